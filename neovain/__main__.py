@@ -8,9 +8,25 @@ import sys
 def main() -> None:
     # The process is short-lived, so collecting garbage and tearing down would be wasted time.
     gc.disable()
-    from neovain.cli import run
+    try:
+        os._exit(_run())
+    except KeyboardInterrupt:
+        print("neovain: interrupted", file=sys.stderr, flush=True)
+        os._exit(130)
 
-    os._exit(run(sys.argv[1:]))
+
+def _run() -> int:
+    from neovain.system import signals
+
+    signals.stop_on_signals()
+    try:
+        from neovain.cli import run
+
+        return run(sys.argv[1:])
+    except Exception:
+        if signals.is_stopping():  # the interrupt left some library half way through its work
+            raise KeyboardInterrupt from None
+        raise
 
 
 if __name__ == "__main__":

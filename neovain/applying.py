@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Unpack
 
+from neovain.deadline import checkpoint
 from neovain.errors import EditFailed, UsageError
 from neovain.patches import Operation, parse_patch
 from neovain.request import Options, Path, Settings
@@ -23,9 +24,11 @@ def apply(
     text = patch.decode(errors="surrogateescape") if isinstance(patch, bytes) else patch
     operations = parse_patch(text) if isinstance(text, str) else text
     base = Workspace(folder or os.curdir)
-    paths = {name: _resolve(name, base, settings) for each in operations for name in each.names}
-    with transaction(paths, settings, base.folder) as work:
+    with transaction(settings, base.folder) as work:
+        names = dict.fromkeys(name for each in operations for name in each.names)
+        work.load({name: _resolve(name, base, settings) for name in names})
         for operation in operations:
+            checkpoint()
             operation.apply(work.drafts)
         for name, draft in work.drafts.items():
             if draft.new is None:
@@ -38,12 +41,12 @@ def apply(
 
 def apply_to_text(name: str, data: bytes, patch: str) -> Result:
     """A dry run on `data`, as if the file `name` held it."""
-    work = Transaction.in_memory(name, data, Settings())
-    for operation in parse_patch(patch):
-        if others := {*operation.names} - {name}:
-            raise UsageError("usage", f"the patch is for {min(others)}, not for {name}")
-        operation.apply(work.drafts)
-    return work.conclude(["apply"], check_layout=True)
+    with Transaction.in_memory(name, data, Settings()) as work:
+        for operation in parse_patch(patch):
+            if others := {*operation.names} - {name}:
+                raise UsageError("usage", f"the patch is for {min(others)}, not for {name}")
+            operation.apply(work.drafts)
+        return work.conclude(["apply"], check_layout=True)
 
 
 def _resolve(name: str, base: Workspace, settings: Settings) -> str:

@@ -34,6 +34,8 @@ class Draft:
 
     def rename_to(self, other: "Draft") -> None:
         self._must_exist()
+        if other is self:  # as through a link, or a folder on a disk that ignores case
+            raise EditFailed("exists", f"both names lead to {self.name}", "rename it with mv")
         if other.new is not None:
             raise EditFailed("exists", f"{other.name} exists already", "remove it first")
         other.new, other.executable = self.new, self.executable

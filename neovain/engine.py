@@ -39,13 +39,16 @@ class Engine:
     def edit(self, files: Files, steps: str | Sequence[str], **options: Unpack[Options]) -> Result:
         """As `neovain.edit`."""
         request = Request(files, steps, **options)
-        selection = Selection(request)
-        with transaction(selection.paths, request) as work:
+        only_reads = all(step.only_reads() for step in request.steps)
+        with transaction(request, only_reads=only_reads) as work:
+            work.recover([*request.files, *(n for step in request.steps for n in step.paths())])
+            selection = Selection(request)
+            work.load(selection.paths)
             _check_hashes(request, work.drafts)
             groups = {
                 name: [work.drafts[n] for n in names] for name, names in selection.groups.items()
             }
-            return self._run(request, work, groups)
+            return self._run(request, work, Desk(groups, request.files, selection.skipped))
 
     def edit_text(
         self, name: str, data: bytes, steps: str | Sequence[str], **options: Unpack[Options]
@@ -55,14 +58,17 @@ class Engine:
         vet(request)
         if any(step.paths() or isinstance(step, FileStep) for step in request.steps):
             raise UsageError("usage", "steps on one buffer cannot name, rename or remove files")
-        work = Transaction.in_memory(name, data, request)
-        return self._run(request, work, {name: [work.drafts[name]]})
+        with Transaction.in_memory(name, data, request) as work:
+            return self._run(request, work, Desk({name: [work.drafts[name]]}, [name]))
 
-    def _run(self, request: Request, work: Transaction, groups: dict[str, list[Draft]]) -> Result:
+    def _run(self, request: Request, work: Transaction, desk: Desk) -> Result:
         with self._supply.neovim(_confinement(request)) as channel:
-            desk, read = Desk(groups, request.files), partial(_read, request)
+            if not request.timeout:  # by default only the steps have a limit
+                request.deadline.restart(work.default_seconds)
             with request.cancellation.stopping(channel.process.kill):
-                replayed = replay(channel, request, desk, read, request.seconds_for(work.size))
+                replayed = replay(channel, request, desk, partial(_read, request))
+            if not request.timeout:
+                request.deadline.restart(None)
             channel.process.kill()
             work.notices += replayed.notices
             result = work.conclude(
@@ -95,7 +101,8 @@ def probe(**options: Unpack[Options]) -> Probe:
     draft, request = Draft("-", b"a\nb\n"), Request("-", ["@b", "dd"], **options)
     with Supply().neovim(_confinement(request)) as channel:
         version = channel.call("nvim_get_api_info")[1]["version"]
-        replay(channel, request, Desk({"-": [draft]}, ["-"]), lambda _: [], 10)
+        request.deadline.restart(request.seconds_for(size=0, files=1))
+        replay(channel, request, Desk({"-": [draft]}, ["-"]), lambda _: [])
     if draft.new != Text(["a"]):
         raise UsageError("nvim", f"{channel.process.program} got a test edit wrong")
     number = "{major}.{minor}.{patch}".format_map(version)

@@ -2,43 +2,48 @@
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
 from neovain import codec
 from neovain.changes import describe
+from neovain.deadline import checkpoint
 from neovain.drafts import Draft
 from neovain.errors import EditFailed
 from neovain.request import Options, Path, Settings
 from neovain.result import Result
 from neovain.store import journal
-from neovain.store.commit import remove_empty
-from neovain.store.entry import Entry, FileChange, Unreadable, unpacked
-from neovain.store.lock import Patience
-from neovain.store.paths import Workspace, is_file, shown
-from neovain.store.recovery import check_bounds, recover
+from neovain.store.entry import Caller, Entry, FileChange
+from neovain.store.paths import is_file, shown
+from neovain.store.records import Journal, Move, Project, Recorded, is_by
+from neovain.store.recovery import check_bounds
 from neovain.text import Text, codec_name
-from neovain.transaction import LOCK_SECONDS, revisions_of, transaction
+from neovain.transaction import Revisit, Transaction, revisions_of, transaction
 from neovain.wording import clip, counted
+
+_SECRET = "(not shown: it covers a file that holds secrets)"
 
 
 class Record(NamedTuple):
     """An edit in the journal. `str(record)` is its row in the log."""
 
-    entry: Entry
-    """Its files come without their bytes."""
-    source: str
-    is_undone: bool
-    touched: float
-    """When it was last made, undone or redone."""
+    recorded: Recorded
+
+    @property
+    def entry(self) -> Entry:
+        """Its files come without their bytes."""
+        return self.recorded.entry
+
+    @property
+    def is_undone(self) -> bool:
+        return self.recorded.is_undone
 
     def __str__(self) -> str:
-        entry, files = self.entry, self.entry.files
-        when = time.strftime("%m-%d %H:%M", time.localtime(entry.time))
-        what = shown(files[0].path) if len(files) == 1 else counted(len(files), "file")
-        totals = f"+{sum(f.added for f in files)} -{sum(f.removed for f in files)}"
-        steps = " ".join(" ; ".join(step.partition("\n")[0] for step in entry.steps[:20]).split())
-        return f"{entry.id} {when} {what} {totals}{' (undone)' * self.is_undone}  {clip(steps, 80)}"
+        if not self.is_undone:
+            return _row(self.entry, "")
+        return _row(
+            self.entry, " (rolled back)" if self.entry.action == "interrupted" else " (undone)"
+        )
 
     def as_dict(self) -> dict[str, object]:
         entry = self.entry
@@ -51,21 +56,15 @@ class Record(NamedTuple):
             "files": files,
         }
 
-    def load(self) -> Entry:
-        try:
-            with open(self.source, "rb") as stream:
-                entry = unpacked(stream, contents=True)
-        except (OSError, Unreadable):
-            raise EditFailed("journal", f"the journal entry {self.source} is damaged") from None
-        return entry
-
     def report(self, **options: Unpack[Options]) -> str:
-        """Its diff or summary."""
-        entry, settings = self.load(), Settings(**options)
+        """Its diff or summary; nothing, if it covers a file that holds secrets."""
+        if self.entry.is_secret:
+            return ""
+        entry, settings = self.recorded.load(), Settings(**options)
         files = {}
         for file in entry.files:
             draft = Draft(shown(file.path), file.before, entry.encoding)
-            draft.new = _text(file, file.after, entry)
+            draft.new = _text(file, file.after, entry.encoding)
             files[draft] = file
         revisions = [*revisions_of(files).values()]
         return describe(
@@ -79,87 +78,159 @@ class Record(NamedTuple):
 
 def log(folder: Path | None = None) -> list[Record]:
     """The edits to files under `folder`, by default the current one, the latest first."""
-    return _log(Settings().bounds.part(folder))
+    scope = Settings().bounds.part(folder)
+    edits = reversed(Journal().edits)
+    return [Record(edit) for edit in edits if any(scope.holds(f.path) for f in edit.entry.files)]
+
+
+def interruptions() -> list[str]:
+    """A notice for each interrupted commit in this project. Nothing is done about them."""
+    with transaction(Settings(), only_reads=True) as work:
+        work.recovery.run(Project(os.getcwd()).has)
+        return work.recovery.notices
 
 
 def find(id: str) -> Record:
-    for record in _records():
-        if record.entry.id == id:
-            return record
-    raise EditFailed("no_entry", f"no transaction has the id {id}", "`neovain log` lists them")
+    edit = Journal().with_id(id, os.getcwd())
+    bounds = Settings().bounds
+    for file in edit.entry.files:
+        bounds.resolve(file.path)
+    return Record(edit)
 
 
 def undo(id: str | None = None, folder: Path | None = None, **options: Unpack[Options]) -> Result:
-    """Revert the latest edit under `folder`, by default the current one, or the one with `id`."""
-    return _revisit("undo", id, folder, options)
+    """Revert the caller's own last edit, or the one with `id`. It must lie in any `folder`."""
+    return _revisit("undo", id, folder, Settings(**options))
 
 
 def redo(id: str | None = None, folder: Path | None = None, **options: Unpack[Options]) -> Result:
-    """Make the edit that was last undone again, or the one with `id`."""
-    return _revisit("redo", id, folder, options)
+    """Make the edit that the caller last undid again, or the one with `id`."""
+    return _revisit("redo", id, folder, Settings(**options))
 
 
 def commit(proposal: Result, **options: Unpack[Options]) -> Result:
     """Write what a dry run proposed, if its files are still as they were then."""
-    entry = proposal.entry
-    settings = Settings(**options)
-    return _write(entry.files, entry, settings, settings.bounds.part(None).folder, None)
+    entry, settings = proposal.entry, Settings(**options)
+    settings.encoding = entry.encoding
+    return write(entry.files, entry.steps, settings)
 
 
-def _log(scope: Workspace) -> list[Record]:
-    with suppress(EditFailed):  # looking is allowed from anywhere
-        recover(scope.holds, scope, Patience(LOCK_SECONDS), [])
-    return [r for r in _records() if any(scope.holds(file.path) for file in r.entry.files)]
-
-
-def _revisit(action: str, id: str | None, folder: Path | None, options: Options) -> Result:
-    settings = Settings(**options)
-    scope = settings.bounds.part(folder)
-    is_redo = action == "redo"
-    candidates = [record for record in _log(scope) if record.is_undone == is_redo]
-    record = find(id) if id else max(candidates, key=lambda record: record.touched, default=None)
-    if not record:
-        raise EditFailed("no_entry", f"nothing to {action} under {scope.folder}")
-    if record.is_undone != is_redo:
-        raise EditFailed("no_entry", f"{id} is {'not undone' if is_redo else 'undone already'}")
-    entry = record.load()
-    check_bounds(entry, record.source, scope)
-    scope.check_writes(entry.folders, settings.dry_run)
-    files = entry.files if is_redo else _reversed(entry.files)
-    result = _write(files, entry, settings, scope.folder, (action, entry.id))
-    if not is_redo and not settings.dry_run:
-        remove_empty(entry.folders)
-    return result._replace(printed=f"{action} {record._replace(is_undone=False)}\n")
-
-
-def _write(
-    files: list[FileChange],
-    entry: Entry,
-    settings: Settings,
-    top: str,
-    undoing: tuple[str, str] | None,
+def write(
+    files: Sequence[FileChange], steps: Sequence[str], settings: Settings, folder: str | None = None
 ) -> Result:
-    settings.encoding = entry.encoding and codec_name(entry.encoding)
+    """Make these changes as one edit, if each file still holds its `before`."""
+    with transaction(settings, folder) as work:
+        _draft(work, files, settings.encoding, None)
+        return work.conclude(steps)
+
+
+def _revisit(action: str, id: str | None, folder: Path | None, settings: Settings) -> Result:
+    project = Project(settings.bounds.part(folder).folder, is_exact=bool(folder))
+    with transaction(settings, project.folder, is_edit=False) as work:
+        callers = [work.entry.caller, Caller(settings.caller, os.getcwd())]
+        if id:
+            work.recovery.run(lambda entry: id in (entry.id, entry.target))
+            edit = Journal().with_id(id, project.folder)
+        else:
+            edit = _last(action, work, callers, project)
+        _check_project(action, edit.entry, bool(id), project, settings)
+        bounds = settings.bounds.part(folder) if folder else settings.bounds
+        check_bounds(edit.entry, edit.source, bounds, project.folder)
+        if edit.is_undone != (action == "redo"):
+            state = "undone already" if edit.is_undone else "not undone"
+            raise EditFailed("no_entry", f"{edit.entry.id} is {state}")
+        entry = edit.load()
+        settings.encoding = entry.encoding and codec_name(entry.encoding)
+        settings.bounds.check_writes(entry.folders, settings.dry_run)
+        revisit = Revisit(action, entry)
+        files = entry.files if action == "redo" else _reversed(entry.files)
+        _draft(work, files, settings.encoding, revisit)
+        result = work.conclude(entry.steps, revisit=revisit)
+    return result._replace(printed=f"{action} {_row(entry, '')}\n")
+
+
+def _last(action: str, work: Transaction, callers: list[Caller], project: Project) -> Recorded:
+    """The edit that a bare undo or redo means. Where that is in doubt, it fails."""
+    work.recovery.run(lambda entry: project.has(entry) and is_by(entry, callers))
+    for entry, stands in work.recovery.settled:
+        if stands and entry.action == action:
+            message = f"your last {action}, of {entry.target}, was interrupted but is complete"
+            raise EditFailed("no_entry", message, f"{action} again for the edit next to it")
+    done, undone = Journal().stacks(callers, project)
+    moves = done if action == "undo" else undone
+    if not moves:
+        hint = f"a bare {action} takes only your own; `neovain log` lists all, for `{action} ID`"
+        raise EditFailed("no_entry", f"nothing to {action} under {project.folder}", hint)
+    if action == "undo":
+        _check_last(moves, can_record=journal.can_note())
+    assert moves[-1].edit
+    return moves[-1].edit
+
+
+def _check_last(moves: list[Move], can_record: bool) -> None:
+    _, entry, edit = moves[-1]
+    if not can_record:
+        problem = "may not be in the journal, which is not writable here"
+    elif not entry:
+        problem = "may be one whose journal entry is damaged"
+    elif not edit:
+        problem = "is not in the journal: it was stopped, is still running, or found no room there"
+    elif edit.is_undone and entry.action == "interrupted":
+        problem = "was interrupted, and is rolled back"
+    elif edit.is_undone:
+        problem = f"({edit.entry.id}) was undone already, by another caller"
+    else:
+        return
+    earlier = [move.edit.entry for move in moves if move.edit and not move.edit.is_undone]
+    hints = [f"an earlier one is undone only by its id: {_row(e, '')}" for e in earlier[-1:]]
+    raise EditFailed("no_entry", f"your last edit {problem}", *hints)
+
+
+def _check_project(
+    action: str, entry: Entry, is_named: bool, project: Project, settings: Settings
+) -> None:
+    """An edit is taken back from the project that it was made in."""
+    ran_here = project.checkout_of(entry.caller.folder) == project.checkout
+    if nested := project.nested_checkout(entry):
+        message = f"{entry.id} changed files in {shown(nested)}, which is a repository of its own"
+        if not ran_here:
+            raise EditFailed("outside_folder", message, f"run from {entry.caller.folder}")
+        if project.checkout and not is_named:
+            raise EditFailed("outside_folder", message, f"if that is meant: {action} {entry.id}")
+    if not (project.has(entry) or settings.workspace):
+        message = f"{entry.id} was made outside {project.folder}"
+        raise EditFailed("outside_folder", message, f"run from {entry.caller.folder}")
+
+
+def _draft(
+    work: Transaction, files: Sequence[FileChange], encoding: str | None, revisit: Revisit | None
+) -> None:
+    """An undo or a redo passes over the files that already hold what it would write."""
     for file in files:
-        if os.path.realpath(file.path) != file.path or is_file(file.path) != (
-            file.before is not None
-        ):
-            raise _stale(file, undoing)
-    with transaction({shown(file.path): file.path for file in files}, settings, top) as work:
-        for file in files:
-            draft = work.drafts[shown(file.path)]
-            if draft.before != file.before:
-                raise _stale(file, undoing)
-            draft.new = _text(file, file.after, entry)
-            draft.origin = (
-                work.drafts.get(shown(file.origin)) if isinstance(file.origin, str) else None
-            )
-            if file.new_mode is not None:
-                work.modes[draft] = file.new_mode & 0o777
-        return work.conclude(entry.steps, undoing=undoing)
+        checkpoint()
+        if os.path.realpath(file.path) != file.path or os.path.isdir(file.path):
+            raise _stale(file, revisit)
+        is_file(file.path)
+    names = {file.path: shown(file.path) for file in files}
+    work.load({name: path for path, name in names.items()})
+    drafted = 0
+    for file in files:
+        draft = work.drafts[names[file.path]]
+        if draft.before != file.before:
+            if revisit and draft.before == file.after:
+                continue
+            raise _stale(file, revisit)
+        drafted += 1
+        draft.new = _text(file, file.after, encoding)
+        origin = work.drafts.get(names.get(str(file.origin), ""))
+        draft.origin = origin if origin and origin.before is not None else None
+        if file.new_mode is not None:
+            work.modes[draft] = file.new_mode & 0o777
+    if files and not drafted:
+        raise _stale(files[0], revisit)
 
 
-def _reversed(files: list[FileChange]) -> list[FileChange]:
+def _reversed(files: Sequence[FileChange]) -> list[FileChange]:
     renamed_to = {str(file.origin): file.path for file in files if file.origin}
     return [
         file._replace(
@@ -172,31 +243,25 @@ def _reversed(files: list[FileChange]) -> list[FileChange]:
     ]
 
 
-def _records() -> list[Record]:
-    """An undo is an entry of its own, as the edit's entry may be read-only from here."""
-    records: dict[str, Record] = {}
-    for path in sorted(journal.listing("entries"), key=os.path.basename):
-        with suppress(OSError, Unreadable), open(path, "rb") as stream:
-            entry = unpacked(stream, contents=False)
-            if entry.action == "edit" and entry.files:
-                records[entry.id] = Record(entry, path, False, entry.time)
-            elif entry.target in records:
-                undone = entry.action == "undo"
-                records[entry.target] = records[entry.target]._replace(
-                    is_undone=undone, touched=entry.time
-                )
-    return [*reversed(records.values())]
+def _row(entry: Entry, state: str) -> str:
+    files = entry.files
+    when = time.strftime("%m-%d %H:%M", time.localtime(entry.time))
+    what = shown(files[0].path) if len(files) == 1 else counted(len(files), "file")
+    totals = f"+{sum(f.added for f in files)} -{sum(f.removed for f in files)}"
+    steps = " ".join(" ; ".join(step.partition("\n")[0] for step in entry.steps[:20]).split())
+    steps = _SECRET if entry.is_secret else clip(steps, 80)
+    return f"{entry.id} {when} {what} {totals}{state}  {steps}"
 
 
-def _text(file: FileChange, data: bytes | None, entry: Entry) -> Text | None:
-    return None if data is None else codec.decode(shown(file.path), data, entry.encoding)
+def _text(file: FileChange, data: bytes | None, encoding: str | None) -> Text | None:
+    return None if data is None else codec.decode(shown(file.path), data, encoding)
 
 
-def _stale(file: FileChange, undoing: tuple[str, str] | None) -> EditFailed:
+def _stale(file: FileChange, revisit: Revisit | None) -> EditFailed:
     failure = EditFailed("stale", f"{shown(file.path)} has changed since")
-    if undoing:
+    if revisit:
         failure.hints += [
             "by a later edit, or in an editor's buffer that is unsaved or was discarded",
-            f"`neovain log {undoing[1]}` shows the edit",
+            f"`neovain log {revisit.edit.id}` shows the edit",
         ]
     return failure

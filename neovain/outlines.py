@@ -4,22 +4,20 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from neovain import codec
+from neovain.deadline import checkpoint
 from neovain.editor import open_buffers
 from neovain.request import Cancellation, Path, Settings, names_of
+from neovain.selection import folder_files
 from neovain.steps.verbs import as_target
-from neovain.store.folders import text_files
-from neovain.store.lock import Patience
-from neovain.store.paths import Workspace, unreadable
-from neovain.store.recovery import recover
+from neovain.store.paths import Workspace
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document
 from neovain.text import codec_name, short_hash
-from neovain.transaction import LOCK_SECONDS, MAX_FILES, check_count
+from neovain.transaction import check_count, transaction
 from neovain.wording import clip, counted
 
 _MOST_ROWS = 400
@@ -44,9 +42,12 @@ class Outline(NamedTuple):
     definitions: list[Definition]
     deeper: int
     """How many definitions lie below the depth that is listed."""
+    notices: Sequence[str] = ()
+    """The first outline of a call tells of any interrupted edit of its files."""
 
     def __str__(self) -> str:
-        rows = [f"{self.path}: {counted(self.lines, 'line')}, hash {self.hash}"]
+        rows = [f"warning: {notice}" for notice in self.notices]
+        rows += [f"{self.path}: {counted(self.lines, 'line')}, hash {self.hash}"]
         for name, first, last, signature, _, parts in self.definitions:
             lines, several = (
                 f"{first}{f'-{last}' * (last > first)}",
@@ -67,38 +68,40 @@ def outline(
     depth: int | None = None,
     encoding: str | None = None,
     workspace: Path | Workspace | None = None,
+    timeout: float | None = None,
+    cancellation: Cancellation | None = None,
 ) -> list[Outline]:
     """Without a `depth`, list as many levels as fit in 400 rows a file."""
-    bounds = Settings(workspace=workspace).bounds
-    outlines = []
-    paths = _settled_paths(names_of(files), bounds)
-    with open_buffers({*paths.values()}, Cancellation()) as live:
-        unsaved = live.unsaved if live else {}
-    for name, path in paths.items():
-        data = unsaved[path] if path in unsaved else bounds.read(name)
-        lines = codec.decode(name, data, encoding and codec_name(encoding)).lines
-        found = _definitions(Document(name, lines))
-        limit = depth or _fitting_depth(found)
-        listed = [each for each in found if each.depth <= limit]
-        outlines.append(
-            Outline(name, short_hash(data), len(lines), listed, len(found) - len(listed))
-        )
+    settings = Settings(workspace=workspace, timeout=timeout, cancellation=cancellation)
+    with transaction(settings, only_reads=True) as work:
+        paths = _paths(names_of(files), settings.bounds)
+        work.recover(paths.values())
+        with open_buffers({*paths.values()}, settings.cancellation) as live:
+            unsaved = live.unsaved if live else {}
+        outlines = []
+        for name, path in paths.items():
+            checkpoint()
+            data = unsaved[path] if path in unsaved else settings.bounds.read(name)
+            outlines.append(_outline(name, data, encoding, depth))
+    if outlines:
+        outlines[0] = outlines[0]._replace(notices=work.recovery.notices)
     return outlines
 
 
-def _settled_paths(names: list[str], bounds: Workspace) -> dict[str, str]:
-    """Folders give their files. What an interrupted transaction left is put right first."""
+def _outline(name: str, data: bytes, encoding: str | None, depth: int | None) -> Outline:
+    lines = codec.decode(name, data, encoding and codec_name(encoding)).lines
+    found = _definitions(Document(name, lines))
+    limit = depth or _fitting_depth(found)
+    listed = [each for each in found if each.depth <= limit]
+    return Outline(name, short_hash(data), len(lines), listed, len(found) - len(listed))
+
+
+def _paths(names: list[str], bounds: Workspace) -> dict[str, str]:
     paths: dict[str, str] = {}
-    try:
-        for name in names:
-            path = bounds.resolve(name)
-            paths |= (
-                islice(text_files(name), MAX_FILES + 1) if os.path.isdir(name) else {name: path}
-            )
-        check_count(len(paths))
-        recover({*paths.values()}.__contains__, bounds, Patience(LOCK_SECONDS), [])
-    except OSError as error:
-        raise unreadable(error.filename, error) from None
+    for name in names:
+        path = bounds.resolve(name)
+        paths |= folder_files(name)[0] if os.path.isdir(name) else {name: path}
+    check_count(len(paths))
     return paths
 
 

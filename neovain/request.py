@@ -1,12 +1,13 @@
 """What a caller asks for, whichever door it came through."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal, TypedDict, Unpack
 
-from neovain.errors import EditFailed, UsageError
+from neovain.deadline import Cancellation as Cancellation
+from neovain.deadline import Deadline
+from neovain.errors import UsageError
 from neovain.steps.step import parse_step, split_script
 from neovain.store.paths import Workspace
 from neovain.text import Text, codec_name
@@ -14,35 +15,19 @@ from neovain.wording import quote
 
 MAX_STEPS = 10_000
 
+# What hosts set for their agents' commands. An agent that another one started has those of both.
+CALLER_VARIABLES = (
+    "NEOVAIN_CALLER",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "DSH_SESSION_ID",
+    "KIMI_CODE_SESSION_ID",
+    "OPENCODE_PID",
+    "QWEN_CODE_AGENT_ID",
+    "QWEN_CODE_SESSION_ID",
+)
+
 Path = str | os.PathLike[str]
-
-
-class Cancellation:
-    """Lets another thread call off a transaction that has not yet put a file in place."""
-
-    def __init__(self) -> None:
-        self._is_cancelled = False
-        self._stops: list[Callable[[], object]] = []
-
-    def cancel(self) -> None:
-        self._is_cancelled = True
-        for stop in self._stops.copy():
-            stop()
-
-    def check(self) -> None:
-        if self._is_cancelled:
-            raise EditFailed("cancelled", "the call was cancelled")
-
-    @contextmanager
-    def stopping(self, stop: Callable[[], object]) -> Iterator[None]:
-        """For work that blocks, and so cannot check: `stop` ends it."""
-        self._stops.append(stop)
-        try:
-            self.check()
-            yield
-        finally:
-            self._stops.remove(stop)
-            self.check()  # in place of whatever error the stop caused
 
 
 class Options(TypedDict, total=False):
@@ -60,6 +45,7 @@ class Options(TypedDict, total=False):
     timeout: float | None
     progress: Callable[[str, int, int], None] | None
     cancellation: Cancellation | None
+    caller: str | None
 
 
 class Settings:
@@ -87,6 +73,9 @@ class Settings:
         self.safe = options.get("safe", False) or _switched_on("NEOVAIN_SAFE")
         self.ex_only = _switched_on("NEOVAIN_EX_ONLY")
         self._check_values()
+        self.caller = options.get("caller") or _agent()
+        """Whose edits a bare undo takes back. Without a name, a caller goes by its folder."""
+        self.deadline = Deadline(self.timeout, self.cancellation)
 
     @cached_property
     def bounds(self) -> Workspace:
@@ -102,11 +91,11 @@ class Settings:
         """Wherever work can report, it can also stop."""
         if self._progress:
             self._progress(what, done, total)
-        self.cancellation.check()
+        self.deadline.check()
 
-    def seconds_for(self, size: int) -> float:
-        """The limit on Neovim's run, for an input of `size` bytes."""
-        return self.timeout or 10 + size // 1_000_000
+    def seconds_for(self, size: int, files: int) -> float:
+        """The time that steps or a report get by default, for an input of `size` bytes."""
+        return 10 + size // 1_000_000 + files // 100
 
     def _check_values(self) -> None:
         expect = self.expect
@@ -142,13 +131,17 @@ class Request(Settings):
             raise UsageError("limit", message, "repeat an edit with :g or :%s, or split the call")
         self.steps = [parse_step(number, source) for number, source in enumerate(sources, 1)]
 
-    def seconds_for(self, size: int) -> float:
-        return self.timeout or super().seconds_for(size) + len(self.steps) // 100
+    def seconds_for(self, size: int, files: int) -> float:
+        return super().seconds_for(size, files) + len(self.steps) // 100
 
 
 def names_of(files: Path | Sequence[Path]) -> list[str]:
     several = [files] if isinstance(files, (str, os.PathLike)) else files
     return [os.fspath(file) for file in several]
+
+
+def _agent() -> str | None:
+    return " ".join(filter(None, map(os.environ.get, CALLER_VARIABLES))) or None
 
 
 def _switched_on(variable: str) -> bool:

@@ -43,7 +43,7 @@ class Result(NamedTuple):
     """A line; 0 where no step ran."""
     dry_run: bool
     id: str | None
-    """For `undo`, if anything was written."""
+    """For `undo`, if anything was written. An undo or a redo has that of its edit."""
     entry: Entry
     """For `commit`."""
 
@@ -57,9 +57,15 @@ class Result(NamedTuple):
 
     def __str__(self) -> str:
         if self.changed:
-            return self.printed + self.report + "(dry run, not written)\n" * self.dry_run
+            return self.printed + self.report + self._last_line()
         where = f" (cursor ended on line {self.cursor})" * bool(self.cursor)
         return f"{self.printed}no change{where}\n{self.report}"
+
+    def _last_line(self) -> str:
+        if self.dry_run:
+            return "(dry run, not written)\n"
+        # The first line of an undo or a redo has the id already.
+        return f"(undo id {self.id})\n" if self.id and not self.entry.target else ""
 
     def as_dict(self) -> dict[str, object]:
         """What `--json` prints. Each hash is that of the file now on disk, for `expect`."""

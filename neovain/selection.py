@@ -1,15 +1,21 @@
 """Which files a request is about, and whether its steps may run on them. No file is read here."""
 
 import os
-from itertools import islice, takewhile
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from neovain.errors import UsageError
 from neovain.request import Request
 from neovain.steps import policy
 from neovain.steps.step import FileStep, Step
-from neovain.store.paths import is_file, refuse_symlink, unreadable
-from neovain.transaction import MAX_FILES, check_count
+from neovain.store.paths import Workspace, is_file, refuse_symlink
+from neovain.transaction import check_count
 from neovain.wording import quote
+
+if TYPE_CHECKING:
+    from neovain.store.folders import Found
+
+_MOST_FOLDER_BYTES = 2**30
 
 
 class Selection:
@@ -18,23 +24,20 @@ class Selection:
         """The real path of every file that the request can touch, by name."""
         self.groups: dict[str, list[str]] = {}
         """The files that each FILE or PATH stands for."""
+        self.skipped: dict[str, list[Found]] = {}
+        """What each folder passed over."""
         self._bounds = request.bounds
-        try:
-            self._check_missing(request)
-            for name in request.files:
-                self._add(name)
-            vet(request)
-            for step in request.steps:
-                for name in step.paths():
-                    self._add(
-                        name, may_be_folder=isinstance(step, FileStep) and step.verb == "args"
-                    )
-                    if isinstance(step, FileStep) and step.verb.endswith("File"):
-                        refuse_symlink(name)
-        except OSError as error:
-            raise unreadable(error.filename, error) from None
+        self._check_missing(request)
+        for name in request.files:
+            self._add(name)
+        vet(request)
+        for step in request.steps:
+            for name in step.paths():
+                self._add(name, may_be_folder=isinstance(step, FileStep) and step.verb == "args")
+                if isinstance(step, FileStep) and step.verb.endswith("File"):
+                    refuse_symlink(name)
         if not any(self.groups[name] for name in request.files):
-            hint = "a folder stands for the text files in it that git would not ignore"
+            hint = "a folder stands for the text files that git lists, less lock and generated ones"
             raise UsageError("no_such_file", f"no text files in {request.files[0]}", hint)
 
     def _check_missing(self, request: Request) -> None:
@@ -52,16 +55,37 @@ class Selection:
     def _add(self, name: str, may_be_folder: bool = True) -> None:
         path = self._bounds.resolve(name)
         if may_be_folder and os.path.isdir(name):
-            from neovain.store.folders import text_files
-
-            files = (file for file in text_files(name) if self._bounds.may_write(file[1]))
-            found = dict(islice(files, MAX_FILES + 1))
+            if name in self.groups:
+                return
+            found, self.skipped[name] = folder_files(name, self._bounds)
         else:
             is_file(name)
             found = {name: path}
         self.paths |= found
         self.groups[name] = [*found]
         check_count(len(self.paths))
+
+
+def folder_files(
+    name: str, bounds: Workspace | None = None
+) -> "tuple[dict[str, str], list[Found]]":
+    """A folder's files by name and real path, and what it passes over or `bounds` protects."""
+    from neovain.store.folders import contents
+
+    paths, skipped, size = {}, [], 0
+    for found in contents(name):
+        if found.skipped:
+            skipped.append(found)
+        elif bounds and not bounds.may_write(found.path):
+            skipped.append(found._replace(skipped="protected"))
+        else:
+            paths[found.name] = found.path
+            size += found.size
+            check_count(len(paths))
+            if size > _MOST_FOLDER_BYTES:
+                message = f"the files in {name} are over the limit of {_MOST_FOLDER_BYTES >> 30} GB"
+                raise UsageError("limit", message, "name a smaller folder")
+    return paths, skipped
 
 
 def vet(request: Request) -> None:

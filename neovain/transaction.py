@@ -3,24 +3,27 @@
 import os
 import stat
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from neovain import codec
 from neovain.changes import Description, Revision, describe
+from neovain.deadline import checkpoint
 from neovain.drafts import Draft
 from neovain.editor import open_buffers
 from neovain.editor.finding import reviewer
-from neovain.errors import EditFailed, UsageError
+from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.lines import Edit
-from neovain.request import Cancellation, Settings
+from neovain.request import Settings
 from neovain.result import FileResult, Result
+from neovain.store import expiry, journal
 from neovain.store.commit import commit
-from neovain.store.entry import Entry, FileChange
-from neovain.store.lock import Held, Patience
-from neovain.store.paths import check_size, refuse_clash, unreadable
-from neovain.store.recovery import hold
+from neovain.store.entry import Caller, Entry, FileChange
+from neovain.store.lock import Held, Locks
+from neovain.store.paths import check_size, is_under, refuse_clash, unreadable
+from neovain.store.recovery import Recovery
+from neovain.store.secrets import holds_secrets
 from neovain.syntax.check import check_syntax
 from neovain.syntax.languages import language_of
 
@@ -28,28 +31,54 @@ if TYPE_CHECKING:
     from neovain.editor.live import Live
 
 MAX_FILES = 20_000
-LOCK_SECONDS = 60
-_NO_DESCRIPTOR = -1
+
+# After these the caller may not have heard from us, or its files were written and rolled back.
+_UNCLEAR_ENDINGS = ("cancelled", "write_failed")
+
+
+class Revisit(NamedTuple):
+    """An undo or a redo, and the edit that it acts on."""
+
+    action: str
+    edit: Entry
 
 
 @contextmanager
 def transaction(
-    paths: dict[str, str], settings: Settings, folder: str | None = None
+    settings: Settings,
+    folder: str | None = None,
+    *,
+    is_edit: bool = True,
+    only_reads: bool = False,
 ) -> Iterator["Transaction"]:
-    """Hold files, given by name and real path. `folder` narrows what recovery may write."""
-    check_count(len(paths))
-    notices: list[str] = []
-    scope = settings.bounds.part(folder) if folder else settings.bounds
-    patience = _Waiting(settings.timeout or LOCK_SECONDS, settings.cancellation)
-    try:
-        with (
-            hold([*paths.values()], scope, patience, notices) as held,
-            open_buffers(held, settings.cancellation) as live,
-        ):
-            yield Transaction(paths, held, settings, notices, live)
-    except OSError as error:
-        names = {path: name for name, path in paths.items()}
-        raise unreadable(names.get(error.filename, error.filename or "a file"), error) from None
+    """Run one call under its deadline. `folder` is where it runs, by default the current one.
+
+    An edit leaves a note in the journal until it has an answer. So an undo after a kill knows that
+    the caller's last edit is not the last one recorded.
+    """
+    may_write = not (settings.dry_run or only_reads)
+    with ExitStack() as stack:
+        stack.enter_context(settings.deadline.enforced())
+        work = Transaction(settings, stack, folder or os.getcwd(), may_write)
+        note = journal.note_start(work.entry) if is_edit and may_write else None
+        try:
+            try:
+                yield work
+            except OSError as error:
+                raise unreadable(work.name_of(error.filename), error) from None
+        except NeovainError as error:
+            error.hints += [f"warning: {notice}" for notice in work.recovery.notices]
+            if error.kind not in _UNCLEAR_ENDINGS:
+                _remove(note)
+            raise
+        if not work.is_unrecorded:
+            _remove(note)
+
+
+def _remove(note: str | None) -> None:
+    if note:
+        with suppress(OSError):
+            os.unlink(note)
 
 
 def check_count(files: int) -> None:
@@ -58,70 +87,90 @@ def check_count(files: int) -> None:
         raise UsageError("limit", message, "name a smaller folder, or ignore more in .gitignore")
 
 
-class _Waiting(Patience):
-    def __init__(self, seconds: float, cancellation: Cancellation) -> None:
-        super().__init__(seconds)
-        self._cancellation = cancellation
-
-    def wait(self, path: str) -> None:
-        self._cancellation.check()
-        super().wait(path)
-
-
 class Transaction:
-    def __init__(
-        self,
-        paths: dict[str, str],
-        held: dict[str, Held],
-        settings: Settings,
-        notices: list[str],
-        live: "Live | None" = None,
-    ) -> None:
+    def __init__(self, settings: Settings, stack: ExitStack, folder: str, may_write: bool) -> None:
+        """`stack` ends with the call, and releases what it holds."""
         self.drafts: dict[str, Draft] = {}
         """By name. Two names for one file share a draft."""
-        self.notices = notices
+        self.notices: list[str] = []
         self.modes: dict[Draft, int] = {}
         """Permission bits to set outright."""
-        self._held = held
-        self._live = live
-        self._unsaved = live.unsaved if live else {}
-        self._settings = settings
+        self.entry = Entry.new("started", Caller(settings.caller, folder))
+        self.recovery = Recovery(self.entry.caller, settings.bounds, may_write=may_write)
+        self.is_unrecorded = False
+        """Files were written that the journal does not have."""
+        self._settings, self._stack = settings, stack
         self._reviewer = reviewer()
+        self._names: dict[str, str] = {}
         self._paths: dict[Draft, str] = {}
-        self._started = time.monotonic()
+        self._held: dict[str, Held] = {}
+        self._locks: Locks | None = None
+        self._live: Live | None = None
+        self._unsaved: dict[str, bytes] = {}
+
+    @classmethod
+    @contextmanager
+    def in_memory(cls, name: str, data: bytes, settings: Settings) -> Iterator[Self]:
+        """On bytes that are in no file, and so always a dry run."""
+        settings.dry_run = True
+        with ExitStack() as stack, settings.deadline.enforced():
+            work = cls(settings, stack, os.curdir, may_write=False)
+            work._held = {name: Held(name, data)}
+            work._draft({name: name})
+            yield work
+
+    def recover(self, names: Iterable[str]) -> None:
+        """Settle interrupted commits in these files and folders, before they are looked at."""
+
+        def concerns(entry: Entry) -> bool:
+            places = [os.path.realpath(name) for name in named if "\0" not in name]
+            return any(is_under(file.path, place) for file in entry.files for place in places)
+
+        named = set(names)
+        self.recovery.run(concerns)
+
+    def load(self, paths: dict[str, str]) -> None:
+        """Lock and read files, given by name and real path."""
+        check_count(len(paths))
+        self._names = {path: name for name, path in paths.items()}
+        enter = self._stack.enter_context
+        self._locks, self._held = enter(self.recovery.holding([*paths.values()]))
+        self._live = enter(open_buffers(self._held, self._settings.cancellation))
+        self._unsaved = self._live.unsaved if self._live else {}
+        self._draft(paths)
+
+    def name_of(self, path: str | None) -> str:
+        return self._names.get(path, path) if path else "a file"
+
+    @property
+    def default_seconds(self) -> float:
+        size = sum(len(draft.before or b"") for draft in self._paths)
+        return self._settings.seconds_for(size, len(self._paths))
+
+    def _draft(self, paths: dict[str, str]) -> None:
         by_path: dict[str, Draft] = {}
         for done, (name, path) in enumerate(paths.items()):
-            settings.progress("reading", done, len(paths))
-            path, data, _ = held[path]
+            self._settings.progress("reading", done, len(paths))
+            path, data, _ = self._held[path]
             if path not in by_path:
-                by_path[path] = Draft(name, self._unsaved.get(path, data), settings.encoding)
+                by_path[path] = Draft(name, self._unsaved.get(path, data), self._settings.encoding)
                 self._paths[by_path[path]] = path
             self.drafts[name] = by_path[path]
 
-    @classmethod
-    def in_memory(cls, name: str, data: bytes, settings: Settings) -> Self:
-        """On bytes that are in no file, and so always a dry run."""
-        settings.dry_run = True
-        return cls({name: name}, {name: Held(name, data, _NO_DESCRIPTOR)}, settings, [])
-
-    @property
-    def size(self) -> int:
-        return sum(len(draft.before or b"") for draft in self._paths)
-
     def conclude(
         self,
-        steps: list[str],
+        steps: Sequence[str],
         *,
         typed: str | None = None,
         warnings: list[str] | None = None,
         check_layout: bool = False,
         brief: bool = False,
-        undoing: tuple[str, str] | None = None,
+        revisit: Revisit | None = None,
     ) -> Result:
         """Describe the drafts and, unless this is a dry run, write them.
 
         `steps` are for the log. `typed` is the caller's own text; without it, the bytes are taken
-        to be right. `undoing` is an action, undo or redo, and the id that it acts on.
+        to be right.
         """
         settings, warnings = self._settings, warnings or []
         files = {d: file for d in self._paths if (file := self._change(d, typed))}
@@ -130,7 +179,7 @@ class Transaction:
         refuse_clash([file.path for file in files.values() if file.before is None])
         revisions = revisions_of(files)
         description = self._describe(
-            [*revisions.values()], warnings, check_layout, brief, not undoing
+            [*revisions.values()], warnings, check_layout, brief, not revisit
         )
         if settings.strict and (doubts := description.warnings + self.notices):
             hints = [f"WARNING: {doubt}" for doubt in doubts]
@@ -139,37 +188,42 @@ class Transaction:
         for draft, (added, removed) in zip(revisions, description.counts, strict=True):
             files[draft] = files[draft]._replace(added=added, removed=removed)
         if files and not settings.dry_run and self._is_amended(files, description.warnings):
-            return self.conclude(steps, check_layout=check_layout, undoing=undoing)
-        action, target = undoing or ("edit", None)
-        entry = Entry(
-            os.urandom(3).hex(),
-            time.time(),
-            action,
-            target,
-            steps,
-            settings.encoding,
-            [],
-            [*files.values()],
-        )
-        is_kept = bool(files) and not settings.dry_run and self._commit(entry)
-        if files and not settings.dry_run and not is_kept:
-            self.notices.append("this edit cannot be undone: no journal folder is writable")
+            return self.conclude(steps, check_layout=check_layout, revisit=revisit)
+        entry, id = self._entry(files, steps, revisit), None
+        if files and not settings.dry_run:
+            self.is_unrecorded = not self._commit(entry)
+            if self.is_unrecorded:
+                self.notices.append("this cannot be undone: no journal folder has room for it")
+            else:
+                id = entry.target or entry.id
         listed = self._paths if len(self._paths) == 1 else files
         results = [FileResult.of(draft, files.get(draft)) for draft in listed]
         report, texts = description.report, description.warnings
         for draft, file in files.items():
             if file.path in self._unsaved:
                 report += f"note: this is {draft.name} as it is in the editor, not saved\n"
-        return Result(
-            results,
-            report,
-            texts,
-            self.notices,
-            "",
-            0,
-            settings.dry_run,
-            entry.id if is_kept else None,
-            entry,
+        notices = self.recovery.notices + self.notices
+        return Result(results, report, texts, notices, "", 0, settings.dry_run, id, entry)
+
+    def _entry(
+        self, files: dict[Draft, FileChange], steps: Sequence[str], revisit: Revisit | None
+    ) -> Entry:
+        names = [name for draft, file in files.items() for name in (draft.name, file.path)]
+        entry = self.entry._replace(
+            time=time.time(),
+            action="edit",
+            steps=steps,
+            encoding=self._settings.encoding,
+            files=[*files.values()],
+            is_secret=any(map(holds_secrets, names)),
+        )
+        if not revisit:
+            return entry
+        return entry._replace(
+            action=revisit.action,
+            target=revisit.edit.id,
+            emptied=revisit.edit.folders if revisit.action == "undo" else [],
+            is_secret=entry.is_secret or revisit.edit.is_secret,
         )
 
     def _is_amended(self, files: dict[Draft, FileChange], warnings: list[str]) -> bool:
@@ -186,16 +240,20 @@ class Transaction:
             draft.new = codec.decode(draft.name, file.after or b"", draft.encoding)
             self.notices.append(f"the user changed your edit of {draft.name} in review")
         self._settings.strict = False  # the user has seen the warnings
-        self._started = time.monotonic()
+        self._settings.deadline.restart(self._settings.timeout)  # their time does not count
         return bool(amended)
 
     def _commit(self, entry: Entry) -> bool:
+        assert self._locks
         with self._live.landing(entry.files) if self._live else nullcontext():
-            return commit(entry, self._held, self._settings.progress, self._unsaved)
+            is_kept = commit(entry, self._locks, self._held, self._settings.progress, self._unsaved)
+        expiry.expire(sum(len(file.before or file.after or b"") for file in entry.files))
+        return is_kept
 
     def _change(self, draft: Draft, typed: str | None) -> FileChange | None:
         if draft.new is draft.old and draft.executable is None and draft not in self.modes:
             return None
+        checkpoint()
         path, before, after = self._paths[draft], draft.before, None
         if draft.new is not None:
             earlier = (draft.origin or draft).before or b""
@@ -213,10 +271,8 @@ class Transaction:
         return FileChange(path, status, 0, 0, old_mode, new_mode, origin, before, after)
 
     def _mode(self, draft: Draft) -> int | None:
-        held = self._held[self._paths[draft]]
-        if held.data is None or held.descriptor == _NO_DESCRIPTOR:
-            return None
-        return stat.S_IMODE(os.fstat(held.descriptor).st_mode)
+        status = self._held[self._paths[draft]].status
+        return stat.S_IMODE(status.st_mode) if status else None
 
     def _new_mode(self, draft: Draft) -> int | None:
         mode = self.modes.get(draft)
@@ -247,7 +303,8 @@ class Transaction:
             totals=len(self._paths) > 1,
             mode=settings.diff,
             context=settings.context,
-            seconds=settings.seconds_for(self.size) - (time.monotonic() - self._started),
+            # Past this the report is rougher, so that there is time left to write.
+            seconds=min(self.default_seconds, settings.deadline.remaining / 2),
             warnings=warnings,
             check_layout=check_layout,
             brief=brief,

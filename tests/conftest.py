@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import neovain
+from neovain.request import CALLER_VARIABLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,7 +26,7 @@ def tree(folder):
 def _plain_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name in ("MSYSTEM", "NVIM") or (
+            if name in ("MSYSTEM", "NVIM", *CALLER_VARIABLES) or (
                 name.startswith("NEOVAIN_") and name != "NEOVAIN_NVIM"
             ):
                 patch.delenv(name)

@@ -10,13 +10,14 @@
     others   other files in the folder, by name; `others_after` has those that change, or false
     codec    how these texts become bytes; UTF-8 unless given ("latin-1" spells any byte)
     exit     the exit code; 0 unless given
-    out      texts that standard output holds; `stdout` gives all of it
+    out      texts that standard output holds; `stdout` gives all of it but the id
     err      texts that standard error holds; `stderr` gives all of it
     absent   texts that neither holds
 
 A case that expects no warning fails on one, and no case may leave any other file behind.
 """
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -54,6 +55,9 @@ def test_case(case, run, tmp_path):
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     found = {str(path.relative_to(tmp_path)): path.read_bytes() for path in files}
     assert found == folder(case.get("after", before), case.get("others_after", {}))
+    if found != folder(before) and not {"--json", "undo"} & {*arguments}:
+        done.out, ids = re.subn(r"\(undo id \w+\)\n\Z", "", done.out)
+        assert ids == 1, output
     assert done.out == case.get("stdout", "" if done.returncode else done.out)
     assert done.err == case.get("stderr", done.err)
     assert [text for text in case.get("out", []) if text not in done.out] == [], output

@@ -81,6 +81,31 @@ def test_escape_fails_loudly(file, monkeypatch, step, kernel):
     assert snapshot(file.parent) == before
 
 
+def test_steps_see_no_variable_of_the_caller(run, file):
+    run("f.txt", ":$put ='<'.$KEY.join(values(environ())).'>'", env={"KEY": "hunter2"})
+    assert ("<" in file.read_text(), "hunter2" in file.read_text()) == (True, False)
+
+
+def test_a_filter_gets_the_callers_variables(run, file):
+    run("f.txt", ":%!echo $KEY", env={"KEY": "mine", "NEOVAIN_ALLOW_SHELL": "1"})
+    assert file.read_text() == "mine\n"
+
+
+@on_linux
+@pytest.mark.parametrize("function", ["getfsize", "getftime", "getfperm", "getftype", "resolve"])
+def test_in_a_workspace_steps_learn_nothing_of_other_paths(file, tmp_path, function):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "link").symlink_to("f.txt")
+    (tmp_path / "in/g").write_text("a\n")
+    steps = [f":echo '=' {function}('{tmp_path}/{name}')" for name in ("link", "none")]
+
+    def answers(**options):
+        printed = neovain.edit(tmp_path / "in/g", steps, **options).printed
+        return set(printed.replace("link", "none").splitlines())
+
+    assert (len(answers()), len(answers(workspace=tmp_path / "in"))) == (2, 1)
+
+
 def test_portable_layer_lets_ordinary_edits_through(file, monkeypatch):
     monkeypatch.setattr("neovain.nvim.supply.seccomp_filter", lambda **_: None)
     steps = [":a\nsystem(x)", ":%s/system(/delete(/", "A rename(y)<Esc>", ":%s/a$/\\=1+1/", ":sort"]
@@ -130,7 +155,7 @@ def test_busy_neovim_dies_with_its_caller(file, tmp_path_factory, command, numbe
         assert b"Traceback" not in caller.stderr.read()
     assert eventually(lambda: not is_running(nvim))
     assert file.read_text() == "a\n"
-    assert [path for path in private.rglob("*") if not path.is_dir()] == []
+    assert [path.parent.name for path in private.rglob("*") if path.is_file()] == ["started"]
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
@@ -141,7 +166,7 @@ def test_works_where_only_the_project_is_writable(run, file, tmp_path):
         pytest.skip("bubblewrap cannot make namespaces here")
     done = run("f.txt", "A;<Esc>", prefix=sandbox)
     assert file.read_text() == "a;\n"
-    assert done.err == "warning: this edit cannot be undone: no journal folder is writable\n"
+    assert done.err == "warning: this cannot be undone: no journal folder has room for it\n"
     assert sorted(os.listdir(tmp_path)) == ["f.txt", "other"]
 
 

@@ -4,20 +4,19 @@ import errno
 import itertools
 import os
 import random
+import re
 import shutil
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from conftest import tree
+from crashing import break_commit, killed
 
 import neovain
-from neovain import transaction
-from neovain.store import commit
 from neovain.store.staging import is_torn
 
-CALLS = "open pwrite fsync replace rename unlink mkdir rmdir fchown fchmod ftruncate"
 STEPS = [":%s/old/a longer new/", ":RenameFile c sub/deep/c", ":DeleteFile d", ":e e", ":a\nnew"]
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
@@ -47,42 +46,14 @@ def project(tmp_path, monkeypatch):
     return reset
 
 
-def break_commit(patch, at, action):
-    """Call `action` before each file-system call of a commit, from number `at` on."""
-    counter, real = itertools.count(), commit.commit
-
-    def failing(call):
-        def wrapper(*arguments, **options):
-            if (number := next(counter)) >= at:
-                action(number - at)
-            return call(*arguments, **options)
-
-        return wrapper
-
-    def broken(*arguments):
-        with pytest.MonkeyPatch.context() as inner:
-            for name in CALLS.split():
-                inner.setattr(os, name, failing(getattr(os, name)))
-            return real(*arguments)
-
-    patch.setattr(transaction, "commit", broken)
-    return counter
-
-
 def killed_at(project, at):
-    """Tell whether the commit got as far as that call."""
     project()
-    if not (child := os.fork()):
-        try:
-            break_commit(pytest.MonkeyPatch(), at, lambda _: os.kill(os.getpid(), signal.SIGKILL))
-            neovain.commit(project.proposal)
-        finally:
-            os._exit(0)
-    return os.WIFSIGNALED(os.waitpid(child, 0)[1])
+    return killed(lambda: neovain.commit(project.proposal), at)
 
 
 def touch(name):
-    return neovain.apply([neovain.Write(name, "")], dry_run=True)
+    """A call that might have written the file, and changes nothing."""
+    return neovain.edit([name], [":silent! s/zzz//"])
 
 
 @pytest.mark.parametrize("lasting", [False, True], ids=["once", "from then on"])
@@ -111,10 +82,11 @@ def test_kill_at_each_call(project):
     outcomes = set()
     for at in itertools.takewhile(lambda at: killed_at(project, at), itertools.count()):
         torn = tree(project.folder) not in (project.old, project.new)
-        touch("abcde"[at % 5])
+        touch("abcd"[at % 4] if os.path.exists("c") and os.path.exists("d") else ".")
         assert tree(project.folder) in (project.old, project.new), at
         outcomes.add((torn, tree(project.folder) == project.new))
-        assert len(neovain.log()) == (tree(project.folder) == project.new)
+        standing = [r for r in neovain.log() if r.entry.action == "edit" and not r.is_undone]
+        assert len(standing) == (tree(project.folder) == project.new)
     assert outcomes == {(False, False), (True, False), (False, True)}
 
 
@@ -133,18 +105,136 @@ def test_recovery_keeps_a_later_change(half_done, run):
     assert tree(half_done.folder) == half_done.old | {"a": (half_done.old["a"][0], b"mine\n")}
 
 
-def test_recovery_keeps_to_its_folder(half_done, tmp_path, monkeypatch):
-    before = tree(half_done.folder)
-    (tmp_path / "elsewhere").mkdir()
-    monkeypatch.chdir(tmp_path / "elsewhere")
-    with pytest.raises(neovain.EditFailed, match=f"run from {half_done.folder}"):
-        neovain.edit(half_done.folder / "a", [":1d"])
-    assert tree(half_done.folder) == before
+def test_recovery_can_be_undone_and_the_edit_redone(half_done):
+    on_disk = {name: facts for name, facts in tree(half_done.folder).items() if facts[1]}
+    (notice,) = touch("a").notices
+    edit, recovery = re.fullmatch(r"rolled back edit (\w+),.* \(undo id (\w+)\)", notice).groups()
+    neovain.undo(recovery)
+    assert tree(half_done.folder) == {k: v for k, v in on_disk.items() if ".neovain-" not in k}
+    neovain.redo(edit)
+    assert tree(half_done.folder) == half_done.new
 
 
-def test_outline_recovers_too(half_done):
-    neovain.outline("a")
+def test_a_call_that_fails_still_tells_of_its_recovery(half_done):
+    with pytest.raises(neovain.EditFailed, match="rolled back edit"):
+        neovain.edit("a", [":s/zzz//"])
+
+
+@pytest.mark.parametrize("left", [[], ["d"]], ids=["all", "all but one"])
+def test_recovery_spares_work_that_was_finished_by_other_means(half_done, left):
+    Path("sub/deep/c").write_text("c a longer new\n")
+    Path("e").write_text("new\n")
+    for name in {"c", "d"} - {*left}:
+        Path(name).unlink()
+    assert "was interrupted, and stands" in touch("a").notices[0]
+    assert tree(half_done.folder) == half_done.new | {name: half_done.old[name] for name in left}
+    neovain.undo()
     assert tree(half_done.folder) == half_done.old
+
+
+def test_recovery_takes_back_nothing_that_the_edit_did_not_write(project):
+    at = next(at for at in itertools.count() if killed_at(project, at) and any(Path().glob(".n*")))
+    Path("a").write_text("a a longer new\n")
+    touch("c")
+    assert (Path("a").read_text(), list(Path().glob(".n*"))) == ("a a longer new\n", []), at
+
+
+def test_reading_and_dry_runs_write_nothing(half_done, run):
+    before, inside = tree(half_done.folder), ["env", "-C", half_done.folder]
+    reads = [["log"], ["outline", "a"], ["a", ":p"], ["a", "dd", "-n"], ["undo", "-n"]]
+    for arguments in [*reads, ["apply", "-n"]]:
+        done = run(*arguments, prefix=inside, stdin="--- a\n+++ a\n@@\n-a a longer new\n")
+        assert "may be half written" in done.out + done.err, arguments
+        assert tree(half_done.folder) == before, arguments
+
+
+def test_undo_after_a_kill_takes_back_that_edit_and_no_other(project):
+    outcomes = set()
+    for at in itertools.count():
+        project()
+        neovain.apply([neovain.Write("earlier", "x\n")])
+        before = tree(project.folder)
+        if not killed(lambda: neovain.commit(project.proposal), at):
+            break
+        for _ in range(2):
+            try:
+                outcomes.add(neovain.undo().changed)
+                break
+            except neovain.EditFailed as error:
+                outcomes.add(error.message.partition(":")[0])
+        assert tree(project.folder) == before, at
+    assert outcomes == {
+        True,
+        "your last edit is not in the journal",
+        "your last edit was interrupted, and is rolled back",
+    }
+
+
+def test_a_killed_undo_that_is_repeated_goes_no_further(project):
+    for at in itertools.count():
+        project()
+        neovain.apply([neovain.Write("earlier", "x\n")])
+        before = tree(project.folder)
+        neovain.commit(project.proposal)
+        if not killed(neovain.undo, at):
+            break
+        with suppress(neovain.EditFailed):
+            neovain.undo()
+        assert tree(project.folder) == before, at
+    assert at > 20
+
+
+def test_a_killed_recovery_is_finished_by_the_next(half_done):
+    if not (child := os.fork()):
+        try:
+            os.ftruncate = lambda *_: os._exit(0)
+            touch("a")
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    touch("a")
+    assert tree(half_done.folder) == half_done.old
+
+
+def test_recovery_works_from_a_subfolder(half_done, monkeypatch):
+    Path("below").mkdir()
+    monkeypatch.chdir("below")
+    assert "rolled back" in touch("../a").notices[0]
+
+
+def test_an_entry_that_a_sandbox_could_have_written_keeps_to_the_project(half_done, tmp_path):
+    before = tree(half_done.folder)
+    (tmp_path / "state/neovain/journal").rename(tmp_path / f"neovain-{os.geteuid()}")
+    for name in ("elsewhere", "project/below"):
+        (tmp_path / name).mkdir()
+    os.chdir(tmp_path / "elsewhere")
+    with pytest.raises(neovain.EditFailed, match=f"run from {half_done.folder}"):
+        touch(half_done.folder / "a")
+    assert tree(half_done.folder).items() > before.items()
+    (half_done.folder / ".git").mkdir()
+    os.chdir(half_done.folder / "below")
+    assert "rolled back" in touch("../a").notices[0]
+
+
+def test_names_with_one_checksum_share_no_temporary_file(project):
+    names = ["create_item_post_user.py", "parse_account_task_tag.py"]
+    for name in names:
+        Path(name).write_text(f"old = {name!r}\n")
+    neovain.edit(names, [":%s/old/new/"])
+    assert [Path(name).read_text() for name in names] == [f"new = {name!r}\n" for name in names]
+
+
+def test_a_change_made_while_other_files_are_put_in_place_is_kept(project, monkeypatch):
+    def replace(source, target, real=os.replace):
+        real(source, target)
+        if target.endswith("/a") and Path("c").read_text() == "c old\n":
+            Path("c").write_text("mine\n")
+
+    project()
+    monkeypatch.setattr(os, "replace", replace)
+    with pytest.raises(neovain.EditFailed, match="another program changed c"):
+        neovain.edit(["a", "c"], [":%s/old/new/"])
+    assert (Path("a").read_text(), Path("c").read_text()) == ("a old\n", "mine\n")
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")

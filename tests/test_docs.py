@@ -30,6 +30,10 @@ def _samples(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(COMMAND).parent), prepend=os.pathsep)
 
 
+def without_ids(text):
+    return re.sub(r"(?<=undo id )\w+|(?<=^undo )\w+ [\d :-]+", "", text, flags=re.MULTILINE)
+
+
 def shell(script):
     return subprocess.run(["sh", "-c", script], stdout=-1, stderr=subprocess.STDOUT, text=True)
 
@@ -38,7 +42,7 @@ def shell(script):
 def test_console_example(block):
     for example in re.split(r"(?m)^\$ ", block)[1:]:
         command, expected = re.fullmatch(r"(.*\n(?:>.*\n)*)((?s:.*))", example).groups()
-        assert shell(re.sub(r"(?m)^> ?", "", command)).stdout == expected
+        assert without_ids(shell(re.sub(r"(?m)^> ?", "", command)).stdout) == without_ids(expected)
 
 
 @pytest.mark.parametrize("block", examples("python"))
@@ -78,4 +82,5 @@ STORE = [r":%s/\<fetch_value\>/lookup/g", *WRAP, r":g/^def old_/-2,/^\S/-3d", "@
     ],
 )
 def test_report_of_a_sample_edit(run, name, arguments):
-    assert run(*arguments).out == (SAMPLES / f"{name}.out.txt").read_text()
+    expected = (SAMPLES / f"{name}.out.txt").read_text() + "(undo id )\n"
+    assert without_ids(run(*arguments).out) == expected

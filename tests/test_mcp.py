@@ -124,7 +124,7 @@ async def test_results_are_the_commands_own(tmp_path, file, run, era):
         assert outline == run("outline", "f.txt").out
         assert "has hash" in await call(client, "edit", SWAP | {"expect": "0" * 8}, fails=True)
         expected = run("apply", "-n", stdin=PATCH).out.removesuffix("(dry run, not written)\n")
-        assert await call(client, "apply", {"patch": PATCH}) == expected
+        assert (await call(client, "apply", {"patch": PATCH})).startswith(expected + "(undo id ")
         await call(client, "edit", SWAP)
         assert file.read_text() == "x\nc\n"
         await call(client, "undo", {})

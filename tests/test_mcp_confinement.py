@@ -1,7 +1,6 @@
 """What the tools may touch. They run in this process, as no protocol has a part in that."""
 
 import os
-import time
 
 import pytest
 from conftest import tree
@@ -10,7 +9,7 @@ import neovain
 from neovain.engine import probe
 from neovain.hosts import NAMES, host_named
 from neovain.request import Cancellation
-from neovain.store.entry import Entry, FileChange
+from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.journal import Pending
 from neovain.tools.sandbox import Sandbox
 from neovain.tools.toolbox import Toolbox
@@ -66,7 +65,9 @@ def interrupt(*paths):
     files = [FileChange(str(p), "changed", 1, 1, 0o644, None, None, b"a\n", b"x\n") for p in paths]
     for path in paths:
         write(path, "x\n" if path == paths[0] else "a\n")
-    Pending.write(Entry("abc123", time.time(), "edit", None, [], None, [], files)).release()
+    pending = Pending.write(Entry.new("edit", Caller(None, os.getcwd()), files))
+    pending.begin({file.path: None for file in files})
+    pending.release()
 
 
 def test_nothing_outside_is_read_or_written(project, refused):
@@ -135,13 +136,13 @@ def test_journal_does_not_lead_further(project, refused, name):
     refused("undo", id=edit.id)
     interrupt(path, project / "f.txt")
     refused("edit", files=["f.txt"], steps=["dd"])
-    refused("outline", files=["f.txt"])
     refused("undo")
 
 
 def test_recovery_waits_for_a_mode_that_may_write(project, toolbox, refused):
     interrupt(project / "g.txt", project / "f.txt")
-    assert "read-only mode" in refused("outline", read_only=True, files=["f.txt"])
+    assert "read-only mode" in refused("edit", read_only=True, files=["f.txt"], steps=["dd"])
+    assert "half written" in toolbox.call("outline", {"files": ["f.txt"]}, read_only=True).text
     reply = toolbox.call("edit", {"files": ["f.txt"], "steps": ["dd"]})
     assert reply.text.startswith("warning: rolled back")
     assert (project / "g.txt").read_text() == "a\n"

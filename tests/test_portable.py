@@ -83,7 +83,7 @@ def test_write_in_place_that_is_cut_short_is_restored(engine):
     )
     start(script).communicate()
     assert Path("a").read_bytes() == b"new\nold old\n"
-    assert "rolled back" in engine.edit("a", [":p"]).notices[0]
+    assert "rolled back" in engine.edit("a", [":s/old/old/"]).notices[0]
     assert Path("a").read_bytes() == b"old old old\n"
 
 

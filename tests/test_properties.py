@@ -16,7 +16,7 @@ from neovain.replay.instructions import ex_instruction, key_pieces
 from neovain.replay.session import Session
 from neovain.request import Request
 from neovain.steps import faults, patterns, policy
-from neovain.steps.doubts import doubts
+from neovain.steps.doubts import refuse_doubtful
 from neovain.steps.misses import explain_miss
 from neovain.steps.step import ExStep, parse_step, split_script
 from neovain.text import Text
@@ -133,12 +133,12 @@ def test_no_step_breaks_the_parsers(prefix, noise):
         policy.refuse_write_or_quit,
         policy.refuse_unsafe,
         policy.refuse_beyond_ex,
+        refuse_doubtful,
         lambda step: faults.check(step, False),
         lambda step: faults.check_by_name(step, False, False),
     ):
         with suppress(neovain.NeovainError):
             check(step)
-    assert all(doubts(step))
     for keys, actions in step.all_keys():
         assert len("".join(key_pieces(keys, actions)[::2])) == len(keys.chars) - len(keys.names)
     if isinstance(step, ExStep):

@@ -103,7 +103,7 @@ def test_an_old_neovim_is_passed_over(private: Path, tmp_path: Path) -> None:
 
 def test_finding_imports_nothing() -> None:
     script = """
-import os, sys, neovain.nvim
+import os, sys, neovain.nvim, neovain.system.programs  # needed to start Neovim anyway
 before = set(sys.modules)
 from neovain.nvim.find import candidates
 list(candidates())

@@ -8,7 +8,7 @@ from pathlib import Path
 from agents.box import PROJECT
 from agents.report import Report
 from neovain.steps.step import VerbStep, parse_step
-from neovain.store.entry import Entry, Unreadable, unpacked
+from neovain.store.entry import Entry, Reader, Unreadable
 
 Files = dict[str, bytes]  # by the path that the agent sees
 
@@ -30,7 +30,7 @@ def journal(*folders: Path) -> list[Entry]:
     entries = []
     for path in (path for folder in folders for path in folder.glob("**/neovain*/**/entries/*")):
         with suppress(Unreadable), path.open("rb") as stream:
-            entries.append(unpacked(stream, contents=True))
+            entries.append(Reader(stream).whole())
     return sorted(entries, key=lambda entry: entry.time)
 
 

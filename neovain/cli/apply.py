@@ -6,7 +6,7 @@ import click
 
 from neovain.applying import apply
 from neovain.cli import shared
-from neovain.cli.edit import read_input
+from neovain.cli.input import SILENCE_SECONDS, read_input
 from neovain.cli.output import progress_bar, show_result
 
 
@@ -16,10 +16,11 @@ from neovain.cli.output import progress_bar, show_result
 @shared.strict
 @shared.report
 @shared.encoding
+@shared.timeout
 @shared.workspace
 def command(patch: str | None, as_json: bool, **options: Any) -> None:
     """Apply a unified, git or Codex patch from PATCH or standard input: all of it, or none."""
-    text = read_input(patch, "the patch")
+    text = read_input(patch, "the patch", options["timeout"] or SILENCE_SECONDS)
     with progress_bar() as progress:
         result = apply(text, progress=progress, **options)
     show_result(result, as_json)

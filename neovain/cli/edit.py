@@ -1,17 +1,26 @@
 """`neovain FILE STEP...`, once its options are known."""
 
 import os
-import sys
+from contextlib import suppress
 from typing import Unpack
 
-from neovain import codec
+from neovain.cli import SUBCOMMANDS
+from neovain.cli.input import SILENCE_SECONDS, read_input
 from neovain.cli.output import progress_bar, show_result
 from neovain.engine import Engine
-from neovain.errors import UsageError
+from neovain.errors import EditFailed, UsageError
 from neovain.request import Options
 from neovain.result import Result
-from neovain.store.paths import MAX_FILE_BYTES, check_size
 from neovain.wording import quote
+
+_NEW_FILE_SECONDS = 2
+_SYNONYMS = {
+    **dict.fromkeys(["status", "history", "diff", "list"], "log"),
+    "revert": "undo",
+    "patch": "apply",
+    "show": "outline",
+    "check": "doctor",
+}
 
 
 def edit(
@@ -24,7 +33,7 @@ def edit(
     files, given = _files_and_steps(words)
     if given and script is not None:
         raise UsageError("usage", "give steps as arguments or with --script, not both")
-    steps = given or (read_input(script, "the script") if files else "")
+    steps = given or (_read_steps(script, files[0], options.get("timeout")) if files else "")
 
     def attempt() -> Result:
         with progress_bar() as options["progress"]:
@@ -33,6 +42,8 @@ def edit(
     try:
         result = attempt()
     except UsageError as error:
+        if error.kind == "no_such_file" and _may_be_subcommand(files[0]):
+            error.hints.append(_nearest_subcommand(files[0]))
         if error.kind != "no_nvim" or os.environ.get("NEOVAIN_NVIM"):
             raise
         from neovain.cli.setup import offer_install
@@ -62,15 +73,22 @@ def _names_file(word: str) -> bool:
     raise UsageError("usage", f"{quote(word)} could be a FILE or a STEP", hint)
 
 
-def read_input(path: str | None, what: str) -> str:
-    """From a file, else from standard input unless that would wait on a terminal."""
-    if path is None and (sys.stdin is None or sys.stdin.isatty()):
-        return ""
-    from_stdin = path in (None, "-")
-    try:
-        with open(0 if from_stdin else str(path), "rb", closefd=not from_stdin) as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UsageError("usage", f"cannot read {what} {path}: {error.strerror}") from None
-    check_size(what, len(data))
-    return codec.decode(what, data, None).content()
+def _read_steps(script: str | None, first: str, timeout: float | None) -> str:
+    """A mistyped subcommand looks like a new file whose steps are still to come."""
+    if script is not None or not _may_be_subcommand(first):
+        return read_input(script, "the script", timeout or SILENCE_SECONDS)
+    with suppress(EditFailed):
+        if steps := read_input(None, "the script", timeout or _NEW_FILE_SECONDS):
+            return steps
+    raise UsageError("usage", f"{first} is no subcommand, and no file", _nearest_subcommand(first))
+
+
+def _may_be_subcommand(word: str) -> bool:
+    return word.isalpha() and word.islower() and not os.path.lexists(word)
+
+
+def _nearest_subcommand(word: str) -> str:
+    from difflib import get_close_matches
+
+    nearest = _SYNONYMS.get(word) or get_close_matches(word, SUBCOMMANDS, 1, cutoff=0)[0]
+    return f"nearest: neovain {nearest}; `neovain help` lists them all"

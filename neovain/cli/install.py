@@ -12,7 +12,7 @@ from neovain.hosts import NAMES, host_named
 from neovain.hosts.host import Host, Place
 from neovain.hosts.install import health, records, writing
 from neovain.hosts.program import this_program
-from neovain.hosts.state import project_of
+from neovain.store.projects import project_of
 
 
 @click.command(epilog=f"Hosts: {', '.join(NAMES)}")

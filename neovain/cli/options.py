@@ -10,52 +10,54 @@ from neovain.cli import SUBCOMMANDS, shared
 from neovain.cli.edit import edit
 from neovain.engine import Engine
 from neovain.errors import UsageError
-from neovain.wording import quote
 
-_TAKE_EQUALS = ("--diff", "--workspace", "--script", "--expect", "--encoding")
 _COMMANDS = """\b
 Files:   neovain outline, apply, undo, redo, log
 Agents:  neovain install, guide, mcp, pause, resume, tell
 Neovim:  neovain plugin (live editing, review of agents, OpenClaw chat)
-Set-up:  neovain doctor, setup"""
+Set-up:  neovain doctor, setup, help"""
+_STEP_HINT = "put -- before a step or a file that starts with a dash"
 
 
 class _EditCommand(click.Command):
-    """Options count wherever they stand, yet an unknown word such as `-dd` is a step."""
+    """Keeps `--` among the words, where it parts the files from the steps."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        known = {
-            flag: p for p in self.get_params(ctx) if isinstance(p, click.Option) for flag in p.opts
-        }
-        options: list[str] = []
-        words: list[str] = []
-        remaining = iter(args)
-        for word in remaining:
-            flag, equals, attached = word.partition("=")
-            if word == "--":
-                words += [word, *remaining]
-            elif word in known and known[word].is_flag:
-                options.append(word)
-            elif word in known or flag in _TAKE_EQUALS:
-                value = attached if equals else next(remaining, None)
-                if not ctx.resilient_parsing:
-                    _check_value(ctx, known[flag], flag, value)
-                options += [flag, value or ""]
-            elif word.startswith("--") and not ctx.resilient_parsing:
-                hints = [f"write {flag} {attached}".rstrip()] if flag in known else []
-                raise UsageError("usage", f"unknown option {word}", *hints)
-            else:
-                words.append(word)
-        return super().parse_args(ctx, [*options, "--", *words])
+        end = args.index("--") if "--" in args else len(args)
+        typed = ctx.meta[shared.ARGUMENTS] = args[:end]
+        try:
+            left = super().parse_args(ctx, args[:end])
+        except click.NoSuchOption as error:
+            name = error.option_name
+            word = next((w for w in typed if w.startswith("-") and name.lstrip("-") in w), name)
+            raise _unknown(name if name.startswith("--") else word) from None
+        except click.BadOptionUsage as error:
+            is_flag = error.option_name not in _options_with_values()
+            problem = "takes no value" if is_flag else "needs a value"
+            raise UsageError("usage", f"{error.option_name} {problem}") from None
+        words = ctx.params.get("words") or ()
+        if "-" in words and not ctx.resilient_parsing:
+            raise _unknown("-")
+        ctx.params["words"] = (*words, *args[end:])
+        return left
 
 
-def _check_value(ctx: click.Context, option: click.Option, flag: str, value: str | None) -> None:
-    if value is None:
-        raise UsageError("usage", f"{flag} needs a value")
-    try:
-        option.type.convert(value, option, ctx)
-    except click.BadParameter:
-        raise UsageError("usage", f"bad value for {flag}: {quote(value)}") from None
+def first_word(arguments: list[str]) -> int:
+    """Where the options that come first end."""
+    index, with_values = 0, _options_with_values()
+    while index < len(arguments) and arguments[index].startswith("-") and arguments[index] != "--":
+        index += 2 if arguments[index] in with_values else 1
+    return index
+
+
+def _options_with_values() -> set[str]:
+    options = [p for p in command.params if isinstance(p, click.Option) and not p.is_flag]
+    return {flag for option in options for flag in option.opts}
+
+
+def _unknown(word: str) -> UsageError:
+    hints = [] if word.startswith("--") else [_STEP_HINT]
+    return UsageError("usage", f"unknown option {word}", *hints)
 
 
 def _complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[Any]:
@@ -74,9 +76,11 @@ def _complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[Any]:
 @shared.strict
 @click.option("--expect", metavar="HASH", help="Fail unless FILE has this hash.")
 @shared.report
-@click.option("--sw", "shift_width", type=int, metavar="N", help="Shift width (the file's own).")
+@shared.value_option(
+    "--sw", "shift_width", type=int, metavar="N", help="Shift width (the file's own)."
+)
 @shared.encoding
-@click.option("--timeout", type=float, metavar="SECS", help="Limit on the steps (10).")
+@shared.timeout
 @shared.workspace
 @click.option("--safe", is_flag=True, help="Plain ex commands only (NEOVAIN_SAFE=1).")
 @click.version_option(

@@ -16,16 +16,18 @@ from neovain.outlines import outline
 @click.option("-d", "--depth", type=click.IntRange(1), metavar="N", help="Levels to list.")
 @shared.as_json
 @shared.encoding
+@shared.timeout
 @shared.workspace
 def command(
     files: tuple[str, ...],
     depth: int | None,
     as_json: bool,
     encoding: str | None,
+    timeout: float | None,
     workspace: str | None,
 ) -> None:
     """List each definition's lines, name and signature. Each name is a target for verbs."""
-    outlines = outline(files, depth=depth, encoding=encoding, workspace=workspace)
+    outlines = outline(files, depth=depth, encoding=encoding, workspace=workspace, timeout=timeout)
     if as_json:
         show_json({"ok": True, "files": [each.as_dict() for each in outlines]})
     else:

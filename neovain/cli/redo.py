@@ -3,4 +3,4 @@
 from neovain.cli.undo import revisiting
 from neovain.history import redo
 
-command = revisiting(redo, "Make the edit that was last undone again, or the one with ID.")
+command = revisiting(redo, "Make the edit that you last undid again, or the one with ID.")

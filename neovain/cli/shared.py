@@ -1,14 +1,38 @@
 """Options, and a way to parse, that several commands have."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
+
+from neovain.errors import UsageError
+from neovain.wording import quote
+
+ARGUMENTS = "neovain.arguments"
+"""Where a context may keep the words as they were typed."""
+
+
+class ValueOption(click.Option):
+    """Words a bad value as every other usage error is."""
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        try:
+            return super().type_cast_value(ctx, value)
+        except click.BadParameter:
+            typed = ctx.meta.get(ARGUMENTS, [])
+            flags = [flag for flag in self.opts if any(word.startswith(flag) for word in typed)]
+            message = f"bad value for {(flags or self.opts)[0]}: {quote(str(value))}"
+            raise UsageError("usage", message) from None
+
+
+value_option = partial(click.option, cls=ValueOption)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run = click.option("-n", "--dry-run", is_flag=True, help="Report, but do not write.")
 strict = click.option("--strict", is_flag=True, help="Fail on any warning.")
 encoding = click.option("--encoding", metavar="NAME", help="For a file that is not UTF-8.")
+timeout = value_option("--timeout", type=float, metavar="SECS", help="Give up after this long.")
 workspace = click.option("--workspace", metavar="DIR", help="Stay inside DIR (NEOVAIN_WORKSPACE).")
 
 
@@ -22,8 +46,10 @@ class TextCommand(click.Command):
 
 def report(command: Callable[..., Any]) -> Callable[..., Any]:
     modes = click.Choice(["auto", "full", "summary"])
-    diff = click.option(
+    diff = value_option(
         "--diff", type=modes, default="auto", metavar="MODE", help="auto, full or summary."
     )
-    context = click.option("-C", "--context", default=2, metavar="N", help="Diff context (2).")
+    context = value_option(
+        "-C", "-U", "--context", default=2, metavar="N", help="Diff context (2)."
+    )
     return as_json(diff(context(command)))

@@ -8,7 +8,7 @@ import click
 from neovain.cli.output import write
 from neovain.cli.shared import TextCommand
 from neovain.hosts.hooks.notes import MESSAGES
-from neovain.hosts.state import project_of
+from neovain.store.projects import project_of
 
 
 @click.command(cls=TextCommand)

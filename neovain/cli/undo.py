@@ -16,6 +16,7 @@ def revisiting(action: Callable[..., Result], summary: str) -> click.Command:
     @click.argument("id", required=False)
     @shared.dry_run
     @shared.report
+    @shared.timeout
     @shared.workspace
     def command(id: str | None, as_json: bool, **options: Any) -> None:
         show_result(action(id, **options), as_json)
@@ -23,4 +24,4 @@ def revisiting(action: Callable[..., Result], summary: str) -> click.Command:
     return command
 
 
-command = revisiting(undo, "Revert the latest edit under this folder, or the one with ID.")
+command = revisiting(undo, "Take back your own last edit, or the one with ID.")

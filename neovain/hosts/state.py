@@ -1,4 +1,4 @@
-"""Where pauses, messages and install records are kept, and which project a folder belongs to.
+"""Where pauses, messages and install records are kept.
 
 Unlike the journal, these never fall back on a temporary folder, which a sandbox can write.
 """
@@ -31,14 +31,3 @@ def ready(*below: str) -> str:
 def unwritable(error: OSError) -> UsageError:
     hint = "run this in your own terminal, outside any agent's sandbox"
     return UsageError("write_failed", f"cannot write to {folder()}: {error.strerror}", hint)
-
-
-def project_of(start: str) -> str:
-    """The repository that holds `start`, else `start`. A home under git is not a project."""
-    path = start = os.path.realpath(start)
-    home = os.path.realpath(os.path.expanduser("~"))
-    while path not in (home, os.path.dirname(path)):
-        if os.path.lexists(os.path.join(path, ".git")):
-            return path
-        path = os.path.dirname(path)
-    return start

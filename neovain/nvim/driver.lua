@@ -22,6 +22,7 @@ _G.Neovain = M
 
 ---@class neovain.Settings
 ---@field shell boolean programs may run
+---@field environment? table<string, string> for those programs
 ---@field watchdog boolean
 ---@field filter? [integer, string] see confine.install_filter
 
@@ -191,6 +192,9 @@ function M.confine(settings)
   if not settings.shell then
     vim.o.shell = "/no shell for steps"
   end
+  for name, value in pairs(settings.environment or {}) do
+    vim.env[name] = value
+  end
   if settings.watchdog then
     confine.follow_parent()
   end
@@ -264,6 +268,20 @@ function M.matching_lines(pattern, required, limit)
   end
   fn.winrestview(view)
   return found
+end
+
+--- For lines that are in no buffer.
+---@param pattern string
+---@param lines string[]
+---@return boolean
+function M.matches_any(pattern, lines)
+  local regex = vim.regex(pattern)
+  for _, line in ipairs(lines) do
+    if regex:match_str(line) then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param pattern string

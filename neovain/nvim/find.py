@@ -7,13 +7,13 @@ already: platformdirs alone takes longer to import than Neovim takes to start.
 import os
 import sys
 
+from neovain.system.programs import can_run, on_path, program_name
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
 MINIMUM = (0, 9)
-
-_PROGRAM = "nvim.exe" if sys.platform == "win32" else "nvim"
 
 
 def candidates() -> "Iterator[str]":
@@ -21,9 +21,9 @@ def candidates() -> "Iterator[str]":
     if chosen := os.environ.get("NEOVAIN_NVIM"):
         yield chosen
         return
-    if on_path := _search_path():
-        yield on_path
-    if _can_run(private := program_in(private_folder())):
+    if found := on_path("nvim"):
+        yield found
+    if can_run(private := program_in(private_folder())):
         yield private
 
 
@@ -33,7 +33,7 @@ def private_folder() -> str:
 
 
 def program_in(folder: str) -> str:
-    return os.path.join(folder, "bin", _PROGRAM)
+    return os.path.join(folder, "bin", program_name("nvim"))
 
 
 def _data_folder() -> str:
@@ -45,14 +45,3 @@ def _data_folder() -> str:
         variable, default = "XDG_DATA_HOME", "~/.local/share"
     folder = os.environ.get(variable, "")
     return folder if os.path.isabs(folder) else os.path.expanduser(default)
-
-
-def _search_path() -> str | None:
-    folders = os.environ.get("PATH", "").split(os.pathsep)
-    programs = (os.path.join(folder, _PROGRAM) for folder in folders)
-    return next(filter(_can_run, programs), None)
-
-
-def _can_run(program: str) -> bool:
-    # A relative path would let the project being edited supply the program.
-    return os.path.isabs(program) and os.access(program, os.X_OK) and os.path.isfile(program)

@@ -8,7 +8,12 @@ from neovain.system import Tether
 
 _ARGUMENTS = ["-u", "NONE", "-i", "NONE", "-n", "--embed", "--headless"]
 _LOAD_DRIVER = "lua dofile(vim.env.NEOVAIN_DRIVER .. '/driver.lua')"
-_INHERITED_FROM_AN_EDITOR = ("NVIM", "NVIM_LISTEN_ADDRESS", "VIM", "VIMRUNTIME")
+# A step can read any variable, so Neovim gets only what it, or a script that starts it, may need.
+_INHERITED = (
+    *("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
+    *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "ASDF_DATA_DIR", "MISE_DATA_DIR"),
+    *("SYSTEMROOT", "TEMP", "USERPROFILE", "LOCALAPPDATA"),
+)
 
 
 class Process:
@@ -18,7 +23,7 @@ class Process:
     """Without one, a thread inside Neovim watches for our death."""
 
     def __init__(self, program: str) -> None:
-        environment = {k: v for k, v in os.environ.items() if k not in _INHERITED_FROM_AN_EDITOR}
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment |= {
             "NEOVAIN_DRIVER": os.path.dirname(os.path.abspath(__file__)),
             "NVIM_LOG_FILE": os.devnull,

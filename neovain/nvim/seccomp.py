@@ -13,7 +13,6 @@ from functools import cache
 _FATAL = {
     "run": ([57, 58, 59, 322], [221, 281]),
     "signal or trace": ([62, 101, 129, 200, 234, 297, 311], [117, 129, 130, 131, 138, 240, 271]),
-    "socket": ([41, 42, 49], [198, 200, 203]),
     "create": ([83, 85, 86, 88, 133, 258, 259, 265, 266, 304], [33, 34, 36, 37, 265]),
     "rename or remove": ([82, 84, 87, 263, 264, 316], [35, 38, 276]),
     "truncate": ([76, 77], [45, 46]),
@@ -22,6 +21,12 @@ _FATAL = {
     "attributes": ([188, 189, 190, 197, 198, 199], [5, 6, 7, 14, 15, 16]),
     "mount": ([165, 166], [39, 40]),
 }
+# Only denied: for each buffer the C library looks up the user, and may ask a daemon to do that.
+_SOCKETS = ([41, 42, 49], [198, 200, 203])
+# These would tell of a path without opening it: stat, access, readlink, chdir, statx, getxattr.
+_LOOKS = ([4, 6, 21, 80, 89, 137, 191, 192, 267, 269, 332], [8, 9, 43, 48, 49, 78, 291])
+_FSTATAT = (262, 79)
+_AT_EMPTY_PATH = 0x1000  # it is asked about a file that is open already
 _OPENS = ({2: 1, 257: 2}, {56: 2})  # call: the argument that holds its flags
 _CLONE = (56, 220)
 _SECCOMP = (317, 277)
@@ -53,7 +58,12 @@ def seccomp_filter(allow_reading: bool) -> tuple[int, bytes] | None:
     for numbers in _FATAL.values():
         for number in numbers[cpu]:
             program += _on_call(number, [_verdict(_KILL)])
+    for number in _SOCKETS[cpu]:
+        program += _on_call(number, [_verdict(_ERRNO | errno.EACCES)])
     reading = _ALLOW if allow_reading else _ERRNO | errno.EACCES
+    for number in _LOOKS[cpu]:
+        program += _on_call(number, [_verdict(reading)])
+    program += _on_call(_FSTATAT[cpu], _by_flags(3, _AT_EMPTY_PATH, _ALLOW, reading))
     for number, argument in _OPENS[cpu].items():
         program += _on_call(number, _by_flags(argument, _WRITING, _KILL, reading))
     program += _on_call(_CLONE[cpu], _by_flags(0, _CLONE_THREAD, _ALLOW, _KILL))

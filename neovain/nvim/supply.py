@@ -13,6 +13,7 @@ from neovain.nvim.process import Process
 from neovain.nvim.seccomp import seccomp_filter
 
 _START_SECONDS = 10
+_OF_AN_EDITOR = ("NVIM", "NVIM_LISTEN_ADDRESS", "VIM", "VIMRUNTIME")
 _HINT = "run `neovain setup` to fetch one, or set NEOVAIN_NVIM"
 
 
@@ -134,9 +135,15 @@ def _greet(process: Process, confinement: Confinement) -> Channel:
 
 
 def _confine(channel: Channel, confinement: Confinement) -> bool:
-    settings = {"shell": confinement.shell, "watchdog": not channel.process.has_lifeline}
-    program = None if confinement.shell else seccomp_filter(allow_reading=confinement.reading)
-    return bool(channel.driver("confine", settings | {"filter": program} if program else settings))
+    settings: dict[str, object] = {
+        "shell": confinement.shell,
+        "watchdog": not channel.process.has_lifeline,
+    }
+    if confinement.shell:  # a filter is the user's own program, and may need their variables
+        settings["environment"] = {k: v for k, v in os.environ.items() if k not in _OF_AN_EDITOR}
+    elif program := seccomp_filter(allow_reading=confinement.reading):
+        settings["filter"] = program
+    return bool(channel.driver("confine", settings))
 
 
 def _cannot_run(program: str, cause: str | None) -> UsageError:

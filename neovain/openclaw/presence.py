@@ -18,6 +18,7 @@ from neovain.openclaw.commands import Commands
 from neovain.openclaw.node import Node
 from neovain.openclaw.wire import Json
 from neovain.request import Cancellation
+from neovain.store.secrets import holds_secrets
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Presence:
             if error.kind in ("buffer_not_found", "path_denied"):
                 return None
             raise
-        if not any(found["lines"]):
+        if not any(found["lines"]) or (what == "buffer" and holds_secrets(found["path"])):
             return None
         name = os.path.basename(found["path"]) or "unnamed"
         if what == "selection":

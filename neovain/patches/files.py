@@ -1,5 +1,6 @@
 """What a patch does to one file."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -42,7 +43,7 @@ class FilePatch:
                 target.model = source
             else:
                 source.new = text
-                if target is not source:
+                if len({*map(os.path.normpath, self.names)}) > 1:
                     source.rename_to(target)
         has_mode = target.old or target.origin or target.model or target.executable
         if self.executable or (has_mode and self.executable is not None):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from neovain.deadline import checkpoint
 from neovain.errors import EditFailed
 from neovain.patches.hunks import RESEND, Hunk, texts
 from neovain.patches.search import Search
@@ -16,6 +17,7 @@ def place(name: str, text: Text, hunks: list[Hunk]) -> list[int]:
     """Give each hunk's first line, from 0, in the text as it is before any is applied."""
     search, starts, cursor = Search(text.lines), [], 0
     for number, hunk in enumerate(hunks, 1):
+        checkpoint()
         label, old = f"{name}: hunk {number}", texts(hunk.old)
         found = _candidates(search, hunk, old, cursor)
         if hunk.shortfall:

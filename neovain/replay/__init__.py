@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from neovain.deadline import timed_out
 from neovain.errors import EditFailed, UsageError
 from neovain.nvim.channel import Channel, Gone
 from neovain.replay.desk import Desk
 from neovain.replay.session import Session
 from neovain.request import Request
-from neovain.steps.step import Step
+from neovain.steps.step import ExStep, KeyStep, Step
 from neovain.wording import quote
 
+_FEW = 100
 _LONG_LINE = 100_000
 _MOST_WARNINGS = 8
 _MOST_PRINTED_LINES = 2000
@@ -28,21 +30,22 @@ def replay(
     request: Request,
     desk: Desk,
     read: Callable[[str], list[str]],
-    seconds: float,
 ) -> Replayed:
     session = Session(channel, request, desk, read)
     step = None
     try:
-        with channel.deadline(seconds):
+        with channel.deadline(request.deadline.remaining):
             for step in request.steps:
                 request.progress("steps", step.number - 1, len(request.steps))
                 session.run(step)
-                if channel.timed_out:  # a verb does not notice
-                    raise Gone
             session.finish()
+    except EditFailed as failure:
+        if failure.kind == "timeout":
+            raise _timed_out(request, step, desk, in_neovim=False) from None
+        raise
     except Gone:
         if channel.timed_out:
-            raise _timed_out(seconds, step, desk) from None
+            raise _timed_out(request, step, desk, in_neovim=True) from None
         status, stderr = channel.process.last_words()
         raise UsageError("nvim", f"nvim produced no report (exit {status}):", stderr) from None
 
@@ -52,7 +55,7 @@ def replay(
     printed = _at_most(_MOST_PRINTED_LINES, session.vim.printed, "printed lines")
     return Replayed(
         session.cursor,
-        _at_most(_MOST_WARNINGS, warnings, "warnings about steps"),
+        _at_most(_MOST_WARNINGS, warnings, "warnings about steps") + session.skipped_warnings,
         _at_most(_MOST_WARNINGS, notices, "steps had no effect"),
         "".join(line + "\n" for line in printed),
     )
@@ -62,18 +65,19 @@ def _at_most(limit: int, rows: list[str], noun: str) -> list[str]:
     return rows if len(rows) <= limit + 1 else [*rows[:limit], f"{len(rows) - limit} more {noun}"]
 
 
-def _timed_out(seconds: float, step: Step | None, desk: Desk) -> EditFailed:
-    duration = f"{seconds:g}s" if seconds >= 1 else f"{seconds * 1000:g}ms"
-    longest = max((len(line) for sheet in desk.in_play for line in sheet.text.lines), default=0)
-    if longest < _LONG_LINE:
-        cause, way_out = (
-            "a step is probably waiting for input",
-            "if it is only slow, raise --timeout",
-        )
+def _timed_out(request: Request, step: Step | None, desk: Desk, in_neovim: bool) -> EditFailed:
+    longest = max((max(map(len, s.text.lines), default=0) for s in desk.in_play), default=0)
+    # Among many steps or files, the one that was running is unlikely to be stuck.
+    is_small = len(request.steps) < _FEW and len(desk.in_play) < _FEW
+    way_out = "if it is only slow, raise --timeout"
+    if not (in_neovim and is_small and isinstance(step, (ExStep, KeyStep))):
+        cause, way_out = "", "raise --timeout, or split the call"
+    elif longest < _LONG_LINE:
+        cause = " (a step is probably waiting for input)"
     else:
-        cause = f"a step is slow on a line of {longest} characters"
+        cause = f" (a step is slow on a line of {longest} characters)"
         way_out = (
             ":call setline('.', substitute(getline('.'), 'old', 'new', 'g')) is quicker than :s"
         )
     hints = [f"step {step.number} {quote(step.source)} was running; {way_out}"] if step else []
-    return EditFailed("timeout", f"timed out after {duration} ({cause})", *hints)
+    return EditFailed("timeout", timed_out(request.deadline.seconds) + cause, *hints)

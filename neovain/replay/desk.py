@@ -1,6 +1,7 @@
 """The sheets of a transaction: which are in play, and which of them is current."""
 
 import os
+from typing import TYPE_CHECKING
 
 from neovain.drafts import Draft
 from neovain.errors import EditFailed
@@ -8,11 +9,21 @@ from neovain.replay.sheet import Sheet
 from neovain.steps.step import FileStep
 from neovain.steps.verbs import misuse
 
+if TYPE_CHECKING:
+    from neovain.store.folders import Found
+
 
 class Desk:
-    def __init__(self, groups: dict[str, list[Draft]], files: list[str]) -> None:
+    def __init__(
+        self,
+        groups: dict[str, list[Draft]],
+        files: list[str],
+        skipped: "dict[str, list[Found]] | None" = None,
+    ) -> None:
         """`groups` has the files for each FILE and PATH, and `files` the FILEs."""
-        self._groups = groups
+        self._groups, self._files = groups, files
+        self._skipped = skipped or {}
+        self._names_in_play = files
         self.sheets: dict[Draft, Sheet] = {}
         self.in_play = self._gather(files, create=True)
         self._first = self.in_play.copy()
@@ -28,6 +39,17 @@ class Desk:
     def current(self, sheet: Sheet) -> None:
         self._current = sheet
 
+    def folders_in_play(self) -> list[str]:
+        """Those that passed over something."""
+        return [
+            name for name, found in self._skipped.items() if found and name in self._names_in_play
+        ]
+
+    def skipped_by(self, folder: str) -> "list[Found]":
+        """Less what was named as well."""
+        named = set(map(os.path.realpath, self._groups))
+        return [found for found in self._skipped[folder] if found.path not in named]
+
     def open(self, name: str) -> Sheet:
         """Bring a file into play, creating it if it is missing."""
         (sheet,) = self._gather([name], create=True)
@@ -41,8 +63,9 @@ class Desk:
         paths = step.paths()
         if step.verb == "edit" and len(paths) == 1:
             self.current = self.open(paths[0])
-            self.in_play = [self.current]
+            self.in_play, self._names_in_play = [self.current], paths
         elif step.verb == "args":
+            self._names_in_play = paths or self._files
             self.in_play = self._gather(paths) if paths else self._first.copy()
             if self._current not in self.in_play:
                 self._current = next(iter(self.in_play), None)

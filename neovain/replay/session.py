@@ -1,8 +1,10 @@
 """Run steps, each where it belongs: verbs in Python, the others in one confined Neovim."""
 
 import signal
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from neovain.errors import EditFailed, Miss
 from neovain.nvim.channel import Channel, Gone, Refused
@@ -11,7 +13,7 @@ from neovain.replay.desk import Desk
 from neovain.replay.vim import Vim
 from neovain.request import Request
 from neovain.steps import faults
-from neovain.steps.doubts import doubts
+from neovain.steps.doubts import refuse_doubtful
 from neovain.steps.step import ExStep, FileStep, Step, VerbStep
 from neovain.steps.verbs import misuse, take_target
 from neovain.syntax.document import Document
@@ -29,6 +31,9 @@ class Session:
         self._channel = channel
         self._request = request
         self._desk = desk
+        self._spread: defaultdict[str, list[Step]] = defaultdict(list)
+        """The steps that ran while each folder was in play."""
+        self.skipped_warnings: list[str] = []
 
     def run(self, step: Step) -> None:
         try:
@@ -39,11 +44,15 @@ class Session:
                 self._verb(step)
             else:
                 self.vim.run(step)
-            self.vim.warnings += [(step, doubt) for doubt in doubts(step)]
+            refuse_doubtful(step)
             self._note_cursor()
+            for folder in self._desk.folders_in_play():
+                self._spread[folder].append(step)
         except Refused as error:
             raise self._blame(step, verdict.vim_error(str(error))) from None
         except EditFailed as failure:
+            if failure.kind in ("timeout", "cancelled"):
+                raise
             raise self._blame(step, failure) from None
         except Gone:
             if self._channel.timed_out:
@@ -54,6 +63,21 @@ class Session:
         for sheet in self._desk.sheets.values():
             self.vim.buffers.fetch(sheet)
         self._desk.finish()
+        self.skipped_warnings = self._skipped_matches(self._spread, has_missed=False)
+
+    def _skipped_matches(self, steps: dict[str, list[Step]], has_missed: bool) -> list[str]:
+        """Tell of matches in what each folder passed over, for the steps that ran on it."""
+        if not steps:
+            return []
+        from neovain.replay.skipped import Sought, skipped_matches, sought_by
+        from neovain.store.folders import Found
+
+        wanted: dict[Found, set[Sought]] = {}
+        for folder, its_steps in steps.items():
+            if sought := {s for step in its_steps if (s := sought_by(step, has_missed=has_missed))}:
+                wanted |= dict.fromkeys(self._desk.skipped_by(folder), sought)
+        found = skipped_matches(wanted, partial(self._channel.driver, "matches_any"))
+        return [found] if found else []
 
     def _verb(self, step: VerbStep) -> None:
         desk = self._desk
@@ -99,6 +123,9 @@ class Session:
                 lines := self.vim.buffers.fetch(self._desk.current)
             ):
                 hints += numbered(lines, [self.cursor])
+            if failure.kind == "no_match":
+                folders = {folder: [step] for folder in self._desk.folders_in_play()}
+                failure.hints += self._skipped_matches(folders, has_missed=True)
         failure = EditFailed(failure.kind, failure.message, *hints, *failure.hints)
         if isinstance(step, (VerbStep, FileStep)) or not self._desk.in_play:
             return failure.at(step.number, step.source)

@@ -42,7 +42,7 @@ class Changes:
         mode = file.old_mode if file.after is None else None
         back = file._replace(before=file.after, after=file.before, new_mode=mode)
         try:
-            await asyncio.to_thread(files.write, [back], "revert")
+            await asyncio.to_thread(files.write, ledger.folder, [back], "revert")
         except EditFailed as error:
             if error.kind != "stale":
                 raise

@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +10,11 @@ from pathlib import Path
 from neovain import codec, history
 from neovain.changes import Revision, describe
 from neovain.changes.diff import diff_lines
+from neovain.request import Settings
 from neovain.result import Result
-from neovain.store.entry import Entry, FileChange
-from neovain.store.journal import Pending
+from neovain.store.entry import Caller, Entry, FileChange
+from neovain.store.expiry import expire
+from neovain.store.journal import add
 from neovain.store.paths import is_under
 from neovain.text import Text
 from neovain.transaction import syntax_check
@@ -92,16 +93,15 @@ def headlines(report: str) -> str:
     return "\n".join([*rows[:1], *sorted(rows[1:], key=lambda row: not row.startswith("WARNING"))])
 
 
-def journal(files: Sequence[FileChange], step: str) -> None:
-    """Record what another program wrote, so that it can be undone."""
-    if pending := Pending.write(_entry(files, step)):
-        pending.settle(keep=True)
+def journal(folder: Path, files: Sequence[FileChange], step: str) -> None:
+    """Record what another program wrote, so that `neovain undo` in `folder` takes it back."""
+    with suppress(OSError):
+        add(Entry.new("edit", Caller(None, os.path.realpath(folder)), files, [step]))
+    expire()
 
 
-def write(files: Sequence[FileChange], step: str) -> Result:
+def write(folder: Path, files: Sequence[FileChange], step: str) -> Result:
     """As one transaction, if each file still holds its `before`. Raises NeovainError."""
-    return history.commit(Result([], "", [], [], "", 0, True, None, _entry(files, step)))
-
-
-def _entry(files: Sequence[FileChange], step: str) -> Entry:
-    return Entry(os.urandom(3).hex(), time.time(), "edit", None, [step], None, [], [*files])
+    settings = Settings()
+    settings.caller = None  # it is the user's edit, even if an agent started this editor
+    return history.write(files, [step], settings, os.path.realpath(folder))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from neovain.errors import NeovainError
 from neovain.review import files
 from neovain.store.entry import FileChange
-from neovain.store.folders import text_files
+from neovain.store.folders import REPOSITORY, contents
+from neovain.store.kinds import BINARY
 
 MOST_FILES = 20_000
 MOST_BYTES = 128 * 2**20
@@ -81,7 +82,10 @@ class Ledger:
             self._ignored.add(path)
 
     def _paths(self) -> list[str]:
-        return [path for _, path in islice(text_files(str(self.folder)), MOST_FILES)]
+        """Lock and generated files too: their changes should show like any other."""
+        found = contents(str(self.folder))
+        paths = (each.path for each in found if each.skipped not in (BINARY, REPOSITORY))
+        return list(islice(paths, MOST_FILES))
 
 
 def _stamp(path: str) -> Stamp | None:

@@ -102,7 +102,8 @@ class Review:
         if not (self._verdict and self._verdict.is_accepted):
             raise EditFailed("rejected", "the edit was not accepted")
         self._is_settled = True
-        return (await asyncio.to_thread(files.write, self.final, self._author.title)).report
+        title, folder = self._author
+        return (await asyncio.to_thread(files.write, folder, self.final, title)).report
 
     async def _ask(self, summary: str) -> None:
         if not self._proposed:
@@ -165,7 +166,7 @@ class Review:
 
     def _record(self, made: list[FileChange]) -> str:
         """Journal what the host made, then see that the reviewer's version is what stays."""
-        files.journal(made, self._author.title)
+        files.journal(self._author.folder, made, self._author.title)
         notes, repairs = [], []
         is_accepted = self._verdict and self._verdict.is_accepted
         for asked, final in zip(self._proposed, self.final, strict=True) if is_accepted else ():
@@ -176,7 +177,7 @@ class Review:
                 notes.append(f"The user changed your edit of {name}; read it again.")
                 repairs += [files.change(asked.path, now, final.after)] * (now != final.after)
         if repairs:
-            files.write(repairs, "the reviewer's changes")
+            files.write(self._author.folder, repairs, "the reviewer's changes")
         return "\n".join(notes)
 
     def _worded(self, comments: list[Comment]) -> str:

@@ -105,7 +105,9 @@ class HostedRun:
                     raise EditFailed("unsaved", why, "the user must save it first") from None
             raise
 
-    async def _queue(self, changed: list[FileChange], summary: str, guards_itself: bool) -> Review:
+    async def _queue(
+        self, changed: Sequence[FileChange], summary: str, guards_itself: bool
+    ) -> Review:
         paths = {file.path for file in changed}
         for earlier in [review for review in self._reviews if paths.intersection(review.paths)]:
             if await earlier.settle() and earlier in self._reviews:

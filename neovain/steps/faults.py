@@ -7,8 +7,8 @@ from neovain.errors import EditFailed
 from neovain.steps.ex import Command
 from neovain.steps.patterns import with_literal_bracket
 from neovain.steps.step import AnchorStep, ExStep, FileStep, Step, VerbStep
+from neovain.steps.texts import text_faults
 from neovain.steps.verbs import USAGES
-from neovain.wording import clip
 
 LITERAL_TEXT_HINT = "type < as <lt>, or add literal text with :a, :i or :c"
 NEWLINE_HINT = "in a replacement a line break is \\r"
@@ -81,7 +81,7 @@ def _faults(step: Step, allow_shell: bool) -> Iterator[EditFailed]:
         yield from _faults(step.inner, allow_shell) if step.inner else _verb_faults(step)
     if isinstance(step, ExStep):
         for command in step.commands:
-            yield from _text_faults(command, step.source[command.end :])
+            yield from _command_text_faults(command, step.source)
             yield from _misplaced_verb(command)
     for command in commands:
         yield from _replacement_faults(command, step)
@@ -98,11 +98,14 @@ def _faults(step: Step, allow_shell: bool) -> Iterator[EditFailed]:
             yield EditFailed("bad_step", f":{opener} needs its :end{opener} in the same step")
 
 
-def _text_faults(command: Command, rest: str) -> Iterator[EditFailed]:
+def _command_text_faults(command: Command, source: str) -> Iterator[EditFailed]:
     if command.text is None:
         return
     name = f":{command.spelling}"
-    yield from _ending_faults(name, [command.argument, *command.text], command.terminator, rest)
+    lines = [command.argument, *command.text]
+    is_terminated = command.terminator in source[command.start :].split("\n")
+    ending = source[command.end :] if is_terminated else None
+    yield from text_faults(name, lines, command.terminator, ending)
     if command.argument.strip():
         message = f"the text of {name} starts on the next line, not after the command"
         yield EditFailed("bad_text", message)
@@ -114,14 +117,10 @@ def _text_faults(command: Command, rest: str) -> Iterator[EditFailed]:
 def _verb_faults(step: VerbStep) -> Iterator[EditFailed]:
     if step.terminator:
         lines = [step.argument, *(step.text or [])]
-        yield from _ending_faults(f":{step.verb}", lines, step.terminator, step.rest)
+        ending = step.rest if step.terminator in step.source.split("\n") else None
+        yield from text_faults(f":{step.verb}", lines, step.terminator, ending)
     elif step.rest.strip():
         yield EditFailed("bad_step", f":{step.verb} takes one line", "give each step by itself")
-    for line in (step.text or []) if step.terminator == "." else ():
-        if line.startswith(":") and line[1:].partition(" ")[0].removesuffix("!") in USAGES:
-            message = f'the text runs into "{clip(line, 40)}": end it with a line holding only .'
-            hint = f"if that is text, pick another terminator: :{step.verb} ... <<END"
-            yield EditFailed("bad_text", message, hint)
 
 
 def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
@@ -135,17 +134,6 @@ def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
         )
     elif command.name[:1].isupper():
         yield EditFailed("bad_step", f"no such verb :{command.name}", f"verbs: {' '.join(USAGES)}")
-
-
-def _ending_faults(name: str, lines: list[str], terminator: str, rest: str) -> Iterator[EditFailed]:
-    if any(line.endswith("\r") for line in lines):
-        hint = "end lines with LF alone; they get the file's own ending"
-        yield EditFailed("bad_text", "the text has CRLF line endings", hint)
-    if rest.strip():
-        following = clip(rest.strip().partition("\n")[0], 40)
-        message = f'a line holding only "{terminator}" ends the text before "{following}"'
-        hint = f"start a new step there, or pick another terminator: {name} <<END"
-        yield EditFailed("bad_text", message, hint)
 
 
 def _replacement_faults(command: Command, step: Step) -> Iterator[EditFailed]:

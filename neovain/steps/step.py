@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from neovain.steps.ex import Command, parse_commands, split_terminator, take_text
+from neovain.steps.ex import GLOBALS, Command, parse_commands, split_terminator, take_text
 from neovain.steps.keys import Action, Keys, actions, parse_keys
 from neovain.steps.verbs import (
     TAKE_TEXT,
@@ -40,6 +40,10 @@ class Step:
 
     def only_adds_text(self) -> bool:
         return False
+
+    def only_reads(self) -> bool:
+        """Whether it is sure to change no file."""
+        return isinstance(self, AnchorStep)
 
     def may_upset_layout(self) -> bool:
         """Whether the caller, and not a parser, decides where its edit starts and ends."""
@@ -80,6 +84,10 @@ class ExStep(Step):
     def only_adds_text(self) -> bool:
         adding = ("append", "insert", "put", "read")
         return bool(self.commands) and all(command.name in adding for command in self.commands)
+
+    def only_reads(self) -> bool:
+        reading = ("", "print", "number", "list", "=", *GLOBALS)
+        return all(command.name in reading for command in self.commands)
 
 
 class KeyStep(Step):
@@ -136,6 +144,9 @@ class VerbStep(Step):
     def only_adds_text(self) -> bool:
         return self.verb == "Append" and not self.argument
 
+    def only_reads(self) -> bool:
+        return self.inner.only_reads() if self.inner else self.verb == "Show"
+
     def paths(self) -> list[str]:
         path = destination_path(self.argument) if self.verb in ("Move", "Copy") else None
         return [path] if path else []
@@ -157,6 +168,9 @@ class FileStep(Step):
 
     def paths(self) -> list[str]:
         return [] if "\n" in self.argument.strip() else split_paths(self.argument)
+
+    def only_reads(self) -> bool:
+        return self.verb == "args"
 
     def may_upset_layout(self) -> bool:
         return False

@@ -1,137 +1,196 @@
 """Write a transaction's files: all of them, or none."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 
 from neovain import system
 from neovain.errors import EditFailed, UsageError
 from neovain.store.entry import Entry, FileChange
 from neovain.store.journal import Pending, own_places
-from neovain.store.lock import Held, is_at, read_all
+from neovain.store.lock import Held, Locks, is_listed, read_all
 from neovain.store.paths import shown
-from neovain.store.staging import Staged, discard, is_torn
+from neovain.store.staging import Staged, discard, has_hard_links, is_torn
+from neovain.system.signals import finish_despite_signals
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is, and how much there is."""
 
 
 def commit(
-    entry: Entry, held: dict[str, Held], progress: Progress, elsewhere: Collection[str] = ()
+    entry: Entry,
+    locks: Locks,
+    held: dict[str, Held],
+    progress: Progress,
+    elsewhere: Collection[str] = (),
 ) -> bool:
     """Tell whether the journal took the entry, so that it can be undone.
 
     Paths that are changed `elsewhere` are journalled, and not written.
     """
-    files = [file for file in entry.files if file.path not in elsewhere]
+    files = in_writing_order([file for file in entry.files if file.path not in elsewhere])
     for file in files:
         _check_writable(held[file.path])
+        if file.before is None and file.origin in held:
+            _check_links(file, held[file.origin])
     entry = entry._replace(folders=_missing_folders(entry.files))
     pending = Pending.write(entry)
     if not pending and len(files) > 1:
         message = "several files cannot be written safely without the journal"
-        raise UsageError(
-            "journal", message, f"make one of these writable: {', '.join(own_places())}"
-        )
+        hint = f"make room in one of these, or make it writable: {', '.join(own_places())}"
+        raise UsageError("journal", message, hint)
     begun: list[FileChange] = []
     try:
-        staged = _stage(entry._replace(files=files), held, progress)
+        staged = _stage(entry, files, held, progress)
         if pending and (len(staged) > 1 or any(s.in_place for s in staged)):  # else one rename
-            pending.sync()
-        for file in files:
-            _check_unchanged(held[file.path])
-        # Removals come last: they are the hardest to take back.
-        for file, each in sorted(
-            zip(files, staged, strict=True), key=lambda pair: pair[0].after is None
-        ):
-            begun.append(file)
-            each.put()
+            pending.begin({each.held.path: each.stamp for each in staged})
+        if len(files) > 1:  # so that a change is mostly found before there is anything to take back
+            for file in files:
+                _check_unchanged(held[file.path])
+        finish_despite_signals()
+        for file, each in zip(files, staged, strict=True):
+            _put(file, each, locks, begun)
     except BaseException as error:
-        outcome = _abandon(entry, begun, pending)
-        if isinstance(error, OSError):
-            raise UsageError("write_failed", f"write failed: {error.strerror}", outcome) from None
+        is_restored = _abandon(entry, begun, pending)
+        cause = f"write failed: {error.strerror}" if isinstance(error, OSError) else None
+        if isinstance(error, Exception) and not is_restored:
+            outcome = "some files are not restored yet: the next edit of any, or undo, does that"
+            raise UsageError("write_failed", cause or "the write was stopped", outcome) from None
+        if cause:
+            raise UsageError("write_failed", cause, "file unchanged") from None
         raise
+    remove_empty(entry.emptied)
     _sync_folders([*(file.path for file in files), *entry.folders])
-    if pending:
-        pending.settle(keep=True)
-    return bool(pending)
+    return bool(pending and pending.keep(entry))
 
 
-def state_of(file: FileChange) -> str:
+def in_writing_order(files: Sequence[FileChange]) -> list[FileChange]:
+    """Removals come last, as they are the hardest to take back.
+
+    But a name that gives way to another spelling of itself goes just before that one comes: on
+    many disks the two are one file.
+    """
+    removed = {_folded(file.path): file for file in files if file.after is None}
+    ordered = {}
+    for file in files:
+        if file.after is not None:
+            if file.before is None and (twin := removed.get(_folded(file.path))):
+                ordered[twin.path] = twin
+            ordered[file.path] = file
+    return list((ordered | {file.path: file for file in files}).values())
+
+
+def state_of(file: FileChange, found: Held) -> str:
     """Whether a file is still `old`, is `new`, is `torn` between the two, or is `other`."""
-    try:
-        with open(file.path, "rb") as stream:
-            found, mode = stream.read(), os.fstat(stream.fileno()).st_mode & 0o7777
-    except FileNotFoundError:
-        return "old" if file.before is None else "new" if file.after is None else "other"
-    if found == file.after and (found != file.before or mode == file.new_mode):
+    mode = found.status.st_mode & 0o7777 if found.status else None
+    if found.data == file.after and (found.data != file.before or mode == file.new_mode):
         return "new"
-    if found == file.before:
+    if found.data == file.before:
         return "old"
-    is_rewritten = file.before is not None and file.after is not None
-    return (
-        "torn"
-        if is_rewritten and is_torn(found, file.before or b"", file.after or b"")
-        else "other"
-    )
+    if found.data is None or file.before is None or file.after is None:
+        return "other"
+    return "torn" if is_torn(found.data, file.before, file.after) else "other"
 
 
-def roll_back(entry: Entry, files: Iterable[FileChange]) -> None:
-    """Restore those of `files` that hold what the entry wrote, and clear up. Raises OSError."""
-    for file in entry.files:  # first, to make room
-        discard(file.path)
-    restored = [file for file in files if state_of(file) in ("new", "torn")]
-    for file in restored:
-        _restore(file)
+def look_at(path: str) -> Held:
+    """The file as it is now."""
+    try:
+        descriptor = system.open_path(path, os.O_RDONLY)
+    except FileNotFoundError:
+        return Held(path, None)
+    try:
+        return Held(path, read_all(descriptor), os.fstat(descriptor))
+    finally:
+        os.close(descriptor)
+
+
+def roll_back(entry: Entry, files: Sequence[FileChange]) -> None:
+    """Give `files`, which are in writing order, their old bytes, and clear up. Raises OSError."""
+    staging = entry.staging_paths()
+    for path in staging.values():  # first, to make room
+        discard(path)
+    for file in reversed(files):
+        _restore(file, staging[file.path])
     remove_empty(entry.folders)
-    _sync_folders(file.path for file in restored)
+    _sync_folders(file.path for file in files)
 
 
-def remove_empty(folders: list[str]) -> None:
+def remove_empty(folders: Sequence[str]) -> None:
     for folder in reversed(folders):
         with suppress(OSError):
             os.rmdir(folder)
 
 
-def _stage(entry: Entry, held: dict[str, Held], progress: Progress) -> list[Staged]:
+def _stage(
+    entry: Entry, files: list[FileChange], held: dict[str, Held], progress: Progress
+) -> list[Staged]:
     for folder in entry.folders:
         os.makedirs(folder, exist_ok=True)
-    staged = [
-        Staged(held[f.path], f.after, f.new_mode, held.get(f.origin or "")) for f in entry.files
-    ]
-    for done, each in enumerate(staged):
-        progress("writing", done, len(staged))
-        each.sync()
+    staging, staged = entry.staging_paths(), []
+    for done, file in enumerate(files):
+        progress("writing", done, len(files))
+        origin = held.get(file.origin or "")
+        staged.append(
+            Staged(held[file.path], staging[file.path], file.after, file.new_mode, origin)
+        )
+
+    def written() -> Iterator[str]:
+        for done, each in enumerate(staged):
+            progress("syncing", done, len(staged))
+            if each.stamp:
+                yield each.staging
+
+    system.sync(written())  # apart from the writing, so that one flush can serve many files
     return staged
 
 
-def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> str:
+def _put(file: FileChange, staged: Staged, locks: Locks, begun: list[FileChange]) -> None:
+    """Compare at the last moment: with many files, the first comparison is long past."""
     try:
-        roll_back(entry, begun)
+        with locks.holding(file.path) if file.before is not None else nullcontext():
+            _check_unchanged(staged.held)
+            if file.before is None and os.path.lexists(file.path):
+                raise _same_file(file.path)
+            begun.append(file)
+            staged.put()
+    except FileNotFoundError:
+        _check_unchanged(staged.held)
+        raise
+
+
+def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> bool:
+    """Tell whether all that was written is taken back. If not, the entry stays for recovery."""
+    try:
+        states = {file.path: state_of(file, look_at(file.path)) for file in begun}
+        roll_back(entry, [f for f in begun if f.after is None or states[f.path] in ("new", "torn")])
+        # A file that is neither old nor new may be another program's work, or a write cut short.
+        if "other" in (states[file.path] for file in begun if file.after is not None):
+            return False
         if pending:
-            pending.settle(keep=False)
+            pending.drop()
     except OSError:
-        return "the next call on these files will restore them"
+        return False
     finally:
         if pending:
             pending.release()
-    return "file unchanged"
+    return True
 
 
-def _restore(file: FileChange) -> None:
-    exists = os.path.lexists(file.path)
-    descriptor = system.open_path(file.path if exists else os.path.dirname(file.path), os.O_RDONLY)
-    try:
-        held = Held(file.path, read_all(descriptor) if exists else None, descriptor)
-        keeps_mode = exists and file.new_mode is None
-        staged = Staged(held, file.before, None if keeps_mode else (file.old_mode or 0) & 0o777)
-        staged.sync()
-        staged.put()
-    finally:
-        os.close(descriptor)
+def _restore(file: FileChange, staging: str) -> None:
+    held = look_at(file.path)
+    if file.after is None and held.data is not None:
+        return  # it was never removed, or someone has made it again
+    if held.data is None:
+        os.makedirs(os.path.dirname(file.path), exist_ok=True)
+    keeps_mode = held.data is not None and file.new_mode is None
+    staged = Staged(
+        held, staging, file.before, None if keeps_mode else (file.old_mode or 0) & 0o777
+    )
+    system.sync([staging] if staged.stamp else [])
+    staged.put()
 
 
-def _missing_folders(files: list[FileChange]) -> list[str]:
+def _missing_folders(files: Sequence[FileChange]) -> list[str]:
     missing = set()
     for folder in {os.path.dirname(file.path) for file in files if file.before is None}:
         while not os.path.lexists(folder):
@@ -141,26 +200,52 @@ def _missing_folders(files: list[FileChange]) -> list[str]:
 
 
 def _check_writable(held: Held) -> None:
-    if held.data is None:
-        return
     # The mode bits too, because root may write anything.
-    if not os.fstat(held.descriptor).st_mode & 0o222 or not os.access(held.path, os.W_OK):
+    if held.status and not (held.status.st_mode & 0o222 and os.access(held.path, os.W_OK)):
         _check_unchanged(held)
         hint = "if it is meant to be edited, make it writable first"
         raise EditFailed("read_only", f"{shown(held.path)} is read-only", hint)
 
 
+def _check_links(renamed: FileChange, origin: Held) -> None:
+    """A file with hard links is renamed by adding one more, which cannot change it as well."""
+    if origin.status and has_hard_links(origin):
+        keeps_mode = renamed.new_mode in (None, origin.status.st_mode & 0o7777)
+        if renamed.after != origin.data or not keeps_mode:
+            message = f"{shown(origin.path)} has hard links, which it would lose"
+            raise EditFailed(
+                "hard_links", message, "rename it in one call, and change it in another"
+            )
+
+
 def _check_unchanged(held: Held) -> None:
-    if held.data is None:
-        is_same = not os.path.lexists(held.path)
+    if not held.status:
+        is_same = not (os.path.lexists(held.path) and is_listed(held.path))
     else:
-        is_same = read_all(held.descriptor) == held.data and is_at(held.descriptor, held.path)
+        now = look_at(held.path) if os.path.isfile(held.path) else Held(held.path, None)
+        is_same = now.data == held.data and os.path.samestat(now.status or held.status, held.status)
     if not is_same:
         message = f"another program changed {shown(held.path)} during the edit"
         raise EditFailed("changed_on_disk", message, "its change is kept; look again, then rerun")
 
 
+def _same_file(path: str) -> EditFailed:
+    folder = os.path.dirname(path)
+    names = [os.path.join(folder, name) for name in os.listdir(folder)]
+    other = next((name for name in names if _folded(name) == _folded(path)), "another name")
+    message = f"{shown(path)} and {shown(other)} would be one file on this disk"
+    return EditFailed("exists", message, "choose names that differ in more than their case")
+
+
+def _folded(path: str) -> str:
+    if path.isascii():
+        return path.lower()
+    from unicodedata import normalize
+
+    return normalize("NFD", path).casefold()
+
+
 def _sync_folders(paths: Iterable[str]) -> None:
-    for folder in {os.path.dirname(path) for path in paths}:
-        with suppress(OSError):  # the files are in place, so this is no longer a failed edit
-            system.sync(folder)
+    folders = filter(os.path.isdir, {os.path.dirname(path) for path in paths})
+    with suppress(OSError):  # the files are in place, so this is no longer a failed edit
+        system.sync(folders)

@@ -1,13 +1,18 @@
-"""The text files under a folder that git would not ignore."""
+"""The files that a folder stands for: those that git would list."""
 
-import codecs
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neovain import system
+from neovain.deadline import checkpoint
+from neovain.store import git
+from neovain.store.kinds import kind_of
 from neovain.store.paths import with_slashes
+from neovain.store.staging import STAGING_PREFIX
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -15,41 +20,87 @@ if TYPE_CHECKING:
 _Rules = list[tuple[str, "GitIgnoreSpec"]]
 """Each set of patterns with the folder that they count from, the weakest first."""
 
-_SNIFFED_BYTES = 8000  # as git does
+REPOSITORY = "repository"
 
 
-def text_files(name: str) -> Iterator[tuple[str, str]]:
-    """Each file's name and real path, in order. Symlinks and other repositories are passed over."""
+class Found(NamedTuple):
+    name: str
+    path: str
+    """Without symlinks."""
+    size: int
+    skipped: str | None
+    """Why the folder does not stand for it: one of the kinds of file, or a nested repository."""
+
+
+def contents(name: str) -> Iterator[Found]:
+    """A folder's files and nested repositories, in order. Symlinks are left out."""
     root = os.path.realpath(name)
-    pending = [("" if name == "." else name, root, _rules_above(root))]
+    listed = git.listed_names(root) if _top_of(root) else None
+    marks = git.generated_marks(root, listed) if listed else {}
+    is_real = cache(lambda folder: os.path.realpath(folder) == folder)
+    for relative in _walk(root) if listed is None else sorted(set(listed), key=_files_first):
+        checkpoint()
+        path = os.path.normpath(os.path.join(root, relative))
+        shown = with_slashes(os.path.join("" if name == "." else name, relative)).rstrip("/")
+        folder, own_name = os.path.split(path)
+        if own_name.startswith(STAGING_PREFIX) or not is_real(folder):
+            continue
+        with suppress(FileNotFoundError, NotADirectoryError):  # git lists what is deleted too
+            status = os.lstat(path)
+            if stat.S_ISREG(status.st_mode):
+                size = status.st_size
+                yield Found(shown, path, size, kind_of(path, size, marks.get(relative)))
+            elif stat.S_ISDIR(status.st_mode) and path != root and _is_checkout(path):
+                yield Found(shown, path, 0, REPOSITORY)
+
+
+def _files_first(name: str) -> tuple[list[str], str]:
+    return name.split("/")[:-1], name
+
+
+def _is_checkout(folder: str) -> bool:
+    return os.path.lexists(os.path.join(folder, ".git"))
+
+
+def _top_of(folder: str) -> str | None:
+    while not _is_checkout(folder):
+        if (parent := os.path.dirname(folder)) == folder:
+            return None
+        folder = parent
+    return folder
+
+
+def _walk(root: str) -> Iterator[str]:
+    """Stand in for git, by the files that say what it ignores."""
+    pending = [("", root, _rules_above(root))]
     while pending:
-        shown, folder, rules = pending.pop()
+        relative, folder, rules = pending.pop()
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
         names = {entry.name for entry in entries}
         if ".git" in names and folder != root:
+            yield relative
             continue
         if ".gitignore" in names:
             rules = rules + _read_rules(folder, os.path.join(folder, ".gitignore"))
         below = []
         for entry in entries:
-            if entry.name == ".git" or entry.name.startswith(".neovain-"):
+            if entry.name == ".git":
                 continue
-            if system.is_real_folder(entry):
-                if not _is_ignored(entry.path + "/", rules):
-                    below.append((os.path.join(shown, entry.name), entry.path, rules))
-            elif entry.is_file(follow_symlinks=False) and not _is_ignored(entry.path, rules):
-                found = with_slashes(os.path.join(shown, entry.name)), entry.path
-                yield from [found] * _is_text(entry.path)
+            if not system.is_real_folder(entry):
+                if not _is_ignored(entry.path, rules):
+                    yield relative + entry.name
+            elif not _is_ignored(entry.path + "/", rules):
+                below.append((f"{relative}{entry.name}/", entry.path, rules))
         pending += reversed(below)
 
 
 def _rules_above(root: str) -> _Rules:
+    if not (top := _top_of(root)):
+        return []
     folders = [root]
-    while not os.path.lexists(os.path.join(folders[0], ".git")):
-        if (parent := os.path.dirname(folders[0])) == folders[0]:
-            return []
-        folders.insert(0, parent)
+    while folders[0] != top:
+        folders.insert(0, os.path.dirname(folders[0]))
     config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     rules = _read_rules(folders[0], os.path.join(config, "git", "ignore"))
     rules += _read_rules(folders[0], os.path.join(folders[0], ".git", "info", "exclude"))
@@ -78,9 +129,3 @@ def _is_ignored(path: str, rules: _Rules) -> bool:
             if verdict is not None:
                 return verdict
     return False
-
-
-def _is_text(path: str) -> bool:
-    with open(path, "rb", buffering=0) as file:
-        start = file.read(_SNIFFED_BYTES)
-    return b"\0" not in start or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

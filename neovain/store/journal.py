@@ -1,20 +1,47 @@
-"""Where entries are kept: outside the project, private to the user, bounded in age and size.
+"""Where entries are kept: outside the project, and private to the user.
 
-An entry is written to `pending/` and locked before any file changes, and moves to `entries/` once
-all have. So an unlocked one in `pending/` was interrupted.
+A call leaves a note in `started/` until it has an answer for its caller. Its entry is written to
+`pending/` and locked before any file changes, so an unlocked one there was interrupted. Once all
+files have changed, the entry moves to `entries/`, or to `secrets/` if its text must soon go.
 """
 
 import os
-import time
+from binascii import crc32
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from neovain import system
-from neovain.store.entry import Entry, packed
+from neovain.store.entry import Entry, Reader, Stamps, Unreadable, packed, packed_stamps
+from neovain.store.paths import is_under
+from neovain.store.projects import checkout_of
 
-MOST_DAYS = 14
-MOST_ENTRIES = 1000
-MOST_BYTES = 256 * 2**20
+FINISHED = ("entries", "secrets")
+
+
+class Name(NamedTuple):
+    """The name of an entry's file. It holds what pruning needs, so that nothing is opened."""
+
+    time: float
+    id: str
+    project: str
+    """A checksum of the project's path; empty in format 1."""
+    size: int
+
+    @classmethod
+    def parse(cls, path: str) -> "Name | None":
+        try:
+            microseconds, id, *project, size = os.path.basename(path).split("-")
+            return cls(int(microseconds) / 1e6, id, "".join(project), int(size))
+        except ValueError:
+            return None
+
+    def __str__(self) -> str:
+        return f"{round(self.time * 1e6):017d}-{self.id}-{self.project}-{self.size}"
+
+
+def project_key(folder: str) -> str:
+    return f"{crc32(os.fsencode(checkout_of(folder) or folder)):08x}"
 
 
 def own_places() -> list[str]:
@@ -25,16 +52,67 @@ def own_places() -> list[str]:
 
 def places() -> list[str]:
     """Where to read: also where a call inside or outside a sandbox would have written."""
-    others = system.temporary_folders()[1:]
-    return [place for place in dict.fromkeys(own_places() + others) if _is_private(place)]
+    return list(filter(_is_private, _all_places()))
 
 
-def listing(kind: str) -> Iterator[str]:
-    """The paths of all entries that are `pending`, or of all finished `entries`."""
+def is_trusted(source: str) -> bool:
+    """Whether an entry lies where a sandboxed process cannot have written it."""
+    return is_under(source, system.state_path("journal"))
+
+
+def listing(*kinds: str) -> Iterator[str]:
+    """The paths of the entries in these subfolders of every place."""
     for place in places():
+        for kind in kinds:
+            with suppress(OSError):
+                folder = os.path.join(place, kind)
+                yield from [os.path.join(folder, name) for name in os.listdir(folder)]
+
+
+def read(source: str, *, contents: bool) -> Entry:
+    """Without `contents`, no file has its bytes. Raises OSError and Unreadable."""
+    with open(source, "rb", opener=system.open_path) as stream:
+        reader = Reader(stream)
+        return reader.whole() if contents else reader.header
+
+
+def note_start(entry: Entry) -> str | None:
+    """Give the note's path, or None if no place can take it."""
+    header = b"".join(packed(entry))
+    name = _name(entry, len(header))
+    for place in _all_places():
         with suppress(OSError):
-            folder = os.path.join(place, kind)
-            yield from [os.path.join(folder, name) for name in os.listdir(folder)]
+            path = os.path.join(ready(place, "started"), name)
+            descriptor = _create(path)
+            with suppress(OSError):  # on a full disk, its name alone has to do
+                system.write_at(descriptor, header, 0)
+            os.close(descriptor)
+            return path
+    return None
+
+
+def can_note() -> bool:
+    """Whether `note_start` would work, as far as that can be told without writing."""
+    for place in _all_places():
+        if _is_private(place) or not os.path.lexists(place):
+            nearest = os.path.join(place, "started")
+            while not os.path.lexists(nearest):
+                nearest = os.path.dirname(nearest)
+            if os.path.isdir(nearest) and os.access(nearest, os.W_OK):
+                return True
+    return False
+
+
+def add(entry: Entry) -> bool:
+    """Record a finished entry for good, and tell whether any place took it."""
+    if not (pending := Pending.write(entry, "adding")):
+        return False
+    try:
+        pending.sync()
+    except BaseException:
+        pending.drop()
+        raise
+    return pending.keep(entry)
 
 
 class Pending:
@@ -44,48 +122,51 @@ class Pending:
         self.path, self._descriptor = path, descriptor
 
     @classmethod
-    def write(cls, entry: Entry) -> "Pending | None":
+    def write(cls, entry: Entry, kind: str = "pending") -> "Pending | None":
         """None if no place can take it."""
-        pieces = list(packed(entry))
-        size = sum(map(len, pieces))
-        name = f"{int(entry.time * 1e6):017d}-{entry.id}-{size}"
+        data = b"".join(packed(entry))
+        name = _name(entry, len(data))
         for place in own_places():
             with suppress(OSError):
-                pending = cls._create(place, name, b"".join(pieces))
-                if size > 2**20 or entry.id.endswith("0"):  # now and then: listing takes time
-                    _prune(place)
+                path = os.path.join(ready(place, kind), name)
+                pending = cls(path, _create(path))
+                try:
+                    system.try_lock(pending._descriptor)  # nobody tries while it has no header
+                    system.write_at(pending._descriptor, data, 0)
+                except BaseException:
+                    pending.drop()
+                    raise
                 return pending
         return None
 
-    @classmethod
-    def _create(cls, place: str, name: str, data: bytes) -> "Pending":
-        path = os.path.join(_ready(place, "pending"), name)
-        pending = cls(path, system.open_path(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-        try:
-            system.try_lock(pending._descriptor)  # nobody tries for it while it has no header
-            system.write_at(pending._descriptor, data, 0)
-        except BaseException:
-            pending.settle(keep=False)
-            raise
-        return pending
+    def begin(self, stamps: Stamps) -> None:
+        """Say, for good, which files are about to be put in place."""
+        size = os.fstat(self._descriptor).st_size
+        system.write_at(self._descriptor, packed_stamps(stamps), size)
+        self.sync()
 
     def sync(self) -> None:
-        os.fsync(self._descriptor)
-        system.sync(os.path.dirname(self.path))
+        system.sync([self.path, os.path.dirname(self.path)])
 
-    def settle(self, *, keep: bool) -> None:
-        """Finish with the entry, keeping it for undo if its files were all written."""
-        place, name = os.path.dirname(os.path.dirname(self.path)), os.path.basename(self.path)
+    def keep(self, entry: Entry) -> bool:
+        """Hand it over for undo, and tell whether that worked."""
+        folder, name = os.path.split(self.path)
         try:
-            if keep:
-                os.rename(self.path, os.path.join(_ready(place, "entries"), name))
-            else:
-                os.unlink(self.path)
+            kind = "secrets" if entry.is_secret else "entries"
+            os.replace(self.path, os.path.join(ready(os.path.dirname(folder), kind), name))
+        except OSError:
+            return False
+        finally:
+            self.release()
+        return True
+
+    def drop(self) -> None:
+        try:
+            os.unlink(self.path)
         except OSError:  # it is read-only from here, so say elsewhere that it needs no more care
-            for own in (
-                own_places() if place not in own_places() or not os.access(place, os.W_OK) else ()
-            ):
-                with suppress(OSError), open(os.path.join(_ready(own, "settled"), name), "w"):
+            for place in own_places():
+                name = os.path.basename(self.path)
+                with suppress(OSError), open(os.path.join(ready(place, "settled"), name), "w"):
                     break
         finally:
             self.release()
@@ -96,19 +177,21 @@ class Pending:
             system.release(descriptor)
 
 
+def unsettled() -> Iterator[tuple[str, Entry]]:
+    """The path and header of each commit that is running, or was interrupted."""
+    for path in listing("pending"):
+        with suppress(OSError, Unreadable):
+            if not is_settled(path):
+                yield path, read(path, contents=False)
+
+
 def is_settled(path: str) -> bool:
     name = os.path.basename(path)
     return any(os.path.exists(os.path.join(place, "settled", name)) for place in places())
 
 
-def _is_private(place: str) -> bool:
-    try:
-        return system.is_private_folder(os.lstat(place))
-    except OSError:
-        return False
-
-
-def _ready(place: str, kind: str) -> str:
+def ready(place: str, kind: str) -> str:
+    """Give a subfolder of a place, made if need be. Raises OSError."""
     if not _is_private(place):
         os.makedirs(place, 0o700, exist_ok=True)
         if not _is_private(place):
@@ -119,12 +202,23 @@ def _ready(place: str, kind: str) -> str:
     return folder
 
 
-def _prune(place: str) -> None:
-    """A name holds its entry's time and size, so nothing has to be opened."""
-    oldest, total = f"{int((time.time() - MOST_DAYS * 86400) * 1e6):017d}", 0
-    with suppress(OSError, ValueError):
-        folder = os.path.join(place, "entries")
-        for count, name in enumerate(sorted(os.listdir(folder), reverse=True), 1):
-            total += int(name.rpartition("-")[2])
-            if name < oldest or count >= MOST_ENTRIES or total > MOST_BYTES:
-                os.unlink(os.path.join(folder, name))
+def _name(entry: Entry, size: int) -> str:
+    folder = entry.caller.folder
+    if entry.files and not is_under(entry.files[0].path, folder):
+        folder = os.path.dirname(entry.files[0].path)
+    return str(Name(entry.time, entry.id, project_key(folder), size))
+
+
+def _create(path: str) -> int:
+    return system.open_path(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+
+
+def _all_places() -> list[str]:
+    return list(dict.fromkeys(own_places() + system.temporary_folders()[1:]))
+
+
+def _is_private(place: str) -> bool:
+    try:
+        return system.is_private_folder(os.lstat(place))
+    except OSError:
+        return False

@@ -7,49 +7,67 @@ sandboxes, and the kernel drops it when its holder dies.
 import errno
 import os
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from neovain import system
-from neovain.errors import EditFailed, UsageError
+from neovain.deadline import checkpoint, time_left
+from neovain.errors import EditFailed
+
+LOCK_SECONDS = 60
+
+_LEAST_LOCKS = 4  # so that calls on the same files take turns, however few descriptors are left
+_SPARE_DESCRIPTORS = 128
+
+_Inode = tuple[int, int]
 
 
 class Held(NamedTuple):
     path: str
     data: bytes | None
     """None for a file that does not exist."""
-    descriptor: int
-    """Of the file, or of the nearest folder above a missing one."""
+    status: os.stat_result | None = None
 
 
 class Patience:
-    """Pauses that grow, up to a deadline."""
+    """Pauses that grow, until the call's time is up or, if it has no limit, for a minute."""
 
-    def __init__(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
+    def __init__(self) -> None:
+        self._end: float | None = None
         self._pause = 0.001
 
     def wait(self, path: str) -> None:
-        if time.monotonic() > self._deadline:
+        self._end = self._end or time.monotonic() + LOCK_SECONDS
+        left = time_left()
+        if left < self._pause or (left == float("inf") and time.monotonic() > self._end):
             message = f"another process holds the lock on {path}"
             raise EditFailed("locked", message, "try again when it has finished")
+        checkpoint()
         time.sleep(self._pause)
         self._pause = min(2 * self._pause, 0.02)
 
 
 class Locks:
-    """Taken in the order of their paths, so that two transactions cannot wait for each other."""
+    """Taken in the order of their paths, so that two transactions cannot wait for each other.
+
+    Each takes a descriptor. Where those run out, the files that come last are locked only while
+    they are read, and again while they are compared and replaced.
+    """
 
     def __init__(self, paths: Iterable[str], patience: Patience) -> None:
         self._targets = {path: _nearest_existing(path) for path in paths}
+        self._patience = patience
         self._descriptors: dict[str, int] = {}
-        self._by_inode: dict[tuple[int, int], int] = {}
-        _allow_descriptors(len(self._targets))
+        self._by_inode: dict[_Inode, int] = {}
         try:
             for target in sorted(set(self._targets.values())):
+                checkpoint()
                 with suppress(FileNotFoundError):  # `read` will notice
-                    self._take(target, patience)
+                    descriptor = self._descriptors[target] = self._take(target)
+                    if len(self._by_inode) >= _LEAST_LOCKS and not _has_room(descriptor):
+                        break
         except BaseException:
             self.release()
             raise
@@ -57,41 +75,63 @@ class Locks:
     def read(self) -> dict[str, Held] | None:
         """None if an earlier holder replaced, created or removed a file while we waited."""
         held: dict[str, Held] = {}
-        linked: dict[int, Held] = {}  # the names of one file share what is held
+        names: defaultdict[_Inode, list[str]] = defaultdict(list)
         for path, target in self._targets.items():
-            descriptor = self._descriptors.get(target)
-            if descriptor is None or not is_at(descriptor, target):
+            checkpoint()
+            try:
+                with self.holding(path) as descriptor:
+                    if not is_at(descriptor, target):
+                        return None
+                    if target == path:
+                        status = os.fstat(descriptor)
+                        held[path] = Held(path, read_all(descriptor), status)
+                        names[status.st_dev, status.st_ino].append(path)
+                    elif _nearest_existing(path) == target:
+                        held[path] = Held(path, None)
+                    else:
+                        return None
+            except FileNotFoundError:
                 return None
-            if target != path:
-                if _nearest_existing(path) != target:
-                    return None
-                held[path] = Held(path, None, descriptor)
-            else:
-                held[path] = linked.get(descriptor) or Held(path, read_all(descriptor), descriptor)
-                linked[descriptor] = held[path]
+        for paths in names.values():
+            if len(paths) > 1:
+                held |= _shared(paths, held)
         return held
+
+    @contextmanager
+    def holding(self, path: str) -> Iterator[int]:
+        """Give the locked descriptor of a file, or of the nearest folder above a missing one."""
+        target = self._targets[path]
+        if target in self._descriptors:
+            yield self._descriptors[target]
+            return
+        count = len(self._by_inode)
+        try:
+            yield self._take(target)
+        finally:
+            if len(self._by_inode) > count:
+                system.release(self._by_inode.popitem()[1])
 
     def release(self) -> None:
         while self._by_inode:
             system.release(self._by_inode.popitem()[1])
 
-    def _take(self, target: str, patience: Patience, access: int = os.O_RDONLY) -> None:
+    def _take(self, target: str, access: int = os.O_RDONLY) -> int:
         descriptor = system.open_path(target, access)
         status = os.fstat(descriptor)
         inode = status.st_dev, status.st_ino
-        self._descriptors[target] = self._by_inode.setdefault(inode, descriptor)
-        if self._by_inode[inode] != descriptor:
-            return os.close(descriptor)
+        if self._by_inode.setdefault(inode, descriptor) != descriptor:
+            os.close(descriptor)
+            return self._by_inode[inode]
         try:
             while not system.try_lock(descriptor):
-                patience.wait(target)
+                self._patience.wait(target)
         except OSError as error:
             if error.errno != errno.EBADF or access == os.O_RDWR:
                 raise
             # NFS locks only what is open for writing; elsewhere that would wake file watchers.
             os.close(self._by_inode.pop(inode))
-            self._take(target, patience, os.O_RDWR)
-        return None
+            return self._take(target, os.O_RDWR)
+        return descriptor
 
 
 def is_at(descriptor: int, path: str) -> bool:
@@ -101,10 +141,32 @@ def is_at(descriptor: int, path: str) -> bool:
         return False
 
 
+def is_listed(path: str) -> bool:
+    """Whether a folder has this very name, and not just one that its disk takes for the same."""
+    folder, name = os.path.split(path)
+    return name in os.listdir(folder)
+
+
 def read_all(descriptor: int) -> bytes:
     with open(descriptor, "rb", buffering=0, closefd=False) as file:
         file.seek(0)
         return file.readall()
+
+
+def _shared(paths: list[str], held: dict[str, Held]) -> dict[str, Held]:
+    """The names of one file share what is held.
+
+    But on a disk that ignores case, `util.py` counts as missing beside `Util.py`, so that one can
+    be renamed to the other.
+    """
+    listed = list(filter(is_listed, paths)) or paths
+    folders = {os.path.dirname(path) for path in listed}
+    return {
+        path: Held(path, None)
+        if path not in listed and os.path.dirname(path) in folders
+        else held[listed[0]]
+        for path in paths
+    }
 
 
 def _nearest_existing(path: str) -> str:
@@ -115,7 +177,6 @@ def _nearest_existing(path: str) -> str:
     return path
 
 
-def _allow_descriptors(count: int) -> None:
-    if count >= 100 and not system.allow_descriptors(count + 256):
-        message = f"{count} files are more than this process may hold open"
-        raise UsageError("limit", message, "name fewer, or raise `ulimit -Hn`")
+def _has_room(descriptor: int) -> bool:
+    """A new descriptor is the lowest that is free, so it counts those that other calls hold too."""
+    return system.allow_descriptors(descriptor + _SPARE_DESCRIPTORS)

@@ -1,113 +1,233 @@
-"""Take locks on files that no interrupted transaction has left half done."""
+"""Settle the commits whose process died, without losing what is on disk."""
 
+import errno
 import os
+import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from neovain import system
-from neovain.errors import EditFailed
+from neovain.errors import EditFailed, UsageError
 from neovain.store import journal
-from neovain.store.commit import roll_back, state_of
-from neovain.store.entry import Entry, Unreadable, unpacked
+from neovain.store.commit import in_writing_order, remove_empty, roll_back, state_of
+from neovain.store.entry import Caller, Entry, FileChange, Reader, Stamps, Unreadable
+from neovain.store.journal import Pending
 from neovain.store.lock import Held, Locks, Patience, is_at
 from neovain.store.paths import Workspace, shown
-from neovain.store.staging import staging_path
+from neovain.store.projects import project_of
+from neovain.store.staging import Stamp
+from neovain.wording import a_few, counted
 
 
-@contextmanager
-def hold(
-    paths: list[str], scope: Workspace, patience: Patience, notices: list[str]
-) -> Iterator[dict[str, Held]]:
-    """Lock and read files. Recovery may write only in `scope`, and says so in `notices`."""
-    wanted = set(paths)
-    while True:
-        locks = Locks(paths, patience)
-        try:
-            # In this order: a commit that has replaced a file no longer holds its lock.
-            if not any(_unfinished(wanted.__contains__)) and (held := locks.read()) is not None:
-                yield held
-                return
-        finally:
-            locks.release()
-        recover(wanted.__contains__, scope, patience, notices)
+class Settled(NamedTuple):
+    entry: Entry
+    stands: bool
 
 
-def recover(
-    concerns: Callable[[str], bool], scope: Workspace, patience: Patience, notices: list[str]
-) -> None:
-    """Wait for the commits that concern some files, and settle those whose process has died."""
-    for path, entry in _unfinished(concerns):
-        with suppress(FileNotFoundError):
-            descriptor = system.open_path(path, os.O_RDONLY)
-            pending = journal.Pending(path, descriptor)
+class Recovery:
+    """What one call does about interrupted commits. One that only reads leaves them as they are."""
+
+    def __init__(self, caller: Caller, bounds: Workspace, *, may_write: bool) -> None:
+        self.notices: list[str] = []
+        self.settled: list[Settled] = []
+        self._caller, self._bounds, self._may_write = caller, bounds, may_write
+        self._patience = Patience()
+        self._left: set[str] = set()
+
+    @contextmanager
+    def holding(self, paths: list[str]) -> Iterator[tuple[Locks, dict[str, Held]]]:
+        """Lock and read files that no other commit is in the middle of."""
+        concerns = _covers(set(paths))
+        while True:
+            locks = Locks(paths, self._patience)
+            try:
+                # In this order: a commit that has replaced a file no longer holds its lock.
+                if not any(self._unsettled(concerns)) and (held := locks.read()) is not None:
+                    yield locks, held
+                    return
+            finally:
+                locks.release()
+            self.run(concerns)
+
+    def run(self, concerns: Callable[[Entry], bool]) -> None:
+        """Wait for the commits that are running, and deal with those that are not."""
+        for path, entry in self._unsettled(concerns):
+            try:
+                descriptor = system.open_path(path, os.O_RDONLY)
+            except FileNotFoundError:
+                continue
+            pending = Pending(path, descriptor)
             try:
                 while not system.try_lock(descriptor):
-                    patience.wait(entry.files[0].path)
-                if is_at(descriptor, path) and not journal.is_settled(path):
-                    with open(descriptor, "rb", closefd=False) as stream:
-                        whole = unpacked(stream, contents=True)
-                    pending.settle(keep=_mend(whole, path, scope, patience, notices))
-            except Unreadable:  # it was cut short while being written, before any file was touched
-                pending.settle(keep=False)
+                    self._patience.wait(entry.files[0].path)
+                if not is_at(descriptor, path) or journal.is_settled(path):
+                    continue
+                if self._may_write:
+                    self._settle(pending, descriptor)
+                else:
+                    self._left.add(path)
+                    self.notices.append(
+                        f"{entry.action} {entry.id} was interrupted and may be half written;"
+                        " the next edit of its files, or undo, settles it"
+                    )
             finally:
                 pending.release()
 
+    def _unsettled(self, concerns: Callable[[Entry], bool]) -> list[tuple[str, Entry]]:
+        found = journal.unsettled()
+        return [(p, e) for p, e in found if e.files and p not in self._left and concerns(e)]
 
-def check_bounds(entry: Entry, source: str, scope: Workspace | None) -> None:
-    """A sandboxed process can write entries, so none may reach further than its reader does."""
-    paths = [*(file.path for file in entry.files), *entry.folders]
-    for path in paths:
+    def _settle(self, pending: Pending, descriptor: int) -> None:
+        try:
+            with open(descriptor, "rb", closefd=False) as stream:
+                reader = Reader(stream)
+                entry, stamps = reader.whole(), reader.stamps()
+        except Unreadable:  # it was cut short while being written, before any file was touched
+            pending.drop()
+            return
+        check_bounds(entry, pending.path, self._bounds, self._caller.folder)
+        self._bounds.check_writes(_paths(entry))
+        with _locked([file.path for file in entry.files], self._patience) as found:
+            survey = _Survey(entry, stamps, found)
+            try:
+                if survey.stands:
+                    self._let_stand(entry, survey)
+                else:
+                    self._roll_back(entry, survey)
+            except OSError as error:
+                message = f"cannot recover from the interrupted {entry.action} {entry.id}"
+                raise UsageError("write_failed", f"{message}: {error.strerror}") from None
+            pending.drop()
+        self.settled.append(Settled(entry, survey.stands))
+
+    def _let_stand(self, entry: Entry, survey: "_Survey") -> None:
+        recovery_id = self._restore(entry, survey.torn, survey)
+        remove_empty(entry.emptied)
+        _record(entry)
+        notice = f"{entry.action} {entry.id} was interrupted, and stands: "
+        notice += f"{len(survey.new)} of {counted(len(entry.files), 'file')} hold its text"
+        if lacking := survey.old + survey.torn + survey.other:
+            notice += f"; check {_names(lacking)}"
+        if recovery_id:
+            notice += f"; restored {_names(survey.torn)} (undo id {recovery_id})"
+        self.notices.append(notice)
+
+    def _roll_back(self, entry: Entry, survey: "_Survey") -> None:
+        written = survey.new + survey.torn
+        recovery_id = self._restore(entry, written, survey)
+        if entry.action == "edit" and (written or survey.other):  # it alone has their old text
+            _record(entry._replace(action="interrupted"))
+        if not recovery_id:
+            self.notices.append(f"{entry.action} {entry.id} was interrupted, and is dropped")
+            return
+        notice = f"rolled back {entry.action} {entry.id}, which was interrupted: "
+        notice += f"restored {counted(len(written), 'file')} (undo id {recovery_id})"
+        if survey.other:
+            notice += f"; kept later changes to {_names(survey.other)}"
+        self.notices.append(notice)
+
+    def _restore(self, entry: Entry, files: list[FileChange], survey: "_Survey") -> str | None:
+        """Give files their old bytes. First journal what they hold, and give that entry's id."""
+        recovery = None
+        if files:
+            changes = [_restoring(file, survey.found[file.path]) for file in files]
+            recovery = Entry.new("recovery", self._caller, changes, [f"roll back {entry.id}"])
+            is_secret = recovery.is_secret or entry.is_secret
+            _record(
+                recovery._replace(target=entry.id, encoding=entry.encoding, is_secret=is_secret)
+            )
+        roll_back(entry, in_writing_order(files))
+        return recovery and recovery.id
+
+
+class _Survey:
+    """The files of an interrupted commit, by what they now hold."""
+
+    def __init__(self, entry: Entry, stamps: Stamps, found: dict[str, Held]) -> None:
+        self.found = found
+        states: dict[str, list[FileChange]] = {"old": [], "new": [], "torn": [], "other": []}
+        for file in entry.files:
+            state = state_of(file, found[file.path]) if file.path in found else "other"
+            is_in_place = file.path in stamps and stamps[file.path] is None
+            states["other" if state == "torn" and not is_in_place else state].append(file)
+        self.old, self.new, self.torn, self.other = states.values()
+        is_carried_on = not all(_is_ours(found[file.path], stamps) for file in self.new)
+        self.stands = is_carried_on or (bool(self.new) and not self.old and not self.torn)
+        """No file is left to write, or someone has gone on with the edit by other means."""
+
+
+def check_bounds(entry: Entry, source: str, bounds: Workspace, folder: str) -> None:
+    """A sandboxed process can write entries, so those may reach no further than their reader.
+
+    That is the project of `folder`, where the reader runs.
+    """
+    if not journal.is_trusted(source):
+        bounds = bounds.part(project_of(folder))
+        for path in _paths(entry):
+            if ".git" in path.lower().split(os.sep):
+                message = f"{shown(path)} belongs to git"
+                raise EditFailed("outside_folder", message, f"the entry is {source}")
+    for path in {*map(os.path.dirname, _paths(entry))}:
         if os.path.realpath(path) != path:
             raise EditFailed("stale", f"{shown(path)} has become a symlink or lies behind one")
-        if ".git" in path.lower().split(os.sep) and not source.startswith(journal.own_places()[0]):
-            raise EditFailed(
-                "outside_folder", f"{shown(path)} belongs to git", f"the entry is {source}"
-            )
-    if scope and (outside := [path for path in paths if not scope.holds(path)]):
-        top = os.path.commonpath([os.path.dirname(path) for path in paths])
-        message = f"transaction {entry.id} also covers {outside[0]}, outside {scope.folder}"
-        raise EditFailed("outside_folder", message, f"run from {top}")
+    for path in _paths(entry):
+        if not bounds.holds(path):
+            top = os.path.commonpath([os.path.dirname(path) for path in _paths(entry)])
+            message = f"{entry.action} {entry.id} also covers {path}, outside {bounds.folder}"
+            raise EditFailed("outside_folder", message, f"run from {top}")
 
 
-def _unfinished(concerns: Callable[[str], bool]) -> Iterator[tuple[str, Entry]]:
-    for path in journal.listing("pending"):
+def _paths(entry: Entry) -> list[str]:
+    return [*(file.path for file in entry.files), *entry.folders, *entry.emptied]
+
+
+def _covers(paths: set[str]) -> Callable[[Entry], bool]:
+    return lambda entry: any(file.path in paths for file in entry.files)
+
+
+@contextmanager
+def _locked(paths: list[str], patience: Patience) -> Iterator[dict[str, Held]]:
+    """A path that has become a folder or a link is left out: it is someone else's now."""
+    while True:
+        locks = Locks(filter(_is_file_or_missing, paths), patience)
         try:
-            with open(path, "rb", opener=system.open_path) as stream:
-                entry = unpacked(stream, contents=False)
-        except (OSError, Unreadable):
-            continue
-        if any(concerns(file.path) for file in entry.files) and not journal.is_settled(path):
-            yield path, entry
+            if (found := locks.read()) is not None:
+                yield found
+                return
+        finally:
+            locks.release()
 
 
-def _mend(
-    entry: Entry, source: str, scope: Workspace, patience: Patience, notices: list[str]
-) -> bool:
-    """Make every file old, unless all were written. Tell which."""
-    paths = [file.path for file in entry.files]
-    # For one file there is nothing to write but what its own next edit would.
-    check_bounds(entry, source, None if _is_harmless(entry) else scope.part(scope.folder))
-    scope.check_writes([*paths, *entry.folders])
-    locks = Locks(paths, patience)
+def _is_file_or_missing(path: str) -> bool:
     try:
-        states = {file.path: state_of(file) for file in entry.files}
-        if {"old", "torn"}.isdisjoint(states.values()) and not any(
-            os.path.lexists(staging_path(path)) for path in paths
-        ):
-            return "new" in states.values()
-        roll_back(entry, entry.files)
-    finally:
-        locks.release()
-    if {"new", "torn"} & {*states.values()}:
-        kept = [shown(path) for path, state in states.items() if state == "other"]
-        notices.append(
-            f"rolled back transaction {entry.id}, which was interrupted"
-            + f"; kept later changes to {', '.join(kept[:5])}" * bool(kept)
-        )
-    return False
+        return stat.S_ISREG(os.lstat(path).st_mode)
+    except FileNotFoundError:
+        return True
+    except NotADirectoryError:
+        return False
 
 
-def _is_harmless(entry: Entry) -> bool:
-    return (
-        len(entry.files) == 1 and not entry.folders and state_of(entry.files[0]) in ("old", "other")
-    )
+def _is_ours(found: Held, stamps: Stamps) -> bool:
+    """Whether the commit made a file as it is. With no temporary file, there is no telling."""
+    if found.path not in stamps:
+        return False
+    return not (stamps[found.path] and found.status) or stamps[found.path] == Stamp.of(found.status)
+
+
+def _restoring(file: FileChange, found: Held) -> FileChange:
+    """The change from what is on disk back to the old file."""
+    status = "created" if found.data is None else "removed" if file.before is None else "changed"
+    mode = stat.S_IMODE(found.status.st_mode) if found.status else None
+    new_mode = file.old_mode if found.data is None or file.new_mode is not None else None
+    counts = file.removed, file.added
+    return FileChange(file.path, status, *counts, mode, new_mode, None, found.data, file.before)
+
+
+def _record(entry: Entry) -> None:
+    if not journal.add(entry):
+        raise OSError(errno.ENOSPC, "the journal has no room, or is not writable")
+
+
+def _names(files: list[FileChange]) -> str:
+    return a_few([shown(file.path) for file in files])

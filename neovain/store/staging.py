@@ -2,58 +2,79 @@
 
 import errno
 import os
-from binascii import crc32
+from typing import NamedTuple
 
 from neovain import system
 from neovain.store.lock import Held
+
+STAGING_PREFIX = ".neovain-"
 
 # The folder is closed to us, the owner or an attribute is not ours to give, or the file is a mount.
 _CANNOT_REPLACE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.ENOTSUP)
 
 
+class Stamp(NamedTuple):
+    """Tells a file that we put in place from another with the same text. A rename keeps it."""
+
+    inode: int
+    nanoseconds: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_ino, status.st_mtime_ns)
+
+
 class Staged:
-    def __init__(self, held: Held, data: bytes | None, mode: int | None, like: Held | None = None):
-        """`data` of None removes the file. A new file takes its owner and so on from `like`."""
-        self.held, self._data, self._mode = held, data, mode
+    """A file's new bytes, ready in the temporary file `staging` unless they go in place."""
+
+    def __init__(
+        self,
+        held: Held,
+        staging: str,
+        data: bytes | None,
+        mode: int | None,
+        origin: Held | None = None,
+    ) -> None:
+        """`data` of None removes the file. A renamed one takes after its `origin`."""
+        self.held, self.staging, self._data, self._mode = held, staging, data, mode
         self.in_place = held.data is not None and (
-            not system.CAN_REPLACE_OPEN_FILES or os.fstat(held.descriptor).st_nlink > 1
+            not system.CAN_REPLACE_OPEN_FILES or has_hard_links(held)
         )
-        self._staging = staging_path(held.path)
+        self.stamp: Stamp | None = None
+        """None if there is no temporary file."""
         if data is None or self.in_place:
             return
         try:
-            self._write(data, like if held.data is None else held)
+            if held.data is None and origin and has_hard_links(origin):
+                os.link(origin.path, staging)  # the commit has checked that it is unchanged
+            else:
+                self._write(data, origin if held.data is None else held)
+            self.stamp = Stamp.of(os.lstat(staging))
         except OSError as error:
             if held.data is None or error.errno not in _CANNOT_REPLACE:
                 raise
             self.in_place = True
-            discard(held.path)
-
-    def sync(self) -> None:
-        """Apart from the writing, so that one flush of the disk can serve many files."""
-        if self._data is not None and not self.in_place:
-            system.sync(self._staging)
+            discard(staging)
 
     def put(self) -> None:
         if self._data is None:
             return os.unlink(self.held.path)
         if not self.in_place:
             try:
-                return os.replace(self._staging, self.held.path)
+                return os.replace(self.staging, self.held.path)
             except OSError as error:
                 if self.held.data is None or error.errno != errno.EBUSY:
                     raise
-                discard(self.held.path)
+                discard(self.staging)
         return self._overwrite(self._data)
 
     def _write(self, data: bytes, like: Held | None) -> None:
-        discard(self.held.path)
         private = 0o666 if like is None and self._mode is None else 0o600
-        descriptor = system.open_path(self._staging, os.O_WRONLY | os.O_CREAT | os.O_EXCL, private)
+        descriptor = system.open_path(self.staging, os.O_WRONLY | os.O_CREAT | os.O_EXCL, private)
         try:
             system.write_at(descriptor, data, 0)
             if like:
-                system.copy_metadata(like.descriptor, descriptor)
+                system.copy_metadata(like.path, descriptor)
             if self._mode is not None:
                 system.set_mode(descriptor, self._mode)
         finally:
@@ -93,13 +114,10 @@ def shared_prefix(one: bytes, other: bytes) -> int:
     return low
 
 
-def staging_path(path: str) -> str:
-    """The same for each call on a file, so that the next one clears what a killed one left."""
-    folder, name = os.path.split(path)
-    return os.path.join(folder, f".neovain-{crc32(os.fsencode(name)):08x}.tmp")
+def has_hard_links(held: Held) -> bool:
+    return held.status is not None and held.status.st_nlink > 1
 
 
-def discard(path: str) -> None:
-    """Remove what was staged for a file."""
-    if os.path.lexists(staging := staging_path(path)):
+def discard(staging: str) -> None:
+    if os.path.lexists(staging):
         os.unlink(staging)

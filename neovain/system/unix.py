@@ -1,5 +1,6 @@
 """Linux and macOS."""
 
+import errno
 import fcntl
 import io
 import os
@@ -10,17 +11,17 @@ from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 assert sys.platform != "win32"
 
 CAN_REPLACE_OPEN_FILES = True
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def prepare_command() -> None:
-    """Make a request to stop unwind the stack, so that nothing is left behind."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+def prepare_streams() -> None:
+    """Make standard output and error take any text. Here they do already."""
 
 
 class Tether:
@@ -70,7 +71,7 @@ def release(descriptor: int) -> None:
 
 
 def allow_descriptors(count: int) -> bool:
-    """Tell whether this process may now hold that many."""
+    """Raise this process's limit on open files if need be, and tell whether it allows as many."""
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -88,21 +89,32 @@ def write_at(descriptor: int, data: bytes, offset: int) -> None:
         written += os.pwrite(descriptor, memoryview(data)[written:], offset + written)
 
 
-def sync(path: str) -> None:
-    """Flush a file, or the names in a folder."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def sync(paths: "Iterable[str]") -> None:
+    """Flush files, or the names in folders, all the way to the disk."""
+    last_on_device = {}
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+            last_on_device[os.fstat(descriptor).st_dev] = path
+        finally:
+            os.close(descriptor)
+    if sys.platform == "darwin":
+        # There fsync stops at the drive's cache. This is slow, but one call empties all of that.
+        for path in last_on_device.values():
+            descriptor = os.open(path, os.O_RDONLY)
+            with suppress(OSError):  # a file system without it, such as SMB
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            os.close(descriptor)
 
 
 def set_mode(descriptor: int, mode: int) -> None:
     os.fchmod(descriptor, mode)
 
 
-def copy_metadata(source: int, target: int) -> None:
-    status = os.fstat(source)
+def copy_metadata(source: str, target: int) -> None:
+    """Give an open file the owner, mode, extended attributes and ACL of another."""
+    status = os.lstat(source)
     # In this order: a change of owner clears the setuid bit.
     os.fchown(target, status.st_uid, status.st_gid)
     os.fchmod(target, stat.S_IMODE(status.st_mode))
@@ -112,12 +124,20 @@ def copy_metadata(source: int, target: int) -> None:
             os.removexattr(target, name)
         for name, value in wanted.items() - inherited.items():
             os.setxattr(target, name, value)
+    elif sys.platform == "darwin":
+        import ctypes
+
+        copyfile_acl, copyfile_xattr = 1, 4
+        with open(source, "rb", opener=open_path) as file:
+            copy = ctypes.CDLL(None).fcopyfile
+            if copy(file.fileno(), target, None, copyfile_acl | copyfile_xattr):
+                raise OSError(errno.ENOTSUP, "its attributes cannot be copied")
 
 
-def _attributes(descriptor: int) -> dict[str, bytes]:
+def _attributes(file: str | int) -> dict[str, bytes]:
     if sys.platform == "linux":
         with suppress(OSError):  # a file system without them
-            return {name: os.getxattr(descriptor, name) for name in os.listxattr(descriptor)}
+            return {name: os.getxattr(file, name) for name in os.listxattr(file)}
     return {}
 
 

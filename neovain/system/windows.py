@@ -7,6 +7,7 @@ import os
 import signal
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -16,14 +17,14 @@ assert sys.platform == "win32"
 
 # os.replace fails on a file that anyone has open, and would drop its ACL and its other streams.
 CAN_REPLACE_OPEN_FILES = False
+STOP_SIGNALS = (signal.SIGINT, signal.SIGBREAK)
 
 _MOST_DESCRIPTORS = 8192  # fixed in the C runtime
 _locks: dict[int, int] = {}
 """The mutex of each locked descriptor."""
 
 
-def prepare_command() -> None:
-    signal.signal(signal.SIGBREAK, signal.default_int_handler)
+def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe would get the ANSI code page, and CRLF
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -112,18 +113,22 @@ def write_at(descriptor: int, data: bytes, offset: int) -> None:
         unwritten = unwritten[os.write(descriptor, unwritten) :]
 
 
-def sync(path: str) -> None:
+def sync(paths: "Iterable[str]") -> None:
     """Flushing needs the right to write, and is not defined for a folder."""
-    if not os.path.isdir(path):
-        with open(path, "r+b", buffering=0) as file:
-            os.fsync(file.fileno())
+    for path in paths:
+        if not os.path.isdir(path):
+            descriptor = open_path(path, os.O_RDWR)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def set_mode(descriptor: int, mode: int) -> None:
     """There are no permission bits."""
 
 
-def copy_metadata(source: int, target: int) -> None:
+def copy_metadata(source: str, target: int) -> None:
     """Only new files come here, and they inherit the ACL of their folder."""
 
 

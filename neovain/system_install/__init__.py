@@ -12,6 +12,7 @@ from neovain import __version__, system
 from neovain.errors import UsageError
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import dotted, first_usable
+from neovain.system.signals import stop_on_signals
 from neovain.system_install import environment, launcher
 from neovain.system_install.questions import Question
 
@@ -31,7 +32,8 @@ def main(source: str, arguments: list[str]) -> int:
     )
     parser.add_argument("--uninstall", action="store_true", help="remove neovain instead")
     options = parser.parse_args(arguments)
-    system.prepare_command()
+    system.prepare_streams()
+    stop_on_signals()
     home = Path(private_folder()).with_name("app")
     command = Path.home() / ".local" / "bin" / launcher.NAME
     try:

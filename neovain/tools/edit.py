@@ -68,7 +68,7 @@ class Undo(Arguments):
 def group() -> Iterator[Group]:
     outlining = "List each definition's lines, name and signature. Each name is a target for edit."
     applying = "Apply a unified, git or Codex patch: all of it, or none."
-    undoing = "Take back the latest edit or patch in the project, or the one with this id."
+    undoing = "Take back your last edit or patch, or the one with this id."
     with Engine() as engine:
         yield Group(
             [
@@ -108,7 +108,9 @@ class _Editor:
 
 
 def _outline(given: Outline, call: Call) -> Reply:
-    outlines = outline(given.files, depth=given.depth, workspace=call.workspace)
+    outlines = outline(
+        given.files, depth=given.depth, workspace=call.workspace, cancellation=call.cancellation
+    )
     return Reply("".join(map(str, outlines)))
 
 
@@ -125,7 +127,11 @@ def _undo(given: Undo, call: Call) -> Reply:
 
 def _options(call: Call, dry_run: bool, strict: bool = False) -> Options:
     return Options(
-        workspace=call.workspace, cancellation=call.cancellation, dry_run=dry_run, strict=strict
+        workspace=call.workspace,
+        cancellation=call.cancellation,
+        caller=call.caller,
+        dry_run=dry_run,
+        strict=strict,
     )
 
 

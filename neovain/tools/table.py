@@ -27,6 +27,8 @@ class Call(NamedTuple):
     land: Lander = land
     previous: str = ""
     """The last tool before this call that may have changed something."""
+    caller: str | None = None
+    """Names the connection, whose edits a bare undo takes back."""
 
 
 class Image(NamedTuple):

@@ -25,6 +25,7 @@ class Toolbox:
         self._running: set[Cancellation] = set()
         self._is_closed = False
         self._previous = ""
+        self._caller = f"connection {os.urandom(8).hex()}"
         self._changed = threading.Condition()
         with ExitStack() as stack:
             opened: list[Group] = [
@@ -53,6 +54,7 @@ class Toolbox:
                 self._enter(roots, read_only),
                 cancellation or Cancellation(),
                 previous=self._previous,
+                caller=self._caller,
             )
             if tool.destructive and not arguments.get("dry_run"):
                 self._previous = name

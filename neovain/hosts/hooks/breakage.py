@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from neovain.errors import NeovainError
-from neovain.store import journal
-from neovain.store.entry import Entry, Unreadable, unpacked
+from neovain.store import expiry, journal
+from neovain.store.entry import Entry, Unreadable
 from neovain.store.paths import Workspace, is_under, with_slashes
 
 
@@ -34,14 +34,17 @@ def broken_files(project: str, since: float, until: float) -> list[str]:
 
 def _entries(project: str, since: float, until: float) -> Iterator[Entry]:
     """A name starts with its entry's time, so most are never opened."""
+    expiry.expire()
     low, high = (f"{int(moment * 1e6):017d}" for moment in (since, until))
-    names = {os.path.basename(path): path for path in journal.listing("entries")}
+    names = {os.path.basename(path): path for path in journal.listing(*journal.FINISHED)}
     recent = [names[name] for name in sorted(names) if low <= name < high]
-    for path in filter(os.path.isfile, recent):  # opening a pipe would hang the agent
-        with suppress(OSError, Unreadable), open(path, "rb") as stream:
-            if any(is_under(f.path, project) for f in unpacked(stream, contents=False).files):
-                stream.seek(0)
-                yield unpacked(stream, contents=True)
+    for path in recent:
+        with suppress(OSError, Unreadable):
+            header = journal.read(path, contents=False)
+            if header.action != "interrupted" and any(
+                is_under(file.path, project) for file in header.files
+            ):
+                yield journal.read(path, contents=True)
 
 
 def _error(path: str, before: bytes | None, after: bytes, encoding: str | None) -> str | None:

@@ -4,9 +4,10 @@ import os
 from contextlib import suppress
 
 from neovain.errors import NeovainError
-from neovain.hosts import host_named, state
+from neovain.hosts import host_named
 from neovain.hosts.hooks.notes import MESSAGES, PAUSES
 from neovain.store.paths import is_under
+from neovain.store.projects import project_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Call:
 
     def projects(self) -> list[str]:
         """None of them inside another."""
-        every = {*map(state.project_of, self.folders)}
+        every = {*map(project_of, self.folders)}
         return sorted(one for one in every if not any(is_under(one, p) for p in every - {one}))
 
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from neovain import history
 from neovain.drafts import Draft
 from neovain.errors import UsageError
 from neovain.hosts import state
@@ -21,6 +20,7 @@ from neovain.hosts.parts import Part, Setting
 from neovain.request import Settings
 from neovain.store.commit import remove_empty
 from neovain.store.paths import Workspace, is_file, is_under
+from neovain.store.records import find_record
 from neovain.text import BOM, Text
 from neovain.transaction import Transaction, transaction
 
@@ -60,7 +60,8 @@ def _write(host: Host, place: Place, is_removal: bool, dry_run: bool) -> list[Ch
         for path in paths:
             is_file(path)
         held = {path: path for path in [*paths, records.path()]}
-        with transaction(held, settings, os.getcwd()) as work:
+        with transaction(settings, is_edit=False, only_reads=dry_run) as work:
+            work.load(held)
             if records.parse(work.drafts[records.path()].before) != known:
                 continue  # another install got in between
             changes = _draft(work, known, Install(host.name, place, parts), is_removal)
@@ -77,7 +78,7 @@ def _forget(id: str | None) -> None:
     Kept, `neovain log` would print them, and `neovain undo` would find it before the last edit.
     """
     if id:
-        os.unlink(history.find(id).source)
+        os.unlink(find_record(id).source)
 
 
 def _draft(work: Transaction, known: Records, this: Install, is_removal: bool) -> list[Change]:
