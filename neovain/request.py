@@ -132,7 +132,7 @@ class Request(Settings):
         self.steps = [parse_step(number, source) for number, source in enumerate(sources, 1)]
 
     def seconds_for(self, size: int, files: int) -> float:
-        return super().seconds_for(size, files) + len(self.steps) // 100
+        return super().seconds_for(size, files) + len(self.steps) // 50
 
 
 def names_of(files: Path | Sequence[Path]) -> list[str]:

@@ -19,6 +19,7 @@ from neovain.changes.unified import (
     render_diff,
     same_endings,
 )
+from neovain.deadline import checkpoint
 from neovain.lines import Edit, depth, indent_of, is_blank, text_above, text_below
 from neovain.text import Text
 from neovain.wording import counted, plus_minus
@@ -75,6 +76,7 @@ def describe(
     end, brief = monotonic() + seconds, brief and mode == "auto"
     changes = [Change(revision, end, exact=mode == "full") for revision in revisions]
     for change in changes:
+        checkpoint()
         if change.revision.after:
             change.remarks = inspect(change.revision, change.edits)
     if len(changes) == 1 and not totals:

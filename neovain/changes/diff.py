@@ -6,6 +6,7 @@ from time import monotonic
 
 from neovain.changes.align import equal_ahead, equal_behind, few_edits, few_lines, line_for_line
 from neovain.changes.layout import cut_cost
+from neovain.deadline import checkpoint
 from neovain.lines import Edit
 
 _FEW_EDITS = 64  # covers every diff that is short enough to be printed unasked
@@ -32,6 +33,7 @@ def diff_lines(old: list[str], new: list[str], deadline: float = float("inf")) -
     rough = False
     pending = [(0, len(old), 0, len(new))]
     while pending:
+        checkpoint()
         region = a, b, c, d = _trim(old, new, pending.pop())
         if a == b or c == d:
             edits += [region] if a < b or c < d else []
@@ -96,6 +98,7 @@ def _sweep(
     """Add the edits of a region without anchors, a window at a time. Tell if time sufficed."""
     a, b, c, d = region
     while (b - a) * (d - c) > _WINDOW**2:
+        checkpoint()
         if monotonic() > deadline:
             edits.append((a, b, c, d))
             return False

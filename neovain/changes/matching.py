@@ -8,6 +8,7 @@ from time import monotonic
 
 from neovain.changes.align import equal_ahead, equal_behind
 from neovain.changes.layout import cut_cost
+from neovain.deadline import checkpoint
 from neovain.lines import Edit, depth, text_above, text_below
 
 Match = tuple[int, int, int]
@@ -124,6 +125,7 @@ class Matcher:
         while (j := self.new_taken.find(0, j + 1)) >= 0:
             if (i := find(new[j])) is None:
                 continue
+            checkpoint()
             if monotonic() > deadline:
                 return
             behind = ahead = 0

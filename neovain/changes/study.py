@@ -12,6 +12,7 @@ from neovain.changes.phrases import Replaced, replaced_lines
 from neovain.changes.replacements import Replacer, Swap, line_pairs
 from neovain.changes.unified import quote_name
 from neovain.changes.whitespace import whitespace_notes
+from neovain.deadline import checkpoint
 
 
 class Study:
@@ -30,6 +31,7 @@ class Study:
         """The time ran out, so some of this is missing."""
 
     def analyse(self, number: int, check_layout: bool, known: Sequence[Swap] = ()) -> None:
+        checkpoint()
         change, deadline = self.change, self.change.deadline()
         if monotonic() > deadline:
             self.late = True

@@ -246,27 +246,22 @@ function M.indent(width, keep_tabs)
   vim.b.typed_tabs = keep_tabs
 end
 
---- Try a pattern on each line by itself, leaving the cursor where it is.
+--- Try a pattern on each line by itself.
 ---@param pattern string
----@param required string text that every match holds: finding it is far quicker
 ---@param limit integer stop at this many matches
+---@param rows integer[]|vim.NIL the only ones that can match, from 0
 ---@return integer[] lines
-function M.matching_lines(pattern, required, limit)
-  local regex, view, found = vim.regex(pattern), fn.winsaveview(), {}
-  local literal = "\\%#=1\\V\\C" .. required:gsub("\\", "\\\\")
-  local line, last = 1, fn.line("$")
-  while line <= last and #found < limit do
-    if #required > 2 then
-      fn.cursor(line, 1)
-      line = fn.search(literal, "cnW")
-      if line == 0 then
+function M.matching_lines(pattern, limit, rows)
+  local regex, found, is_narrowed = vim.regex(pattern), {}, type(rows) == "table"
+  for index = 1, is_narrowed and #rows or fn.line("$") do
+    local row = is_narrowed and rows[index] or index - 1
+    if regex:match_line(0, row) then
+      found[#found + 1] = row + 1
+      if #found == limit then
         break
       end
     end
-    found[#found + 1] = regex:match_line(0, line - 1) and line or nil
-    line = line + 1
   end
-  fn.winrestview(view)
   return found
 end
 

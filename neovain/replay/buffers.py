@@ -46,10 +46,10 @@ class Buffers:
             for start in range(head, end, _LINES_FETCHED):
                 stop = min(start + _LINES_FETCHED, end)
                 lines += self._channel.call("nvim_buf_get_lines", sheet.buffer, start, stop, True)
-            old_end = len(sheet.text.lines) - changes["tail"]
+            old_end = len(sheet.document.lines) - changes["tail"]
             sheet.take_buffer_edit((head, old_end, lines), changes["splices"])
             sheet.buffer_is_ahead = False
-        return sheet.text.lines
+        return sheet.document.lines
 
     def set_indent(self, sheet: Sheet) -> None:
         if not sheet.indent_is_set:
@@ -58,9 +58,12 @@ class Buffers:
             sheet.indent_is_set = True
 
     def matching_lines(self, sheet: Sheet, pattern: str, limit: int) -> list[int]:
-        self.show(sheet)
+        """Neovim tries only the lines that have the pattern's own text, if it has any."""
         pattern = with_literal_bracket(pattern)
-        lines = self._channel.driver("matching_lines", pattern, required_text(pattern), limit)
-        return (
-            list(lines) if lines != [1] or self.fetch(sheet) else []
-        )  # an empty buffer has a line
+        required, candidates = required_text(pattern), None
+        if not self.fetch(sheet):
+            return []
+        if required:
+            candidates = sheet.document.rows_with(required)
+        self.show(sheet)
+        return list(self._channel.driver("matching_lines", pattern, limit, candidates))

@@ -15,7 +15,6 @@ from neovain.request import Request
 from neovain.steps import faults
 from neovain.steps.doubts import refuse_doubtful
 from neovain.steps.step import ExStep, FileStep, Step, VerbStep
-from neovain.steps.verbs import misuse, take_target
 from neovain.syntax.document import Document
 from neovain.verbs import run_verb
 from neovain.verbs.scope import Scope
@@ -81,7 +80,7 @@ class Session:
 
     def _verb(self, step: VerbStep) -> None:
         desk = self._desk
-        for sheet in desk.in_play:
+        for sheet in [each for each in desk.in_play if each.buffer_is_ahead]:
             self.vim.buffers.fetch(sheet)
         sheets = {sheet.document: sheet for sheet in desk.in_play}
 
@@ -96,18 +95,19 @@ class Session:
 
         scope = Scope([*sheets], desk.current.document, matching_rows, open_document)
         try:
-            ranged = _ranged(scope, step, step.inner) if step.inner else None
-            self.vim.printed += [] if ranged else run_verb(scope, step).split("\n")
+            report = run_verb(scope, step, len(self._request.steps) - step.number)
         except EditFailed as failure:
             if step.tolerant and failure.kind == "no_match":
                 return
             raise
         desk.current = sheets[scope.current]
         self.vim.warnings += [(step, doubt) for doubt in scope.doubts]
-        for sheet in sheets.values():
-            sheet.take_verb_edits()
-        if ranged:
-            self.vim.run(ranged)
+        for document in [each for each in sheets if each.edits]:
+            sheets[document].take_verb_edits()
+        if step.inner:
+            self.vim.run(ExStep(step.number, report))
+        else:
+            self.vim.printed += report.split("\n")
 
     def _note_cursor(self) -> None:
         if self._desk.in_play:
@@ -143,17 +143,3 @@ class Session:
             return EditFailed("crashed", f"neovim was killed by signal {-status}", *last_words)
         message = "neovim quit before writing its report (a step ran something like ':q' or 'ZZ')"
         return EditFailed("quit", message)
-
-
-def _ranged(scope: Scope, step: VerbStep, inner: ExStep) -> ExStep:
-    """The command of `:In`, with its block's lines as its range."""
-    from neovain.verbs.targets import find_block
-
-    first, *others = inner.commands  # an empty one has been refused already
-    if first.range or any(not other.in_global for other in others):
-        raise misuse("In", ":In takes one command, without a range")
-    block = find_block(scope, take_target(step.argument)[0], with_body=True)
-    scope.current, at = block.document, first.start + len(first.modifiers)
-    return ExStep(
-        step.number, f"{inner.source[:at]}{block.first + 1},{block.last + 1}{inner.source[at:]}"
-    )

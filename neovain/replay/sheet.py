@@ -9,7 +9,8 @@ _NEWLINES = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 
 class Sheet:
     def __init__(self, name: str, text: Text) -> None:
-        self.original = self.text = text
+        self.original = self._text = text
+        self._splices: list[Splice] = []
         self.document = Document(name, text.lines)
         self.buffer: int | None = None
         """Made only when a step needs Neovim for this file."""
@@ -17,6 +18,14 @@ class Sheet:
         """Each verb's edits that the buffer has yet to get."""
         self.buffer_is_ahead = False
         self.indent_is_set = False
+
+    @property
+    def text(self) -> Text:
+        """Worked out when asked for, as mixed line endings take a pass over the whole file."""
+        if self._text.lines is not self.document.lines:
+            self._text = self._text.edited(self.document.lines, self._splices)
+            self._splices = []
+        return self._text
 
     def take_verb_edits(self) -> None:
         if edits := self.document.edits:
@@ -31,14 +40,14 @@ class Sheet:
         """Neovim never writes the file, so options about its bytes are ours to carry out."""
         enabled = value in (True, "1")
         if option == "fileformat":
-            self.text = self.text._replace(newline=_NEWLINES[str(value)], endings=None)
+            self._text = self.text._replace(newline=_NEWLINES[str(value)], endings=None)
         elif option == "fileencoding":
             raise EditFailed("bad_step", "a step cannot change the encoding", "convert with iconv")
         elif option == "bomb":
-            self.text = self.text._replace(bom=enabled)
+            self._text = self.text._replace(bom=enabled)
         elif option == "endofline" or enabled:
-            self.text = self.text._replace(final_newline=enabled)
+            self._text = self.text._replace(final_newline=enabled)
 
     def _settle(self, splices: list[Splice]) -> None:
-        self.text = self.text.edited(self.document.lines, splices)
+        self._splices += splices
         self.document.edits = []

@@ -85,7 +85,8 @@ class Vim:
     def _may_match(self, sheet: Sheet, pattern: str) -> bool:
         """Spares Neovim the files that cannot."""
         required = required_text(with_literal_bracket(pattern))
-        return required in "\n".join(self.buffers.fetch(sheet))
+        self.buffers.fetch(sheet)
+        return sheet.document.holds(required)
 
     def _on_each(self, step: Step, command: Command) -> list[verdict.Outcome]:
         pattern, sheets = command.pattern or "", self._desk.in_play
@@ -129,7 +130,7 @@ class Vim:
         if may_indent(step):
             self.buffers.set_indent(sheet)
         sheet.buffer_is_ahead = True
-        if len(sheet.text.lines) > _LONG_FILE and any(map(_covers_file, step.all_commands())):
+        if len(sheet.document.lines) > _LONG_FILE and any(map(_covers_file, step.all_commands())):
             self._channel.meanwhile = import_summary  # a slow step, and probably a long diff
         if isinstance(step, KeyStep):
             outcome = dict(self._channel.driver("keys", key_pieces(step.keys, step.actions)))

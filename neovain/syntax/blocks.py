@@ -4,15 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from neovain.errors import UsageError
+from neovain.deadline import checkpoint
 from neovain.lines import indent_of
 from neovain.syntax import positions
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document, Hidden, Point
 from neovain.syntax.headings import sections
 from neovain.syntax.indented import indented_blocks
-from neovain.syntax.language import Language
+from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.mending import is_in_comment, mended
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import is_comment
@@ -22,8 +23,6 @@ from neovain.syntax.positions import code_end
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MAX_DEPTH = 100
-
 _EXTENDING = r"^(?:impl|extension) (?:.* )?"
 _NO_GRAMMAR = Language("")
 _OPENERS = ("{", "[", "(", "do", "then", "start_tag", "jsx_opening_element")
@@ -31,6 +30,7 @@ _CLOSERS = ("}", "]", ")", "end", "fi", "done", "esac", "#endif", "end_tag", "js
 
 
 def file_body(document: Document) -> "Body":
+    document.is_read = True
     document.structure = document.structure or _structure(document)
     return Body(document, document.structure, None, is_local=False)
 
@@ -39,7 +39,9 @@ def _structure(document: Document) -> "Node":
     lines, language = document.lines, document.language
     members: list[Node] | None = None
     if not language:
-        members = indented_blocks(lines, 0, len(lines) - 1)
+        members = [
+            m for start, stop in document.shown for m in indented_blocks(lines, start, stop - 1)
+        ]
     elif language.name == "markdown":
         members = sections(document.root)
     elif language.has_macros and document.root.has_error:
@@ -72,12 +74,33 @@ class Body:
         self.is_list = node.type in self.language.lists
         self.depth: int = owner.body.depth + 1 if owner else 0
         if self.depth > MAX_DEPTH:
-            message = f"{document.name} nests blocks over the limit of {MAX_DEPTH} levels"
-            raise UsageError("limit", message, "edit it with :Replace or Vim steps")
+            raise too_deep(document.name)
 
     @cached_property
+    def _contents(self) -> "tuple[list[Node], list[int], list[Node]]":
+        """Kept with the document, as a verb on many blocks comes to one body many times."""
+        if self.node not in self.document.contents:
+            children = self._children()
+            places = self._places(children)
+            self.document.contents[self.node] = children, places, [children[at] for at in places]
+        return self.document.contents[self.node]
+
+    @property
     def children(self) -> "list[Node]":
         """Members and the tokens around them, without comments."""
+        return self._contents[0]
+
+    @property
+    def places(self) -> list[int]:
+        """Where each member stands among the children."""
+        return self._contents[1]
+
+    @property
+    def members(self) -> "list[Node]":
+        """Less any that are folded: before relying on a member's neighbours, call `need`."""
+        return self._contents[2]
+
+    def _children(self) -> "list[Node]":
         children = []
         for child in self.language.children(self.node):
             children += child.children if child.type in self.language.transparent else [child]
@@ -87,19 +110,34 @@ class Body:
         found = mended(self.document, children) if self.node.has_error else children
         return [child for child in found if not is_in_comment(self.document, child)]
 
-    @cached_property
-    def places(self) -> list[int]:
-        """Where each member stands among the children."""
+    def _places(self, children: "list[Node]") -> list[int]:
         language = self.language
         others = language.prefixes | language.arms | language.ignored
-        places = [i for i, c in enumerate(self.children) if c.is_named and c.type not in others]
+        places = [i for i, c in enumerate(children) if c.is_named and c.type not in others]
         if self.node.type in language.headed:
-            return [i for i in places if self.children[i].start_point[0] > self.node.start_point[0]]
+            return [i for i in places if children[i].start_point[0] > self.node.start_point[0]]
         return places
 
-    @cached_property
-    def members(self) -> "list[Node]":
-        return [self.children[place] for place in self.places]
+    def first_child(self, index: int) -> "Node":
+        """The member at `index`, or the first of the attributes that stand before it."""
+        children, place = self.children, self.places[index]
+        while place and children[place - 1].type in self.language.prefixes:
+            place -= 1
+        return children[place]
+
+    def need(self, first: int, last: int) -> None:
+        """Say that no fold may lie among the members at these indexes. Raises Hidden."""
+        if not (folds := self.document.folds):
+            return
+        for upper, lower in pairwise(self.members[max(first, 0) : last + 1]):
+            gap = bisect_right(folds.starts, lower.start_point[0]) - 1
+            if gap < 0 or folds.starts[gap] <= upper.start_point[0]:
+                continue
+            hidden, resume = folds.starts[gap], folds.shown[gap + 1][0]
+            # A fold inside the upper member has more of that member's text below it.
+            end = max(self.document.point(upper.end_point), (resume, 0))
+            if not self.document.text((resume, 0), end).strip():
+                raise Hidden(self.document, [(hidden, hidden + 1), (resume - 1, resume)])
 
     def block(self, index: int) -> "Block":
         """The member at `index`, with its neighbours of the same name."""
@@ -114,6 +152,7 @@ class Body:
             if (below := Block(self, last.index + 1)).name != focus.name:
                 break
             last = below
+        self.need(first.index - 1, last.index + 1)
         first.stop = last.index + 1
         return first
 
@@ -204,6 +243,7 @@ class Block:
     """Members `index` to `stop` of a body, with decorators, comments and separator."""
 
     def __init__(self, body: Body, index: int) -> None:
+        checkpoint()
         self.body, self.index, self.stop = body, index, index + 1
         self.document, self.language = body.document, body.language
         self.node = body.members[index]
@@ -280,10 +320,7 @@ class Block:
 
     @cached_property
     def start(self) -> Point:
-        children, place = self.body.children, self.body.places[self.index]
-        while place and children[place - 1].type in self.language.prefixes:
-            place -= 1
-        row, column = self.document.point(children[place].start_point)
+        row, column = self.document.point(self.body.first_child(self.index).start_point)
         margin = self.document.lines[row][:column] if column else ""
         return row, margin.index(";") if margin.strip() == ";" else column
 

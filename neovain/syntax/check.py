@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from neovain.deadline import checkpoint
 from neovain.lines import Edit
 from neovain.syntax.language import Language
 from neovain.syntax.parsers import Fault, parser_for
@@ -58,6 +59,7 @@ def check_syntax(
 
 def _first(find: Callable[[list[str], int], Fault | None], units: list[Unit]) -> Fault | None:
     for unit in units:
+        checkpoint()
         if fault := find(unit.lines, unit.depth):
             return unit.row + fault[0], fault[1]
     return None

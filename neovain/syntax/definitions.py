@@ -7,17 +7,27 @@ from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.document import Document, Point
 
 
-def definitions(document: Document, word: str = "", outer_word: str = "") -> Iterator[Block]:
+def definitions(
+    document: Document, word: str = "", outer_word: str = "", *, as_word: bool = False
+) -> Iterator[Block]:
     """Named blocks, in order.
 
     For speed, it may leave out blocks that lack `word`, and top-level ones that lack `outer_word`.
+    With `as_word`, they also lack it if it is only a part of a longer one.
     """
-    rows = _rows_with(outer_word or word, document.lines, 0, len(document.lines))
-    if rows == [] or not document.lines:
+    rows = document.rows_with(word, as_word=as_word) if word else None
+    outer_rows = (
+        document.rows_with(outer_word, as_word=as_word) if outer_word not in ("", word) else rows
+    )
+    if [] in (rows, outer_rows) or not document.lines:
         return
+    if rows is None:
+        document.need()
+    else:
+        document.need_rows(rows)
     if document.language and document.root.has_error:
-        rows, word = None, ""  # a mended block may reach past the one that holds it
-    pending = [_holding(file_body(document), rows)]
+        rows = outer_rows = None  # a mended block may reach past the one that holds it
+    pending = [holding(file_body(document), rows if document.folds else outer_rows)]
     while pending:
         block = next(pending[-1], None)
         if block is None:
@@ -27,22 +37,11 @@ def definitions(document: Document, word: str = "", outer_word: str = "") -> Ite
             yield block
         is_one_line = block.node.start_point[0] == block.node.end_point[0]
         if block.name or block.language.is_data or not is_one_line:
-            pending += [_inside(body, word) for body in reversed(block.bodies)]
+            pending += [holding(body, rows) for body in reversed(block.bodies)]
 
 
-def _rows_with(word: str, lines: list[str], start: int, stop: int) -> list[int] | None:
-    if not word:
-        return None
-    return [row for row, line in enumerate(lines[start:stop], start) if word in line]
-
-
-def _inside(body: Body, word: str) -> Iterator[Block]:
-    if members := body.members:
-        start, stop = members[0].start_point[0], members[-1].end_point[0] + 1
-        yield from _holding(body, _rows_with(word, body.document.lines, start, stop))
-
-
-def _holding(body: Body, rows: list[int] | None) -> Iterator[Block]:
+def holding(body: Body, rows: list[int] | None) -> Iterator[Block]:
+    """The blocks of a body that hold any of these rows; all, for None."""
     members, index = body.members, 0
     while index < len(members):
         if rows is not None:
@@ -59,6 +58,7 @@ def _holding(body: Body, rows: list[int] | None) -> Iterator[Block]:
 
 def block_at(document: Document, row: int) -> Block | None:
     """The outermost member that starts on a row, else the innermost that holds it."""
+    document.need(row, row + 1)
     found, bodies, is_envelope = None, [file_body(document)], True
     while True:
         holders = [block for body in bodies for block in _around(body, row)]
@@ -77,6 +77,7 @@ def block_at(document: Document, row: int) -> Block | None:
 def _around(body: Body, row: int) -> Iterator[Block]:
     """The next member counts too: its comments and attributes lie above it."""
     indexes = range(max(body.index_at(row - 1), 0), body.index_at(row) + 2)
+    body.need(indexes.start - 1, indexes.stop)
     for block in (Block(body, index) for index in indexes if index < len(body.members)):
         if block.first <= row <= block.last:
             yield block
@@ -84,12 +85,17 @@ def _around(body: Body, row: int) -> Iterator[Block]:
 
 def block_starting(document: Document, start: Point, kind: str) -> Block | None:
     """Find a block again after an edit elsewhere."""
+    document.need(start[0], start[0] + 1)
     bodies = [file_body(document)]
     while bodies:
         body = bodies.pop()
-        for block in _around(body, start[0]):
-            # Among macros, an edit can change who reads the file, and so the kinds.
-            if block.start == start and (block.node.type == kind or block.language.has_macros):
-                return block
-            bodies += block.bodies
+        # By its point and not its row, as one line may hold thousands of members.
+        index = bisect_left(body.members, start, key=lambda node: document.point(node.start_point))
+        for block in (Block(body, i) for i in (index - 1, index) if 0 <= i < len(body.members)):
+            if block.first <= start[0] <= block.last:
+                # Among macros, an edit can change who reads the file, and so the kinds.
+                if block.start == start and (block.node.type == kind or block.language.has_macros):
+                    body.need(block.index - 1, block.index + 1)
+                    return block
+                bodies += block.bodies
     return None

@@ -1,11 +1,15 @@
 """A file's lines and their parse tree, which follows edits without parsing everything again."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
+from neovain.syntax.folds import Folds, Span
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
+from neovain.syntax.search import Search
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -16,6 +20,17 @@ Change = tuple[Point, Point, str]
 """The text from one point up to another gives way to this. Every line ends in a newline."""
 LineEdit = tuple[int, int, list[str]]
 """Rows `start` to `stop` (excluded) give way to these lines."""
+
+
+_FEW_EDITS = 8
+_RETRY_READINGS = 16
+
+
+class Hidden(Exception):
+    """A verb needs rows that are folded. It is run again once they are open."""
+
+    def __init__(self, document: "Document", spans: list[Span]) -> None:
+        self.document, self.spans = document, spans
 
 
 class Document:
@@ -29,31 +44,125 @@ class Document:
         """Each edit as it was made, until someone takes them."""
         self.structure: Node | None = None
         """What holds its blocks, once that has been worked out for the present text."""
+        self.contents: dict[Node, tuple[list[Node], list[int], list[Node]]] = {}
+        """The children of each body that has been looked into, and its members among them."""
+        self.indent_unit = ""
+        """Once it is known."""
+        self.folds: Folds | None = None
+        self.rows_at_folding = 0
+        self.readings = 0
+        """How many verbs have needed its structure."""
+        self.is_read = False
+        """Whether the running verb has."""
+        self._search: Search | None = None
         self._tree: Tree | None = None
         self._source = b""
         self._stale = True
+        self._before: tuple[list[str], Folds | None] = lines, None
 
     @cached_property
     def language(self) -> Language | None:
         return language_of(self.name, self.lines)
 
     @property
+    def shown(self) -> list[Span]:
+        return self.folds.shown if self.folds else [(0, len(self.lines))]
+
+    @property
+    def shown_lines(self) -> list[str]:
+        return _shown_lines(self.lines, self.folds)
+
+    @property
+    def shown_rows(self) -> Sequence[int]:
+        if not self.folds:
+            return range(len(self.lines))
+        return [row for start, stop in self.shown for row in range(start, stop)]
+
+    def excerpt(self) -> "Document":
+        """The rows that are shown, as a document with no folds. `shown_rows` numbers them."""
+        if self.folds:
+            self.root  # noqa: B018 (parsing opens the folds if an edit has upset any)
+        if not self.folds:
+            return self
+        excerpt = Document(self.name, self.shown_lines)
+        excerpt.language = self.language
+        return excerpt
+
+    @property
+    def earlier_lines(self) -> list[str]:
+        """Those that were shown before `edits`."""
+        return _shown_lines(*self._before)
+
+    @property
     def source(self) -> bytes:
-        """What the tree's byte offsets count in."""
+        """What the tree's byte offsets count in: the lines that are shown."""
         if self._tree is None:
-            self._source = _encode(self.lines)
+            self._source = _encode(self.shown_lines)
         return self._source
 
     @property
     def root(self) -> "Node":
         """Only for a document that has a language."""
         assert self.language
+        self.is_read = True
+        if self._tree is None and self.folds:
+            self._tree = self._parse_folded(self.language)
         if self._tree is None:
-            self._tree = self.language.parser().parse(self.source)
-        elif self._stale:
-            self._tree = self.language.parser().parse(self._source, self._tree)
+            self._tree = self.language.parse(self.source, self.name)
+        elif self._stale and not self.folds:
+            self._tree = self.language.parse(self._source, self.name, self._tree)
         self._stale = False
         return self._tree.root_node
+
+    def holds(self, text: str) -> bool:
+        self._search = self._search or Search(len(self.lines))
+        return self._search.holds(text, self.lines)
+
+    def rows_with(self, text: str, *, as_word: bool = False) -> list[int]:
+        self._search = self._search or Search(len(self.lines))
+        rows = list(self._search.rows(text, self.lines))
+        if not (rows and as_word):
+            return rows
+        word = word_pattern(text, r"\w")
+        return [row for row in rows if word.search(self.lines[row])]
+
+    def need(self, start: int = 0, stop: int | None = None) -> None:
+        """Say that the tree must hold these rows, by default all. Raises Hidden."""
+        stop = len(self.lines) if stop is None else stop
+        if self.folds and self.folds.hidden_in(start, stop) is not None:
+            raise Hidden(self, [(start, stop)])
+
+    def need_rows(self, rows: Iterable[int]) -> None:
+        if folds := self.folds:
+            spans = [(row, row + 1) for row in rows if folds.hidden_in(row, row + 1) is not None]
+            if spans:
+                raise Hidden(self, spans)
+
+    def set_folds(self, folds: Folds | None) -> None:
+        self.folds, self._tree = folds, None
+        self._forget_structure()
+
+    def take_back(self, needed: Sequence[Span] = ()) -> None:
+        """Undo `edits`, and open the folds at rows that count in the text as they left it."""
+        for start, stop, new in reversed(self.edits):
+            shift, end = stop - start - len(new), start + len(new)
+            needed = [(a + shift * (a >= end), b + shift * (b > end)) for a, b in needed]
+        if self.edits:
+            (self.lines, folds), self.edits, self._search = self._before, [], None
+            self.set_folds(folds)
+        if needed and self.folds:
+            self.set_folds(self.folds.opened(list(needed)))
+
+    def offsets(self, rows: Iterable[int]) -> Iterator[int]:
+        """Where each of these rows, which are shown and in order, starts in `source`."""
+        spans, offset = iter(self.shown), 0
+        done, stop = next(spans)
+        for row in rows:
+            while row >= stop:
+                offset += len(_encode(self.lines[done:stop]))
+                done, stop = next(spans)
+            offset, done = offset + len(_encode(self.lines[done:row])), row
+            yield offset
 
     def point(self, byte_point: tuple[int, int]) -> Point:
         """Convert one of the tree's points."""
@@ -80,27 +189,63 @@ class Document:
 
     def edit(self, edits: list[LineEdit]) -> None:
         """Make edits that are in order and do not overlap. All rows count in the present text."""
-        old, done, offset = self.lines, 0, 0
-        lines: list[str] = []
+        if not self.edits:
+            self._before = self.lines, self.folds
+        if self.folds:
+            splices = [(start, stop, len(new)) for start, stop, new in reversed(edits)]
+            self.set_folds(self.folds.spliced(splices))
+        if self._tree:
+            self._edit_tree(self._tree, edits)
+        if self._search and len(edits) <= _FEW_EDITS:
+            for start, stop, new in reversed(edits):
+                self._search.splice(start, stop, len(new))
+        else:
+            self._search = None
+        self.lines = _edited(self.lines, edits)
+        self.edits += reversed(edits)
+        self._forget_structure()
+
+    def _forget_structure(self) -> None:
+        self.structure, self.contents = None, {}
+
+    def _edit_tree(self, tree: "Tree", edits: list[LineEdit]) -> None:
+        done = offset = 0
         pieces, tree_edits = [], []
         for start, stop, new in edits:
-            lines += old[done:start]
-            if self._tree:
-                kept = offset + len(_encode(old[done:start]))
-                gone, came = len(_encode(old[start:stop])), _encode(new)
-                pieces += [self._source[offset:kept], came]
-                points = (start, 0), (stop, 0), (start + len(new), 0)
-                tree_edits.append((kept, kept + gone, kept + len(came), *points))
-                offset = kept + gone
-            lines += new
-            done = stop
-        self.lines, self.structure = lines + old[done:], None
-        self.edits += reversed(edits)
-        if self._tree:
-            for arguments in reversed(tree_edits):
-                self._tree.edit(*arguments)
-            self._source = b"".join([*pieces, self._source[offset:]])
-            self._stale = True
+            kept = offset + len(_encode(self.lines[done:start]))
+            gone, came = len(_encode(self.lines[start:stop])), _encode(new)
+            pieces += [self._source[offset:kept], came]
+            points = (start, 0), (stop, 0), (start + len(new), 0)
+            tree_edits.append((kept, kept + gone, kept + len(came), *points))
+            done, offset = stop, kept + gone
+        for arguments in reversed(tree_edits):
+            tree.edit(*arguments)
+        self._source = b"".join([*pieces, self._source[offset:]])
+        self._stale = True
+
+    def _parse_folded(self, language: Language) -> "Tree | None":
+        """None, with all folds open, unless each of them still lies between two members."""
+        from tree_sitter import Range
+
+        pieces = [_encode(self.lines[start:stop]) for start, stop in self.shown]
+        edges = list(accumulate(map(len, pieces), initial=0))
+        ranges = [
+            Range((start, 0), (stop, 0), *offsets)
+            for (start, stop), offsets in zip(self.shown, pairwise(edges), strict=True)
+        ]
+        self._source = b"".join(pieces)
+        tree = language.parse(self._source, self.name, ranges=ranges)
+        for edge, above, below in zip(edges[1:], pieces, pieces[1:], strict=False):
+            start = edge - (len(above) - len(above.rstrip())) - 1
+            stop = edge + (len(below) - len(below.lstrip())) + 1
+            around = tree.root_node.descendant_for_byte_range(start, stop)
+            if not (around and language.holds_members(around)):
+                break
+        else:
+            if not tree.root_node.has_error:
+                return tree
+        self.folds, self.readings = None, -_RETRY_READINGS
+        return None
 
     def _line_edit(self, group: list[Change]) -> LineEdit:
         first, (last, column) = group[0][0][0], group[-1][1]
@@ -115,15 +260,47 @@ class Document:
         return first, last, text.split("\n")[:-1]
 
 
+def word_pattern(word: str, letter: str) -> re.Pattern[str]:
+    """With the literal first, the regex engine can skip ahead to it."""
+    literal = re.escape(word)
+    return re.compile(rf"{literal}(?<!{letter}{literal})(?!{letter})")
+
+
 def shifted(point: Point, changes: Iterable[Change]) -> Point:
     """Where a point outside the changes stands once they are made."""
-    row, column = point
-    for start, end, text in sorted(changes, reverse=True):
-        if end <= point:
-            if row == end[0]:
-                column += len(text.rpartition("\n")[2]) + start[1] * ("\n" not in text) - end[1]
-            row += text.count("\n") - (end[0] - start[0])
-    return row, column
+    return next(all_shifted([point], changes))
+
+
+def all_shifted(points: Iterable[Point], changes: Iterable[Change]) -> Iterator[Point]:
+    """The same for points that are in order."""
+    pending = sorted(changes, reverse=True)
+    rows = columns = 0
+    last_row = -1  # the row that `columns` applies to
+    for point in points:
+        while pending and pending[-1][1] <= point:
+            start, end, text = pending.pop()
+            left = start[1] + (columns if start[0] == last_row else 0)
+            columns = len(text.rpartition("\n")[2]) + (0 if "\n" in text else left) - end[1]
+            rows, last_row = rows + text.count("\n") - (end[0] - start[0]), end[0]
+        yield point[0] + rows, point[1] + (columns if point[0] == last_row else 0)
+
+
+def _edited(old: list[str], edits: list[LineEdit]) -> list[str]:
+    if len(edits) <= _FEW_EDITS:  # one copy, and not one for each piece as well
+        lines = old.copy()
+        for start, stop, new in reversed(edits):
+            lines[start:stop] = new
+        return lines
+    lines, done = [], 0
+    for start, stop, new in edits:
+        lines += old[done:start]
+        lines += new
+        done = stop
+    return lines + old[done:]
+
+
+def _shown_lines(lines: list[str], folds: Folds | None) -> list[str]:
+    return [line for start, stop in folds.shown for line in lines[start:stop]] if folds else lines
 
 
 def _encode(lines: list[str]) -> bytes:

@@ -4,6 +4,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
+from neovain.deadline import checkpoint
 from neovain.lines import depth, indent_of
 from neovain.syntax.plain import BODY, COMMENT, Plain
 
@@ -34,6 +35,7 @@ def indented_blocks(lines: list[str], row: int, last_row: int) -> "list[Node]":
     """The blocks that start on these rows. The last may run past them."""
     blocks = []
     while row <= last_row:
+        checkpoint()
         if not lines[row].strip() or re.match(f"(?!{_ID_SELECTOR}){COMMENT}", lines[row]):
             row += 1
             continue

@@ -5,10 +5,22 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from neovain.deadline import checkpoint
+from neovain.errors import UsageError
+
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node, Parser, Range, Tree
 
     Namer = Callable[[Node], str | None]
+
+MAX_DEPTH = 100
+
+_CHUNK_BYTES = 4096
+
+
+def too_deep(name: str) -> UsageError:
+    message = f"{name} nests blocks over the limit of {MAX_DEPTH} levels"
+    return UsageError("limit", message, "edit it with :Replace or Vim steps")
 
 
 class Language:
@@ -51,6 +63,7 @@ class Language:
         is_data: bool = False,
         has_macros: bool = False,
         has_braces: bool = False,
+        is_too_deep: Callable[[bytes], bool] = lambda _: False,
     ) -> None:
         self.name = name
         self.grammar = grammar or f"tree_sitter_{name}.language"
@@ -103,11 +116,41 @@ class Language:
         self.has_braces = has_braces
         self.has_macros = has_macros
         """Where the grammar fails, `macros/` reads the file."""
+        self.is_too_deep = is_too_deep
+        """For a grammar that crashes on deep nesting, and so must not be given it."""
 
     def children(self, node: "Node") -> "list[Node]":
         """As the grammar has them, unless the table regroups those of this kind."""
         regroup = self._regrouped.get(node.type)
         return regroup(node) if regroup else node.children
+
+    def holds_members(self, node: "Node") -> bool:
+        return (
+            node.type in self.bodies
+            or node.type in self.transparent
+            or node.type == "section"
+            or not node.parent
+        )
+
+    def parse(
+        self,
+        source: bytes,
+        name: str = "the text",
+        earlier: "Tree | None" = None,
+        ranges: "list[Range] | None" = None,
+    ) -> "Tree":
+        """The parser is fed in chunks, so that a call can be stopped between two of them."""
+        if self.is_too_deep(source):
+            raise too_deep(name)
+
+        def read(offset: int, _: object) -> bytes:
+            checkpoint()
+            return source[offset : offset + _CHUNK_BYTES]
+
+        parser = self.parser()
+        if ranges:
+            parser.included_ranges = ranges
+        return parser.parse(read, earlier) if earlier else parser.parse(read)
 
     @cached_property
     def parser(self) -> "Callable[[], Parser]":

@@ -15,6 +15,8 @@ _ROLES = ("function", "type", "value", "key")
 
 def unwrap(node: "Node", language: Language) -> "Node":
     """Look through `export`, decorators and the like."""
+    if isinstance(node, Plain):
+        return node
     while node.type in language.wrappers:
         inside = [child for child in node.named_children if not is_comment(child)]
         is_group = (

@@ -96,6 +96,7 @@ def string_rows(document: Document, first: int, last: int) -> set[int]:
     """Rows that begin inside a string, so that their indent is content. Docstrings are not so."""
     if not document.language:
         return set()
+    document.need(first, last + 1)
     around = document.root.descendant_for_point_range((first, 0), (last + 1, 0))
     rows: set[int] = set()
     for node in _long_strings(around or document.root, first, last):

@@ -1,8 +1,11 @@
 """Verbs: edits by name, made in Python as edits of lines."""
 
 from importlib import import_module
+from itertools import count
 
+from neovain.errors import EditFailed
 from neovain.steps.step import VerbStep
+from neovain.syntax.document import Hidden
 from neovain.verbs.scope import Scope
 
 # Module and function, imported on demand.
@@ -11,6 +14,7 @@ _VERBS = {
     "Move": "arrange.move",
     "Copy": "arrange.move",
     "Swap": "arrange.swap",
+    "In": "arrange.ranged",
     "Show": "arrange.show",
     "Before": "write.beside",
     "After": "write.beside",
@@ -23,16 +27,48 @@ _VERBS = {
     "Rewrite": "rewrite.rewrite",
 }
 _MUST_PARSE = ("Delete", "Move", "Copy", "Swap")
+_MOST_ATTEMPTS = 8
 
 
-def run_verb(scope: Scope, step: VerbStep) -> str:
-    """Edit the scope's documents, and say what was done."""
+def run_verb(scope: Scope, step: VerbStep, steps_left: int = 0) -> str:
+    """Edit the scope's documents, and say what was done. `:In` gives its ex command instead."""
+    report = _run_unfolding(scope, step)
+    for document in [each for each in scope.documents if each.is_read]:
+        if steps_left:
+            from neovain.syntax import folding
+
+            if steps_left >= folding.LEAST_STEPS:
+                folding.refold(document)
+        document.is_read = False
+    return report
+
+
+def _run_unfolding(scope: Scope, step: VerbStep) -> str:
+    """Run it again for as long as it needs rows that are folded."""
+    for attempt in count():
+        try:
+            return _run(scope, step)
+        except Hidden as hidden:
+            hidden.document.take_back(hidden.spans)
+            unfolds = attempt >= _MOST_ATTEMPTS
+        except EditFailed:
+            # It may be down to the folds, and its line numbers may leave them out.
+            if not any(document.folds for document in scope.documents):
+                raise
+            unfolds = True
+        scope.take_back()
+        for document in scope.documents:
+            if unfolds and document.folds:
+                document.set_folds(None)
+    raise AssertionError
+
+
+def _run(scope: Scope, step: VerbStep) -> str:
     module, _, function = _VERBS[step.verb].partition(".")
-    before = [(document, document.lines) for document in scope.documents]
     report: str = getattr(import_module(f"{__name__}.{module}"), function)(scope, step)
-    for document, lines in before + scope.opened if step.verb in _MUST_PARSE else ():
-        if document.lines is not lines and document.language:
-            from neovain.verbs.guards import rearranged
+    if step.verb in _MUST_PARSE:
+        from neovain.verbs.guards import rearranged
 
-            rearranged(document, lines)
+        for document in [each for each in scope.documents if each.edits and each.language]:
+            rearranged(document)
     return report

@@ -2,7 +2,7 @@
 
 import os
 import re
-from itertools import chain, groupby, pairwise
+from itertools import groupby
 
 from neovain.errors import EditFailed
 from neovain.lines import text_below
@@ -12,7 +12,7 @@ from neovain.syntax.blocks import Block, top_level
 from neovain.syntax.document import Document
 from neovain.syntax.headings import flatten, heading_level
 from neovain.verbs import guards, placing
-from neovain.verbs.destinations import Bookmark, as_member, at_top, body_of, into
+from neovain.verbs.destinations import Bookmark, as_member, at_top, body_of, follow_all, into
 from neovain.verbs.payload import Payload, is_prose
 from neovain.verbs.scope import Scope
 from neovain.verbs.spacing import even_gap
@@ -44,23 +44,27 @@ def delete(scope: Scope, step: VerbStep) -> str:
 def _remove(document: Document, blocks: list[Block]) -> int:
     """`blocks` run from the bottom up. Give the row after the top one.
 
-    Each round takes the lowest of every run of neighbours, so that they share one parse.
+    Each round shares one parse. It takes every second block of a run of neighbours, so that no two
+    of its changes touch.
     """
-    runs = [[Bookmark(blocks[0])]]
-    for lower, upper in pairwise(blocks):
-        if not _touch(upper, lower):
-            runs.append([])
-        runs[-1].append(Bookmark(upper))
-    top, row = runs[-1], 0
-    while runs:
-        removals = [placing.removal(run.pop(0).block()) for run in runs]
-        row = removals[-1].first if runs[-1] is top else row
+    marks = [Bookmark(block) for block in blocks]
+    while True:
+        taken: list[Block] = []
+        left: list[Bookmark] = []
+        for block, mark in zip(blocks, marks, strict=True):
+            # The top one goes last, as it may be the one to leave a `pass` behind.
+            is_held_back = mark is marks[-1] and bool(left)
+            if is_held_back or (taken and _touch(block, taken[-1])):
+                left.append(mark)
+            else:
+                taken.append(block)
+        removals = [placing.removal(block) for block in taken]
         changes = [change for removal in removals for change in removal.changes]
         document.change(changes)
-        runs = [run for run in runs if run]
-        for mark in chain.from_iterable(runs):
-            mark.follow(document, changes)
-    return row
+        if not left:
+            return removals[-1].first
+        follow_all(left[::-1], changes)
+        marks, blocks = left, [mark.block() for mark in left]
 
 
 def _touch(upper: Block, lower: Block) -> bool:
@@ -161,6 +165,17 @@ def show(scope: Scope, step: VerbStep) -> str:
         rows += [f"{block.document.name}:"] * (len(scope.documents) > 1)
         rows += [f"{number}:{line}" for number, line in enumerate(lines, block.first + 1)]
     return "\n".join(rows)
+
+
+def ranged(scope: Scope, step: VerbStep) -> str:
+    """The command of `:In`, with its block's lines as its range."""
+    assert step.inner
+    source, (first, *others) = step.inner.source, step.inner.commands  # an empty one is refused
+    if first.range or any(not other.in_global for other in others):
+        raise misuse("In", ":In takes one command, without a range")
+    block = find_block(scope, take_target(step.argument)[0], with_body=True)
+    scope.current, at = block.document, first.start + len(first.modifiers)
+    return f"{source[:at]}{block.first + 1},{block.last + 1}{source[at:]}"
 
 
 def _place(scope: Scope, block: Block) -> str:

@@ -5,7 +5,7 @@ import re
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.definitions import block_starting, definitions
-from neovain.syntax.document import Change, Document, Point, shifted
+from neovain.syntax.document import Change, Document, Point, all_shifted, shifted
 from neovain.syntax.plain import COMMENT
 from neovain.verbs import placing
 from neovain.verbs.payload import Payload, is_prose
@@ -18,22 +18,29 @@ class Bookmark:
 
     def __init__(self, block: Block) -> None:
         self.document, self._kind = block.document, block.node.type
-        self._start: Point = block.start
+        self.start: Point = block.start
         self._focus = block.focus
         self._is_whole = block.stop == block.body.block(block.index).stop > block.index + 1
 
     def follow(self, document: Document, changes: list[Change]) -> None:
         if document is self.document:
-            self._start = shifted(self._start, changes)
+            self.start = shifted(self.start, changes)
 
     def block(self) -> Block:
-        found = block_starting(self.document, self._start, self._kind)
+        found = block_starting(self.document, self.start, self._kind)
         if not found:
             raise EditFailed(
-                "syntax", f"the block on line {self._start[0] + 1} would no longer parse"
+                "syntax", f"the block on line {self.start[0] + 1} would no longer parse"
             )
         found.focus = self._focus
         return found.body.block(found.index) if self._is_whole else found
+
+
+def follow_all(marks: list[Bookmark], changes: list[Change]) -> None:
+    """For many marks, which are in order and in the document that changed."""
+    starts = all_shifted([mark.start for mark in marks], changes)
+    for mark, start in zip(marks, starts, strict=True):
+        mark.start = start
 
 
 def body_of(block: Block) -> Body:

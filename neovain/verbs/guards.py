@@ -6,6 +6,7 @@ from neovain.changes.diff import diff_lines
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.check import check_syntax
+from neovain.syntax.definitions import holding
 from neovain.syntax.document import Document
 from neovain.syntax.mending import is_cut
 from neovain.syntax.nodes import first_error
@@ -94,8 +95,11 @@ def second_key(body: Body, payload: Payload) -> None:
     """JSON and YAML readers take the last without a word."""
     key = re.match(r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))""", payload.lines[payload.head])
     if key and body.language.numbered:
-        for block in body.blocks():
-            if block.role == "key" and block.name == (key[2] or key[3] or ""):
+        name = key[2] or key[3] or ""
+        rows = body.document.rows_with(name)
+        body.document.need_rows(rows)
+        for block in holding(body, rows):
+            if block.role == "key" and block.name == name:
                 message = f"{label(block)} is there already, on line {block.start[0] + 1}"
                 raise EditFailed("exists", message, f"use :ReplaceBlock {label(block)}")
 
@@ -113,12 +117,15 @@ def table_order(payload: Payload, above: Block | None, below: Block | None) -> N
             raise EditFailed("bad_target", message, "if that is meant, use :Move KEY into TABLE")
 
 
-def rearranged(document: Document, before: list[str]) -> None:
+def rearranged(document: Document) -> None:
     """The result must parse. No syntax is new, so here every objection of the grammar counts."""
-    language, old = document.language, Document(document.name, before)
+    language = document.language
     assert language
-    edits = diff_lines(before, document.lines).edits
-    if error := check_syntax(language, before, document.lines, edits).error:
+    if language.name == "yaml":
+        document.need_rows(document.rows_with("&") + document.rows_with("*"))
+    old, after = Document(document.name, document.earlier_lines), document.excerpt().lines
+    edits = diff_lines(old.lines, after).edits
+    if error := check_syntax(language, old.lines, after, edits).error:
         raise EditFailed("syntax", f"the result would not parse: {error}")
     if language.name in _STRICT and document.root.has_error and not old.root.has_error:
         row, cause = first_error(document.root)

@@ -99,9 +99,13 @@ def reindented(lines: list[str], old: str, new: str, frozen: set[int]) -> list[s
 
 
 def indent_unit(document: Document) -> str:
-    if not any(line.startswith(("\t", "  ")) for line in document.lines):
-        return "\t" if document.name.endswith((".go", "Makefile")) else ""
-    return " " * detect_indent(document.lines[:5000], None).width or "\t"
+    if not document.indent_unit:
+        if not (document.holds("\t") or document.holds("  ")) or not any(
+            line.startswith(("\t", "  ")) for line in document.lines
+        ):
+            return "\t" if document.name.endswith((".go", "Makefile")) else ""
+        document.indent_unit = " " * detect_indent(document.lines[:5000], None).width or "\t"
+    return document.indent_unit
 
 
 def is_prose(document: Document) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from neovain.deadline import checkpoint
 from neovain.errors import EditFailed
 from neovain.lines import offsets_of
 from neovain.steps.passages import compare, nearest_passage
@@ -78,9 +79,12 @@ def _find(scope: Scope, old: list[str], new: list[str]) -> list[_Match]:
     wanted, result = "\n".join(old), "\n".join(new)
     insets = list(offsets_of(result, wanted, overlapping=True))
     matches = []
-    for document in scope.documents:
-        text = "\n".join([*document.lines, ""])
-        row = done = 0
+    longest = max(old, key=len)
+    for document in scope.holding(longest):
+        checkpoint()
+        rows, reach = document.rows_with(longest) or [0], len(old) + len(new)
+        row, done = max(rows[0] - reach, 0), 0
+        text = "\n".join([*document.lines[row : rows[-1] + reach + 1], ""])
         for offset in offsets_of(text, wanted, overlapping=True):
             row, done = row + text.count("\n", done, offset), offset
             column = offset - text.rfind("\n", 0, offset) - 1

@@ -18,11 +18,10 @@ class Scope:
         self.current = current
         self.matching_rows = matching_rows
         """Runs a Vim regex."""
-        self.opened: list[tuple[Document, list[str]]] = []
-        """What `open` brought in, with the lines that it had then."""
         self.doubts: list[str] = []
         """Warnings about what the verb did."""
         self._open_document = open_document
+        self._start = current, current.cursor
 
     def open(self, name: str) -> Document:
         """Bring in a file by its path, creating it if it is missing."""
@@ -30,8 +29,18 @@ class Scope:
         document = self._open_document(name)
         if document not in self.documents:
             self.documents.append(document)
-            self.opened.append((document, document.lines))
         return document
+
+    def holding(self, text: str) -> list[Document]:
+        """The documents that have some text on one of their lines."""
+        return [document for document in self.documents if document.holds(text)]
+
+    def take_back(self) -> None:
+        """Undo what the verb has done so far, so that it can start again."""
+        for document in self.documents:
+            document.take_back()
+        self.current, self.doubts = self._start[0], []
+        self.current.cursor = self._start[1]
 
     def place(self, document: Document, rows: str | int) -> str:
         """Line numbers for a message, with the file's name if there are several files."""

@@ -60,6 +60,7 @@ class Spacing:
         """`origin` is where a block came from: it may have been the only example."""
         self._body = body
         indexes = range(max(index - _REACH, 0), min(index + _REACH + 1, len(body.members)))
+        body.need(index - _REACH - 1, index + _REACH + 1)
         nearby = [(block, block_weight(block)) for block in (Block(body, i) for i in indexes)]
         self._seen: dict[str, Counter[int]] = {}
         self._indent = nearby[0][0].indent

@@ -170,9 +170,12 @@ def _globbed(scope: Scope, target: Target) -> list[Block]:
 
 
 def _candidates(scope: Scope, name: str) -> Iterator[Block]:
-    words = [max(re.findall("[A-Za-z_]+", part), key=len, default="") for part in name.split(".")]
-    for document in scope.documents:
-        yield from definitions(document, words[-1], outer_word=words[0])
+    # A number may be the position of an item, which the text does not spell.
+    words = [
+        max(re.findall(r"\b(?!\d+\b)\w+", part), key=len, default="") for part in name.split(".")
+    ]
+    for document in scope.holding(words[-1]):
+        yield from definitions(document, words[-1], words[0], as_word="*" not in name)
 
 
 def _suffixes(block: Block) -> list[str]:

@@ -1,4 +1,28 @@
-from neovain.syntax.language import Language
+import re
+
+from neovain.syntax.language import MAX_DEPTH, Language
+
+_MARGIN = re.compile(rb"(?:[ \t]*+[-?:](?=[ \t]))*+[ \t]*+")
+
+
+def _is_too_deep(source: bytes) -> bool:
+    """The grammar overruns a buffer at 254 levels. Each column of a margin can open two."""
+    if not re.search(rb"[-?: \t]{%d}" % MAX_DEPTH, source):
+        return False
+    columns: list[int] = []
+    for line in source.splitlines():
+        margin = _MARGIN.match(line)
+        assert margin
+        if line[margin.end() : margin.end() + 1] in (b"", b"#") and not margin[0].strip():
+            continue
+        starts = [sign.start() for sign in re.finditer(rb"\S", margin[0])] + [margin.end()]
+        while columns and columns[-1] >= starts[0]:
+            columns.pop()
+        columns += starts
+        if len(columns) > MAX_DEPTH:
+            return True
+    return False
+
 
 LANGUAGE = Language(
     "yaml",
@@ -10,4 +34,5 @@ LANGUAGE = Language(
     numbered="block_sequence flow_sequence",
     gaps=(0, 0),
     is_data=True,
+    is_too_deep=_is_too_deep,
 )

@@ -55,7 +55,8 @@ class GrammarParser(Parser):
 
     def _parse(self, lines: list[str]) -> Node:
         text = re.sub("[\ud800-\udfff]", "x", "\n".join([*lines, ""]))  # another encoding's bytes
-        return self.language.parser().parse(text.encode()).root_node
+        is_too_deep = self.language.is_too_deep(source := text.encode())
+        return self.language.parse(b"" if is_too_deep else source).root_node  # it goes unchecked
 
 
 @cache

@@ -21,7 +21,7 @@ def in_older_syntax(text: str, language: Language) -> str:
 
 def _empty_newer_strings(text: str, language: Language) -> str:
     source = text.encode()
-    root = language.parser().parse(source).root_node
+    root = language.parse(source).root_node
     pieces, done = [], 0
     for match in re.finditer(_PREFIX.encode(), source):
         opener = root.descendant_for_byte_range(match.start(), match.end())

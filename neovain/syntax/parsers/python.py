@@ -5,6 +5,7 @@ import warnings
 from _symtable import symtable  # type: ignore[import-not-found]
 from keyword import kwlist
 
+from neovain.deadline import checkpoint
 from neovain.syntax.language import Language
 from neovain.syntax.parsers import Fault, Parser
 
@@ -28,6 +29,7 @@ class PythonParser(Parser):
         """Piece by piece, as the parser takes up to 200 times the size of its text."""
         start, size = 0, _PIECE
         while start < len(lines):
+            checkpoint()
             ahead = range(start + size, len(lines))
             stop = next((row for row in ahead if re.match(_STATEMENT, lines[row])), len(lines))
             if not (fault := self._fault(lines[start:stop], 0)):

@@ -1,7 +1,7 @@
 """`:Rename`: a name changes wherever it is an identifier. Scopes and types play no part."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from neovain.errors import EditFailed
@@ -17,7 +17,8 @@ from neovain.verbs.spots import Spot, listed, total
 if TYPE_CHECKING:
     from neovain.verbs.rename.narrowed import Narrowed
 
-_Regions = dict[Document, Sequence[int]]
+_Regions = dict[Document, set[int] | None]
+"""None stands for all rows."""
 
 
 def rename(scope: Scope, step: VerbStep) -> str:
@@ -65,13 +66,13 @@ def _arguments(scope: Scope, argument: str) -> tuple[str, str, _Regions, "Narrow
     if old == new:
         raise EditFailed("bad_step", "the old and the new name are the same")
     if not targets:
-        return old, new, {each: range(len(each.lines)) for each in scope.documents}, None
+        return old, new, dict.fromkeys(scope.holding(old) or scope.documents), None
     from neovain.verbs.rename.narrowed import Narrowed, rows_of
     from neovain.verbs.targets import find_block
 
     block = find_block(scope, targets[0], with_body=True)
     rows = rows_of(block)
-    return old, new, {block.document: rows}, Narrowed(scope, block, rows, old, new)
+    return old, new, {block.document: set(rows)}, Narrowed(scope, block, rows, old, new)
 
 
 def _check_names(old: str, new: str, language: Language | None) -> None:
@@ -90,7 +91,7 @@ def _not_a_name(word: str, where: str = "") -> EditFailed:
 
 def _in_use(documents: list[Document], name: str) -> Iterator[Spot]:
     for document in documents:
-        uses = uses_of(document, name, range(len(document.lines)))
+        uses = uses_of(document, name)
         yield from ((document, use.row) for use in uses if use.role == "name")
 
 
@@ -104,7 +105,7 @@ def _miss(scope: Scope, old: str, regions: _Regions, left: list[Spot]) -> EditFa
 
     words: set[str] = set()
     for document, rows in regions.items():
-        text = "\n".join(document.lines[row] for row in rows)
+        text = "\n".join(document.lines if rows is None else map(document.lines.__getitem__, rows))
         words.update(re.findall(f"{letters(document.language)}+", text))
     near = get_close_matches(old, words - {old})
     hints = [f"nearest: {', '.join(near)}"] if near else []

@@ -26,6 +26,7 @@ class Narrowed:
     def __init__(self, scope: Scope, block: Block, rows: list[int], old: str, new: str) -> None:
         self._scope, self._block, self._rows, self._old, self._new = scope, block, rows, old, new
         self._document = block.document
+        self._document.need(rows[0], rows[-1] + 1)
         self.notes: list[str] = []
 
     def changes(self, uses: list[Use]) -> tuple[list[Use], list[Change]]:
@@ -107,13 +108,13 @@ class Narrowed:
     def _keys_outside(self, pattern: str = "") -> list[Spot]:
         """On the lines that match, so that other files need not be parsed."""
         spots: list[Spot] = []
-        for document in self._scope.documents:
+        for document in self._scope.holding(self._old):
             inside = set(self._rows) if document is self._document else set()
-            rows = [
+            rows = {
                 row
-                for row, line in enumerate(document.lines)
-                if self._old in line and row not in inside and re.search(pattern, line)
-            ]
+                for row in document.rows_with(self._old)
+                if row not in inside and re.search(pattern, document.lines[row])
+            }
             spots += [
                 (document, use.row)
                 for use in uses_of(document, self._old, rows)

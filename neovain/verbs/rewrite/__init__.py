@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from neovain.deadline import checkpoint
 from neovain.errors import EditFailed
 from neovain.steps.step import VerbStep
 from neovain.steps.verbs import misuse
 from neovain.syntax.document import Document, LineEdit
+from neovain.syntax.folding import EDGE
 from neovain.verbs.rewrite.arguments import fits
 from neovain.verbs.rewrite.calls import callee_of, calls
 from neovain.verbs.rewrite.grammars import parse
@@ -31,27 +33,38 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
     left: list[Spot] = []
     missed: list[Spot] = []
     callee, needed = callee_of(rule.pattern), literals(rule.pattern)
+    words = [
+        word.decode(errors="surrogateescape")
+        for word in (needed[0], callee and callee.name)
+        if word
+    ]
     for document in scope.documents:
-        source = "\n".join([*document.lines, ""]).encode(errors="surrogateescape")
-        may_match = all(text in source for text in needed)
-        if not (may_match or (callee and callee.name in source)) or not document.language:
+        checkpoint()
+        if not (any(map(document.holds, words)) and document.language):
             continue
-        root = parse(source, document.language, document.root)
+        excerpt = _excerpt(document, rule, words)
+        rows = document.shown_rows
+        source = "\n".join([*excerpt.lines, ""]).encode(errors="surrogateescape")
+        may_match = all(text in source for text in needed)
+        if not (may_match or (callee and callee.name in source)):
+            continue
+        root = parse(source, document.language, excerpt.root)
         matches = []
         spelled: set[int] = set()
         for match in Finder(rule.pattern, root, source).matches() if may_match else ():
+            document.need(rows[match.row], rows[min(match.node.end_point.row, len(rows) - 1)] + 1)
             spelled.update(piece.start for piece in match.pieces if not piece.token.is_variable)
             if fits(match, rule.pattern, rule.result):
                 matches.append(match)
             else:
-                left.append((document, match.row))
+                left.append((document, rows[match.row]))
         row = done = 0
         for start in calls(callee, root, source, document.language) if callee else ():
             if start not in spelled:
                 row, done = row + source.count(b"\n", done, start), start
-                missed.append((document, row))
+                missed.append((document, rows[row]))
         if matches:
-            writers[document] = write_checked(scope, document, source, matches, rule.result)
+            writers[document] = write_checked(scope, excerpt, source, matches, rule.result)
     notes = _listing(scope, f"left {len(left)} with a keyword or unpacked argument:", left)
     if not writers:
         raise EditFailed("no_match", "no code matches the pattern", *notes or _explain(scope, rule))
@@ -59,7 +72,11 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
     if callee:
         heading = f"left {counted(len(missed), 'other call')} of {callee.name.decode()}:"
         notes += _listing(scope, heading, missed)
-    lost = [(each, row) for each, writer in writers.items() for row in lost_comments(writer)]
+    lost = [
+        (each, each.shown_rows[row])
+        for each, writer in writers.items()
+        for row in lost_comments(writer)
+    ]
     if lost and not step.bang:
         hints = *listed(scope, lost), "move them first, or let :Rewrite! drop them"
         raise EditFailed("bad_step", "the result has no place for these comments", *hints)
@@ -69,11 +86,23 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
     if wrapped := sum(len(writer.wrap) for writer in writers.values()):
         report += f"; added parentheses to keep the meaning: {wrapped}"
     first = next(iter(writers))
-    row = writers[first].matches[0].row
+    row = first.shown_rows[writers[first].matches[0].row]
     for document, writer in writers.items():
         document.edit(list(_edits(document, writer)))
     scope.go(first, row)
     return "\n".join([report, *notes])
+
+
+def _excerpt(document: Document, rule: _Rule, words: list[str]) -> Document:
+    """The part of a document that has every match, though folds may lie inside a long one."""
+    if document.folds:
+        names = [token.name for token in rule.pattern if token.name]
+        runs = sum(token.is_many for token in rule.pattern)
+        # Only such a pattern can say anything of the members in the middle of a long body.
+        if runs > 1 or len(set(names)) < len(names) or len(rule.pattern) > 2 * EDGE:
+            document.need()
+        document.need_rows(row for word in words for row in document.rows_with(word))
+    return document.excerpt()
 
 
 def _parse(argument: str) -> _Rule:
@@ -127,8 +156,9 @@ def _edits(document: Document, writer: Writer) -> Iterator[LineEdit]:
         if edits and start < edits[-1][1]:
             start, _, first, _ = edits.pop()
         edits.append((start, node.end_point.row + 1, first, row + 1))
+    rows = document.shown_rows
     for start, stop, first, last in edits:
-        yield start, stop, lines[first:last]
+        yield rows[start], rows[start] + stop - start, lines[first:last]
 
 
 def _listing(scope: Scope, heading: str, spots: list[Spot]) -> list[str]:

@@ -26,19 +26,18 @@ def parse(source: bytes, language: Language, root: "Node | None" = None) -> "Nod
     A Rust macro's arguments are bare tokens. Where they are expressions, the macro is read as a
     call of the same length, so that each node still has its place in the source.
     """
-    parser = language.parser()
-    root = root or parser.parse(source).root_node
+    root = root or language.parse(source).root_node
     while language.name == "rust":
         masked = bytearray(source)
         for hit in re.finditer(rb"!(?=\s*[(\[])", source):
             macro = (root.descendant_for_byte_range(*hit.span()) or root).parent
             call = macro and _as_call(macro)
-            if macro and call and not parser.parse(b"fn f(){%b}" % call).root_node.has_error:
+            if macro and call and not language.parse(b"fn f(){%b}" % call).root_node.has_error:
                 masked[macro.start_byte : macro.end_byte] = call
         if masked == source:
             break
         source = bytes(masked)
-        deeper = parser.parse(source).root_node
+        deeper = language.parse(source).root_node
         if deeper.has_error and not root.has_error:
             break
         root = deeper

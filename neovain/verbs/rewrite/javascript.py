@@ -28,7 +28,7 @@ def misread(root: "Node", writer: Writer, language: Language) -> set[Key]:
         if (is_whole and _is_bad_operand(node)) or _opens_statement(root, writer, placed):
             # A result such as `{ return x }` is meant as a block.
             code = b"(" + writer.out[placed.start : placed.end] + b")"
-            if not language.parser().parse(code).root_node.has_error:
+            if not language.parse(code).root_node.has_error:
                 keys[placed.start] = placed.key
     return set(keys.values())
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from neovain.deadline import checkpoint
 from neovain.syntax.nodes import is_comment, is_string
 from neovain.verbs.names import is_text
 from neovain.verbs.rewrite.grammars import true_callee
@@ -134,6 +135,7 @@ class Finder:
     ) -> Iterator[tuple[Piece, ...]]:
         """Each way in which the tokens from `index` on spell the rest of `node`."""
         # A loop over plain tokens, so that only variables deepen the recursion.
+        checkpoint()
         while index < len(self.pattern):
             token = self.pattern[index]
             if skipped := self._may_be_empty(index):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING, NamedTuple
 
+from neovain.deadline import checkpoint
 from neovain.syntax.nodes import is_string
 from neovain.verbs.rewrite.gaps import Gaps, Span
 from neovain.verbs.rewrite.shapes import CLOSERS, OPENERS, Match, Piece, Token
@@ -72,6 +73,7 @@ class Writer:
         return node is not None
 
     def _write_result(self, number: int) -> None:
+        checkpoint()
         node, pieces = self.matches[number]
         captures = {piece.token.name: piece for piece in reversed(pieces)}
         tokens = _without_empty(self.result, captures)
