@@ -1,6 +1,7 @@
 """Keep sheets and their Neovim buffers in step, sending and fetching as little as possible."""
 
 import os
+from collections.abc import Iterable
 
 from neovain.nvim.channel import Channel
 from neovain.replay.sheet import Sheet
@@ -50,6 +51,10 @@ class Buffers:
             sheet.take_buffer_edit((head, old_end, lines), changes["splices"])
             sheet.buffer_is_ahead = False
         return sheet.document.lines
+
+    def fetch_all(self, sheets: Iterable[Sheet]) -> None:
+        for sheet in [each for each in sheets if each.buffer_is_ahead]:
+            self.fetch(sheet)
 
     def set_indent(self, sheet: Sheet) -> None:
         if not sheet.indent_is_set:

@@ -20,11 +20,15 @@ class Desk:
         files: list[str],
         skipped: "dict[str, list[Found]] | None" = None,
     ) -> None:
-        """`groups` has the files for each FILE and PATH, and `files` the FILEs."""
+        """`groups` has the files for each FILE and PATH, and `files` the FILEs.
+
+        `skipped` has an item for each of those that is a folder.
+        """
         self._groups, self._files = groups, files
         self._skipped = skipped or {}
         self._names_in_play = files
         self.sheets: dict[Draft, Sheet] = {}
+        self._drafts: dict[Sheet, Draft] = {}
         self.in_play = self._gather(files, create=True)
         self._first = self.in_play.copy()
         self._current: Sheet | None = self.in_play[0]
@@ -91,20 +95,18 @@ class Desk:
                 group[0].new = group[0].blank
             drafts |= dict.fromkeys(draft for draft in group if draft.new is not None)
         # Files made or renamed since a folder was listed count as part of it.
-        folders = tuple(os.path.join(os.path.abspath(n), "") for n in names if not create)
-        for draft in self.sheets:
+        folders = tuple(os.path.join(os.path.abspath(n), "") for n in names if n in self._skipped)
+        for draft in self.sheets if folders else ():
             if draft.before is None and os.path.abspath(draft.name).startswith(folders):
                 drafts[draft] = None
         for draft in drafts:
             if draft not in self.sheets:
                 self.sheets[draft] = Sheet(draft.name, draft.new or draft.blank)
+                self._drafts[self.sheets[draft]] = draft
         return [self.sheets[draft] for draft in drafts]
 
-    def _draft_of(self, sheet: Sheet) -> Draft:
-        return next(draft for draft, other in self.sheets.items() if other is sheet)
-
     def _remove(self, sheet: Sheet) -> None:
-        draft = self._draft_of(sheet)
+        draft = self._drafts[sheet]
         draft.remove()
         del self.sheets[draft]
         self.in_play = [other for other in self.in_play if other is not sheet]
@@ -113,7 +115,8 @@ class Desk:
             self._current = next(iter(self.in_play), None)
 
     def _rename(self, sheet: Sheet, name: str) -> None:
-        draft, (target,) = self._draft_of(sheet), self._groups[name]
+        draft, (target,) = self._drafts[sheet], self._groups[name]
         draft.rename_to(target)
         self.sheets[target] = self.sheets.pop(draft)
+        self._drafts[sheet] = target
         sheet.document.name = name

@@ -59,8 +59,7 @@ class Session:
             raise self._death().at(step.number, step.source) from None
 
     def finish(self) -> None:
-        for sheet in self._desk.sheets.values():
-            self.vim.buffers.fetch(sheet)
+        self.vim.buffers.fetch_all(self._desk.sheets.values())
         self._desk.finish()
         self.skipped_warnings = self._skipped_matches(self._spread, has_missed=False)
 
@@ -80,8 +79,7 @@ class Session:
 
     def _verb(self, step: VerbStep) -> None:
         desk = self._desk
-        for sheet in [each for each in desk.in_play if each.buffer_is_ahead]:
-            self.vim.buffers.fetch(sheet)
+        self.vim.buffers.fetch_all(desk.in_play)
         sheets = {sheet.document: sheet for sheet in desk.in_play}
 
         def open_document(name: str) -> Document:
@@ -90,8 +88,9 @@ class Session:
             sheets[sheet.document] = sheet
             return sheet.document
 
-        def matching_rows(document: Document, pattern: str) -> list[int]:
-            return [line - 1 for line in self.vim.matching_lines(sheets[document], pattern)]
+        def matching_rows(documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
+            found = self.vim.matches([sheets[document] for document in documents], pattern)
+            return [(sheet.document, line - 1) for sheet, line in found]
 
         scope = Scope([*sheets], desk.current.document, matching_rows, open_document)
         try:

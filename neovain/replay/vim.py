@@ -49,9 +49,16 @@ class Vim:
             self.idle_steps.append(step)
         return None
 
-    def matching_lines(self, sheet: Sheet, pattern: str, limit: int = 2**31) -> list[int]:
-        is_hopeless = len(self._desk.in_play) > 1 and not self._may_match(sheet, pattern)
-        return [] if is_hopeless else self.buffers.matching_lines(sheet, pattern, limit)
+    def matches(
+        self, sheets: list[Sheet], pattern: str, limit: int = 2**31
+    ) -> list[tuple[Sheet, int]]:
+        """Each line that a pattern matches, up to `limit` of them."""
+        found: list[tuple[Sheet, int]] = []
+        for sheet in self._may_match(sheets, pattern) if len(sheets) > 1 else sheets:
+            if len(found) < limit:
+                lines = self.buffers.matching_lines(sheet, pattern, limit - len(found))
+                found += [(sheet, line) for line in lines]
+        return found
 
     def explain(self, pattern: str) -> list[str]:
         """Hints for a pattern that found nothing, from the file that is likeliest to be meant."""
@@ -82,11 +89,11 @@ class Vim:
         spots = nearest_spots([*sheets], plain_text(pattern))
         return sheets[spots[0][0]] if spots else self._desk.current
 
-    def _may_match(self, sheet: Sheet, pattern: str) -> bool:
+    def _may_match(self, sheets: list[Sheet], pattern: str) -> list[Sheet]:
         """Spares Neovim the files that cannot."""
         required = required_text(with_literal_bracket(pattern))
-        self.buffers.fetch(sheet)
-        return sheet.document.holds(required)
+        self.buffers.fetch_all(sheets)
+        return [sheet for sheet in sheets if not required or sheet.document.holds(required)]
 
     def _on_each(self, step: Step, command: Command) -> list[verdict.Outcome]:
         pattern, sheets = command.pattern or "", self._desk.in_play
@@ -100,7 +107,7 @@ class Vim:
             and not command.bang
             and command.name != "snomagic"
         ):
-            sheets = [sheet for sheet in sheets if self._may_match(sheet, pattern)]
+            sheets = self._may_match(sheets, pattern)
         outcomes, missed = [], Miss.of(f"Pattern not found in any file: {pattern}", pattern)
         for done, sheet in enumerate(sheets):
             self._request.progress(f"step {step.number}", done, len(sheets))
@@ -153,13 +160,7 @@ class Vim:
 
     def _anchor(self, step: AnchorStep) -> None:
         pattern, wanted = with_literal_bracket(step.pattern), step.nth or 1
-        found: list[tuple[Sheet, int]] = []
-        for sheet in self._desk.in_play:
-            if not (step.nth and len(found) >= step.nth):
-                lines = self.matching_lines(
-                    sheet, pattern, wanted - len(found) if step.nth else 2**31
-                )
-                found += [(sheet, line) for line in lines]
+        found = self.matches(self._desk.in_play, pattern, step.nth or 2**31)
         if len(found) != wanted:
             raise self._anchor_failure(step, pattern, found)
         sheet, line = found[-1]

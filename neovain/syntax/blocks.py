@@ -314,9 +314,12 @@ class Block:
             return [body for part in self.parts() for body in part.bodies]
         return [Body(self.document, node, self, is_local) for node, is_local in self._body_nodes]
 
-    @cached_property
+    @property
     def _body_nodes(self) -> "list[tuple[Node, bool]]":
-        return list(_containers(self.definition, self.language, self.body.is_local))
+        known = self.document.containers
+        if self.node not in known:
+            known[self.node] = list(_containers(self.definition, self.language, self.body.is_local))
+        return known[self.node]
 
     @cached_property
     def start(self) -> Point:
@@ -332,8 +335,8 @@ class Block:
         line = self.document.lines[row]
         # A semicolon that starts a line, as in `;[a, b] = pair`, belongs to what follows it.
         if line[:column].strip() == ";" and positions.line_end(self.document, end) is None:
-            return max(code_end(self.document, (row, 0)), self.start)
-        return end
+            end = code_end(self.document, (row, 0))
+        return max(end, self.start)  # next to a syntax error, a member may have no text
 
     @cached_property
     def comma(self) -> Point | None:

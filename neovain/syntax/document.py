@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
+from neovain.lines import offsets_of
 from neovain.syntax.folds import Folds, Span
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
@@ -46,6 +47,8 @@ class Document:
         """What holds its blocks, once that has been worked out for the present text."""
         self.contents: dict[Node, tuple[list[Node], list[int], list[Node]]] = {}
         """The children of each body that has been looked into, and its members among them."""
+        self.containers: dict[Node, list[tuple[Node, bool]]] = {}
+        """The bodies of each member that has been looked into."""
         self.indent_unit = ""
         """Once it is known."""
         self.folds: Folds | None = None
@@ -119,12 +122,14 @@ class Document:
         return self._search.holds(text, self.lines)
 
     def rows_with(self, text: str, *, as_word: bool = False) -> list[int]:
+        return list(self.each_row_with(text, as_word=as_word))
+
+    def each_row_with(self, text: str, *, as_word: bool = False) -> Iterator[int]:
         self._search = self._search or Search(len(self.lines))
-        rows = list(self._search.rows(text, self.lines))
-        if not (rows and as_word):
+        rows = self._search.rows(text, self.lines)
+        if not as_word:
             return rows
-        word = word_pattern(text, r"\w")
-        return [row for row in rows if word.search(self.lines[row])]
+        return (row for row in rows if list(word_offsets(self.lines[row], text)))
 
     def need(self, start: int = 0, stop: int | None = None) -> None:
         """Say that the tree must hold these rows, by default all. Raises Hidden."""
@@ -153,16 +158,10 @@ class Document:
         if needed and self.folds:
             self.set_folds(self.folds.opened(list(needed)))
 
-    def offsets(self, rows: Iterable[int]) -> Iterator[int]:
-        """Where each of these rows, which are shown and in order, starts in `source`."""
-        spans, offset = iter(self.shown), 0
-        done, stop = next(spans)
-        for row in rows:
-            while row >= stop:
-                offset += len(_encode(self.lines[done:stop]))
-                done, stop = next(spans)
-            offset, done = offset + len(_encode(self.lines[done:row])), row
-            yield offset
+    def size(self, start: int, stop: int) -> int:
+        """How many bytes of `source` some rows take."""
+        spans = [(max(first, start), min(last, stop)) for first, last in self.shown]
+        return sum(len(_encode(self.lines[first:last])) for first, last in spans if first < last)
 
     def point(self, byte_point: tuple[int, int]) -> Point:
         """Convert one of the tree's points."""
@@ -206,7 +205,7 @@ class Document:
         self._forget_structure()
 
     def _forget_structure(self) -> None:
-        self.structure, self.contents = None, {}
+        self.structure, self.contents, self.containers = None, {}, {}
 
     def _edit_tree(self, tree: "Tree", edits: list[LineEdit]) -> None:
         done = offset = 0
@@ -260,10 +259,12 @@ class Document:
         return first, last, text.split("\n")[:-1]
 
 
-def word_pattern(word: str, letter: str) -> re.Pattern[str]:
-    """With the literal first, the regex engine can skip ahead to it."""
-    literal = re.escape(word)
-    return re.compile(rf"{literal}(?<!{letter}{literal})(?!{letter})")
+def word_offsets(line: str, word: str, letter: str = r"\w") -> Iterator[int]:
+    """Where a word stands alone. No regex is built from it: compiling one for each step is slow."""
+    is_letter = re.compile(letter).match
+    for at in offsets_of(line, word, overlapping=True):
+        if not (at and is_letter(line, at - 1)) and not is_letter(line, at + len(word)):
+            yield at
 
 
 def shifted(point: Point, changes: Iterable[Change]) -> Point:

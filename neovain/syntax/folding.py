@@ -1,10 +1,9 @@
 """Choose the members of a document that can be folded; see folds.py."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from neovain.syntax.blocks import Block, Body, file_body
-from neovain.syntax.document import Document
+from neovain.syntax.document import Document, Point
 from neovain.syntax.folds import Folds
 
 LEAST_LINES = 400
@@ -37,21 +36,30 @@ def _members(body: Body) -> Iterator[tuple[int, int, int, int]]:
     members = body.members
     # The items of some lists are named by their position, which would change.
     if body.node.type not in body.language.numbered:
-        rows = [_first_row(body, index) for index in range(EDGE, len(members) - EDGE + 1)]
-        for index, (first, following) in enumerate(pairwise(rows), EDGE):
-            if first is not None and following is not None and _is_plain_gap(body, index):
+        starts = [_start(body, index) for index in range(EDGE - 1, len(members) - EDGE + 1)]
+        for index, (above, own, below) in enumerate(
+            zip(starts, starts[1:], starts[2:], strict=False), EDGE
+        ):
+            # Python's grammar lets a wrong indent pass, and then reads it by what stands above.
+            if (
+                above
+                and own
+                and below
+                and above[1] == own[1] == below[1]
+                and _is_plain_gap(body, index)
+            ):
                 row, column = members[index].end_point
-                yield body.depth, first, row if column else row - 1, following
+                yield body.depth, own[0], row if column else row - 1, below[0]
     for index, member in enumerate(members if body.document.language else ()):
         if member.end_point[0] - member.start_point[0] > LARGE_ROWS:
             for inner in Block(body, index).bodies:
                 yield from _members(inner)
 
 
-def _first_row(body: Body, index: int) -> int | None:
+def _start(body: Body, index: int) -> Point | None:
     """None unless the member starts its line."""
     row, column = body.first_child(index).start_point
-    return None if body.document.lines[row][:column].strip() else row
+    return None if body.document.lines[row][:column].strip() else (row, column)
 
 
 def _is_plain_gap(body: Body, index: int) -> bool:

@@ -19,6 +19,8 @@ assert sys.platform != "win32"
 CAN_REPLACE_OPEN_FILES = True
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
+_DESCRIPTOR_LIMITS = (65_536, 10_240)  # macOS may refuse more than the second
+
 
 def prepare_streams() -> None:
     """Make standard output and error take any text. Here they do already."""
@@ -75,12 +77,14 @@ def allow_descriptors(count: int) -> bool:
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    try:
-        if 0 <= soft < count:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (count, hard))
-    except (ValueError, OSError):
-        return False
-    return True
+    # To fixed values, so that one thread cannot lower what another has just raised.
+    for wanted in _DESCRIPTOR_LIMITS if 0 <= soft < count else ():
+        limit = wanted if hard < 0 else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            if limit > soft:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return count <= limit
+    return not 0 <= soft < count
 
 
 def write_at(descriptor: int, data: bytes, offset: int) -> None:

@@ -70,7 +70,9 @@ def _remove(document: Document, blocks: list[Block]) -> int:
 def _touch(upper: Block, lower: Block) -> bool:
     """Whether taking one away can change the gap or the comma that the other takes along."""
     are_neighbours = upper.body.node == lower.body.node and upper.stop == lower.index
-    return are_neighbours or text_below(upper.document.lines, upper.last) >= lower.first
+    if are_neighbours or (upper.is_inline and lower.is_inline):
+        return are_neighbours
+    return text_below(upper.document.lines, upper.last) >= lower.first
 
 
 def move(scope: Scope, step: VerbStep) -> str:

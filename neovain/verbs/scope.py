@@ -10,14 +10,14 @@ class Scope:
         self,
         documents: list[Document],
         current: Document,
-        matching_rows: Callable[[Document, str], list[int]],
+        matching_rows: Callable[[list[Document], str], list[tuple[Document, int]]],
         open_document: Callable[[str], Document] | None = None,
     ) -> None:
         self.documents = documents
         """They act as one text."""
         self.current = current
         self.matching_rows = matching_rows
-        """Runs a Vim regex."""
+        """Runs a Vim regex on some documents."""
         self.doubts: list[str] = []
         """Warnings about what the verb did."""
         self._open_document = open_document

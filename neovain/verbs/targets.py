@@ -72,9 +72,7 @@ def span(first: int, last: int) -> str:
 
 
 def _lines(scope: Scope, target: Target) -> list[tuple[Document, int]]:
-    found = [
-        (doc, row) for doc in scope.documents for row in scope.matching_rows(doc, target.value)
-    ]
+    found = scope.matching_rows(scope.documents, target.value)
     if not found:
         raise Miss.of(f"no line matches {target.typed}", target.value)
     return found
@@ -141,8 +139,10 @@ def _named(scope: Scope, target: Target, with_body: bool) -> Block:
 def _in_its_file(scope: Scope, target: Target) -> tuple[Scope, Target]:
     """`src/a.py:load` is looked for in that file alone."""
     name, _, rest = target.value.partition(":")
+    name = os.path.normpath(name)
+    own = os.path.basename(name)
     for document in scope.documents if rest else ():
-        if os.path.normpath(document.name) == os.path.normpath(name):
+        if document.name.endswith(own) and os.path.normpath(document.name) == name:
             return Scope([document], document, scope.matching_rows), target._replace(value=rest)
     return scope, target
 

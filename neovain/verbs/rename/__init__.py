@@ -27,6 +27,8 @@ def rename(scope: Scope, step: VerbStep) -> str:
     renamed: dict[Document, list[Use]] = {}
     left: list[Spot] = []
     for document, rows in regions.items():
+        if document.folds and rows is None:  # at once, and not one by one as they come up
+            document.need_rows(document.rows_with(old, as_word=True))
         for use in uses_of(document, old, rows):
             if use.role in wanted:
                 renamed.setdefault(document, []).append(use)

@@ -17,7 +17,7 @@ def rows_of(block: Block) -> list[int]:
     """A type takes in the methods that stand outside it, as in Go, Rust and C++."""
     blocks = [block]
     if block.role == "type" and block.name and not block.language.is_data:
-        others = definitions(block.document, outer_word=block.path[-1].split()[-1])
+        others = definitions(block.document, outer_word=block.path[-1].rpartition(" ")[2])
         blocks += [other for other in others if other.path[:-1] == block.path]
     return sorted({row for each in blocks for row in range(each.first, each.last + 1)})
 

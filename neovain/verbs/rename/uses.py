@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.deadline import checkpoint
-from neovain.syntax.document import Change, Document, word_pattern
+from neovain.syntax.document import Change, Document, word_offsets
 from neovain.verbs.names import Role, letters, role_of
 
 if TYPE_CHECKING:
@@ -20,22 +20,24 @@ class Use(NamedTuple):
 
 def uses_of(document: Document, word: str, rows: Container[int] | None = None) -> Iterator[Use]:
     """On `rows`, or on all. A text search finds the word, so a file without it is never parsed."""
-    lines, language = document.lines, document.language
-    holding = [row for row in document.rows_with(word) if rows is None or row in rows]
-    if not holding:
-        return
-    pattern = word_pattern(word, letters(language))
-    found = [(row, each.start()) for row in holding for each in pattern.finditer(lines[row])]
-    if not found or not language or language.name == "markdown":
-        yield from (Use(row, column, "name") for row, column in found)
-        return
-    document.need_rows(row for row, _ in found)
-    root, source, width = document.root, document.source, _width(word)
-    for (row, column), offset in zip(found, document.offsets(row for row, _ in found), strict=True):
+    language, width = document.language, _width(word)
+    done = offset = 0
+    for row in document.each_row_with(word):
+        if rows is not None and row not in rows:
+            continue
         checkpoint()
-        start = offset + _width(lines[row][:column])
-        node = root.descendant_for_byte_range(start, start + width) or root
-        yield Use(row, column, role_of(node, start, start + width, source, language), node)
+        line = document.lines[row]
+        for column in word_offsets(line, word, letters(language)):
+            if not language or language.name == "markdown":
+                yield Use(row, column, "name")
+                continue
+            document.need(row, row + 1)
+            root = document.root
+            offset, done = offset + document.size(done, row), row
+            start = offset + _width(line[:column])
+            node = root.descendant_for_byte_range(start, start + width) or root
+            role = role_of(node, start, start + width, document.source, language)
+            yield Use(row, column, role, node)
 
 
 def _width(text: str) -> int:
