@@ -43,6 +43,8 @@ class Hunk:
     shortfall: str = ""
     """How it falls short of its counts, if the input ends with it."""
     ends_mid_line: bool = False
+    trusts_counts: bool = False
+    """The rest of the patch shows that its author can count."""
 
     @classmethod
     def headed(cls, header: str) -> "Hunk":

@@ -75,6 +75,8 @@ def _check_whole(label: str, search: Search, hunk: Hunk, found: list[int]) -> No
     if found:
         ending = "without context"
         is_cut = hunk.rows[-1].sign != " " and found[0] + len(old) < len(lines)
+        if not is_cut and hunk.trusts_counts:
+            ending, is_cut = "early", not _lacks_only_blanks(hunk, lines, found[0])
     else:
         ending = "mid-line"
         lasts = (start + len(old) - 1 for start in search.starts(old[:-1]))
@@ -83,6 +85,16 @@ def _check_whole(label: str, search: Search, hunk: Hunk, found: list[int]) -> No
     if is_cut:
         message = f"{label} looks cut off: it ends {ending}, and {hunk.shortfall}"
         raise EditFailed("bad_patch", message, RESEND)
+
+
+def _lacks_only_blanks(hunk: Hunk, lines: list[str], start: int) -> bool:
+    """Blank context at the very end of a patch is often stripped on its way here."""
+    assert hunk.counts
+    old, new = hunk.counts
+    lacking = lines[start + len(hunk.old) : start + old]
+    return (
+        new - len(hunk.new) == old - len(hunk.old) == len(lacking) and not "".join(lacking).strip()
+    )
 
 
 def _check(label: str, text: Text, search: Search, hunk: Hunk, start: int) -> None:

@@ -18,6 +18,8 @@ class Source:
         self._lines = patch.removesuffix("\n").split("\n")
         self.ends_mid_line = not patch.endswith("\n")
         self.index = 0
+        self.counts_were_right: bool | None = None
+        """Whether every hunk so far had the counts that it stated. None before the first."""
 
     def __bool__(self) -> bool:
         return self.index < len(self._lines)

@@ -15,6 +15,7 @@ from neovain.patches.source import Source
 
 _BETWEEN_HUNKS = ("@@", "```", "~~~", "diff ", "Index: ", "*** Begin Patch")
 _EMPTY_BLOB = "index e69de29"
+_GIT_INDEX = re.compile(r"index [0-9a-f]{7,}\.\.[0-9a-f]{7,}\b")
 
 
 def read_file(source: Source) -> tuple[FilePatch, bool]:
@@ -23,6 +24,8 @@ def read_file(source: Source) -> tuple[FilePatch, bool]:
     header = read_header(source)
     lines = ["diff --git a/f b/f", *header.extended]
     hunks, may_be_cut = [], False
+    if source.counts_were_right is None and any(map(_GIT_INDEX.match, header.extended)):
+        source.counts_were_right = True  # git wrote it
     is_new = header.old is None or any(line.startswith("new file ") for line in header.extended)
     while source and not source.peek():
         source.take()
@@ -101,10 +104,12 @@ def _read_hunk(source: Source, is_new: bool) -> tuple[Hunk, list[str], bool]:
         stated = "{} and {}".format(*hunk.counts)
         hunk.shortfall = f"has {old} old and {new} new lines where its @@ line states {stated}"
         hunk.ends_mid_line = source.ends_mid_line and not blanks
+        hunk.trusts_counts = bool(source.counts_were_right)
         # The file shows whether any other line is whole.
         if hunk.ends_mid_line and (body[-1][0] == "+" or body[-1].isspace()):
             problem = f"the patch looks cut off mid-line: its last hunk {hunk.shortfall}"
             raise source.fault(problem, RESEND)
+    source.counts_were_right = is_complete and source.counts_were_right is not False
     if source and not (is_complete or blanks or _is_boundary(source)):
         raise source.unsigned()
     is_set_apart = is_complete and blanks > due

@@ -8,7 +8,7 @@ from neovain import system
 from neovain.errors import EditFailed, UsageError
 from neovain.store.entry import Entry, FileChange
 from neovain.store.journal import Pending, own_places
-from neovain.store.lock import Held, Locks, is_listed, read_all
+from neovain.store.lock import Held, Locks, folded, is_listed, read_all
 from neovain.store.paths import shown
 from neovain.store.staging import Staged, discard, has_hard_links, is_torn
 from neovain.system.signals import finish_despite_signals
@@ -70,11 +70,11 @@ def in_writing_order(files: Sequence[FileChange]) -> list[FileChange]:
     But a name that gives way to another spelling of itself goes just before that one comes: on
     many disks the two are one file.
     """
-    removed = {_folded(file.path): file for file in files if file.after is None}
+    removed = {folded(file.path): file for file in files if file.after is None}
     ordered = {}
     for file in files:
         if file.after is not None:
-            if file.before is None and (twin := removed.get(_folded(file.path))):
+            if file.before is None and (twin := removed.get(folded(file.path))):
                 ordered[twin.path] = twin
             ordered[file.path] = file
     return list((ordered | {file.path: file for file in files}).values())
@@ -232,17 +232,9 @@ def _check_unchanged(held: Held) -> None:
 def _same_file(path: str) -> EditFailed:
     folder = os.path.dirname(path)
     names = [os.path.join(folder, name) for name in os.listdir(folder)]
-    other = next((name for name in names if _folded(name) == _folded(path)), "another name")
+    other = next((name for name in names if folded(name) == folded(path)), "another name")
     message = f"{shown(path)} and {shown(other)} would be one file on this disk"
     return EditFailed("exists", message, "choose names that differ in more than their case")
-
-
-def _folded(path: str) -> str:
-    if path.isascii():
-        return path.lower()
-    from unicodedata import normalize
-
-    return normalize("NFD", path).casefold()
 
 
 def _sync_folders(paths: Iterable[str]) -> None:

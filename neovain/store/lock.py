@@ -75,7 +75,6 @@ class Locks:
     def read(self) -> dict[str, Held] | None:
         """None if an earlier holder replaced, created or removed a file while we waited."""
         held: dict[str, Held] = {}
-        names: defaultdict[_Inode, list[str]] = defaultdict(list)
         for path, target in self._targets.items():
             checkpoint()
             try:
@@ -83,19 +82,14 @@ class Locks:
                     if not is_at(descriptor, target):
                         return None
                     if target == path:
-                        status = os.fstat(descriptor)
-                        held[path] = Held(path, read_all(descriptor), status)
-                        names[status.st_dev, status.st_ino].append(path)
+                        held[path] = Held(path, read_all(descriptor), os.fstat(descriptor))
                     elif _nearest_existing(path) == target:
                         held[path] = Held(path, None)
                     else:
                         return None
             except FileNotFoundError:
                 return None
-        for paths in names.values():
-            if len(paths) > 1:
-                held |= _shared(paths, held)
-        return held
+        return _shared(held)
 
     @contextmanager
     def holding(self, path: str) -> Iterator[int]:
@@ -153,20 +147,42 @@ def read_all(descriptor: int) -> bytes:
         return file.readall()
 
 
-def _shared(paths: list[str], held: dict[str, Held]) -> dict[str, Held]:
+def folded(path: str) -> str:
+    """The same for all names that some disk may take for one."""
+    if path.isascii():
+        return path.lower()
+    from unicodedata import normalize
+
+    return normalize("NFD", path).casefold()
+
+
+def _shared(held: dict[str, Held]) -> dict[str, Held]:
     """The names of one file share what is held.
 
     But on a disk that ignores case, `util.py` counts as missing beside `Util.py`, so that one can
-    be renamed to the other.
+    be renamed to the other. Some such disks give each spelling an inode of its own.
     """
-    listed = list(filter(is_listed, paths)) or paths
-    folders = {os.path.dirname(path) for path in listed}
+    spellings = defaultdict(list)
+    for path, each in held.items():
+        if each.status:
+            spellings[folded(path)].append(path)
+    for paths in (paths for paths in spellings.values() if len(paths) > 1):
+        top = os.path.commonpath(paths)
+        real = [path for path in paths if _is_spelled_so(path, top)] or paths[:1]
+        for path in set(paths) - set(real):
+            is_beside = os.path.dirname(path) == os.path.dirname(real[0])
+            held[path] = Held(path, None) if is_beside else held[real[0]]
+    first: dict[_Inode, Held] = {}
     return {
-        path: Held(path, None)
-        if path not in listed and os.path.dirname(path) in folders
-        else held[listed[0]]
-        for path in paths
+        path: first.setdefault((each.status.st_dev, each.status.st_ino), each)
+        if each.status
+        else each
+        for path, each in held.items()
     }
+
+
+def _is_spelled_so(path: str, top: str) -> bool:
+    return len(path) <= len(top) or (is_listed(path) and _is_spelled_so(os.path.dirname(path), top))
 
 
 def _nearest_existing(path: str) -> str:
