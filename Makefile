@@ -59,6 +59,7 @@ lint: $(VENV) ## check style, types and the order of imports between layers
 
 bench: $(VENV) ## measure speed
 	@$(WITH_NVIM) $(BIN)/python benchmarks/speed.py && $(BIN)/python benchmarks/mcp_speed.py
+	@$(WITH_NVIM) $(BIN)/python benchmarks/scale.py
 	@$(WITH_NVIM) $(BIN)/python benchmarks/screen_speed.py
 	@$(WITH_NVIM) $(BIN)/python benchmarks/hook_speed.py
 	@$(WITH_NVIM) $(BIN)/python benchmarks/editor_speed.py

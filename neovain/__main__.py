@@ -10,8 +10,9 @@ def main() -> None:
     gc.disable()
     try:
         os._exit(_run())
-    except KeyboardInterrupt:
-        print("neovain: interrupted", file=sys.stderr, flush=True)
+    except KeyboardInterrupt as interrupt:
+        notes = getattr(interrupt, "__notes__", [])
+        print("neovain: interrupted", *notes, sep="\n", file=sys.stderr, flush=True)
         os._exit(130)
 
 

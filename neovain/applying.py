@@ -22,9 +22,9 @@ def apply(
     """
     settings = Settings(**options)
     text = patch.decode(errors="surrogateescape") if isinstance(patch, bytes) else patch
-    operations = parse_patch(text) if isinstance(text, str) else text
     base = Workspace(folder or os.curdir)
     with transaction(settings, base.folder) as work:
+        operations = parse_patch(text) if isinstance(text, str) else text
         names = dict.fromkeys(name for each in operations for name in each.names)
         work.load({name: _resolve(name, base, settings) for name in names})
         for operation in operations:

@@ -14,7 +14,7 @@ from neovain.request import Options, Path, Settings
 from neovain.result import Result
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry, FileChange
-from neovain.store.paths import is_file, shown
+from neovain.store.paths import is_file, is_real, shown
 from neovain.store.records import Journal, Move, Project, Recorded, is_by
 from neovain.store.recovery import check_bounds
 from neovain.text import Text, codec_name
@@ -126,13 +126,13 @@ def write(
 
 def _revisit(action: str, id: str | None, folder: Path | None, settings: Settings) -> Result:
     project = Project(settings.bounds.part(folder).folder, is_exact=bool(folder))
-    with transaction(settings, project.folder, is_edit=False) as work:
+    with transaction(settings, project.folder, action=action) as work:
         callers = [work.entry.caller, Caller(settings.caller, os.getcwd())]
         if id:
             work.recovery.run(lambda entry: id in (entry.id, entry.target))
             edit = Journal().with_id(id, project.folder)
         else:
-            edit = _last(action, work, callers, project)
+            edit = _last(action, work, callers, project, settings.dry_run)
         _check_project(action, edit.entry, bool(id), project, settings)
         bounds = settings.bounds.part(folder) if folder else settings.bounds
         check_bounds(edit.entry, edit.source, bounds, project.folder)
@@ -142,21 +142,32 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
         entry = edit.load()
         settings.encoding = entry.encoding and codec_name(entry.encoding)
         settings.bounds.check_writes(entry.folders, settings.dry_run)
-        revisit = Revisit(action, entry)
+        revisit = Revisit(action, entry._replace(folders=[*filter(is_real, entry.folders)]))
         files = entry.files if action == "redo" else _reversed(entry.files)
         _draft(work, files, settings.encoding, revisit)
         result = work.conclude(entry.steps, revisit=revisit)
-    return result._replace(printed=f"{action} {_row(entry, '')}\n")
+    report = "" if entry.is_secret else result.report
+    return result._replace(printed=f"{action} {_row(entry, '')}\n", report=report)
 
 
-def _last(action: str, work: Transaction, callers: list[Caller], project: Project) -> Recorded:
+def _last(
+    action: str, work: Transaction, callers: list[Caller], project: Project, dry_run: bool
+) -> Recorded:
     """The edit that a bare undo or redo means. Where that is in doubt, it fails."""
     work.recovery.run(lambda entry: project.has(entry) and is_by(entry, callers))
-    for entry, stands in work.recovery.settled:
-        if stands and entry.action == action:
-            message = f"your last {action}, of {entry.target}, was interrupted but is complete"
-            raise EditFailed("no_entry", message, f"{action} again for the edit next to it")
-    done, undone = Journal().stacks(callers, project)
+    recorded = Journal()
+    done, undone = recorded.stacks(callers, project)
+    latest = max(done + undone, key=lambda move: move.name, default=None)
+    if (
+        latest
+        and latest.entry
+        and latest.entry.action == action
+        and latest.name.id in recorded.notes
+    ):
+        if not dry_run:
+            journal.remove_note(recorded.notes[latest.name.id])
+        message = f"your last {action}, of {latest.entry.target}, was interrupted but is complete"
+        raise EditFailed("no_entry", message, f"{action} again for the edit next to it")
     moves = done if action == "undo" else undone
     if not moves:
         hint = f"a bare {action} takes only your own; `neovain log` lists all, for `{action} ID`"
@@ -197,6 +208,9 @@ def _check_project(
             raise EditFailed("outside_folder", message, f"run from {entry.caller.folder}")
         if project.checkout and not is_named:
             raise EditFailed("outside_folder", message, f"if that is meant: {action} {entry.id}")
+    if not (is_named or ran_here) and project.checkout and project.is_exceeded_by(entry):
+        message = f"{entry.id} was made in {entry.caller.folder}, and changed files there too"
+        raise EditFailed("outside_folder", message, f"if that is meant: {action} {entry.id}")
     if not (project.has(entry) or settings.workspace):
         message = f"{entry.id} was made outside {project.folder}"
         raise EditFailed("outside_folder", message, f"run from {entry.caller.folder}")
@@ -208,7 +222,7 @@ def _draft(
     """An undo or a redo passes over the files that already hold what it would write."""
     for file in files:
         checkpoint()
-        if os.path.realpath(file.path) != file.path or os.path.isdir(file.path):
+        if not is_real(file.path) or os.path.isdir(file.path):
             raise _stale(file, revisit)
         is_file(file.path)
     names = {file.path: shown(file.path) for file in files}
@@ -227,7 +241,9 @@ def _draft(
         if file.new_mode is not None:
             work.modes[draft] = file.new_mode & 0o777
     if files and not drafted:
-        raise _stale(files[0], revisit)
+        assert revisit
+        message = f"the files of {revisit.edit.id} already hold what {revisit.action} would write"
+        raise EditFailed("stale", message, "`neovain log` gives the ids of the other edits")
 
 
 def _reversed(files: Sequence[FileChange]) -> list[FileChange]:

@@ -65,7 +65,11 @@ class Result(NamedTuple):
         if self.dry_run:
             return "(dry run, not written)\n"
         # The first line of an undo or a redo has the id already.
-        return f"(undo id {self.id})\n" if self.id and not self.entry.target else ""
+        if not self.id or self.entry.target:
+            return ""
+        if self.entry.is_secret:
+            return f"(undo id {self.id}, for an hour: a file holds secrets)\n"
+        return f"(undo id {self.id})\n"
 
     def as_dict(self) -> dict[str, object]:
         """What `--json` prints. Each hash is that of the file now on disk, for `expect`."""

@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from neovain import codec
@@ -21,7 +21,8 @@ from neovain.store import expiry, journal
 from neovain.store.commit import commit
 from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.lock import Held, Locks
-from neovain.store.paths import check_size, is_under, refuse_clash, unreadable
+from neovain.store.paths import check_size, refuse_clash, unreadable
+from neovain.store.projects import folders_up_to_checkout
 from neovain.store.recovery import Recovery
 from neovain.store.secrets import holds_secrets
 from neovain.syntax.check import check_syntax
@@ -45,40 +46,34 @@ class Revisit(NamedTuple):
 
 @contextmanager
 def transaction(
-    settings: Settings,
-    folder: str | None = None,
-    *,
-    is_edit: bool = True,
-    only_reads: bool = False,
+    settings: Settings, folder: str | None = None, *, action: str = "edit", only_reads: bool = False
 ) -> Iterator["Transaction"]:
     """Run one call under its deadline. `folder` is where it runs, by default the current one.
 
-    An edit leaves a note in the journal until it has an answer. So an undo after a kill knows that
-    the caller's last edit is not the last one recorded.
+    A call that may write leaves a note in the journal until it has an answer. So an undo after a
+    kill knows that the caller's last move is not simply the last one recorded.
     """
     may_write = not (settings.dry_run or only_reads)
-    with ExitStack() as stack:
-        stack.enter_context(settings.deadline.enforced())
-        work = Transaction(settings, stack, folder or os.getcwd(), may_write)
-        note = journal.note_start(work.entry) if is_edit and may_write else None
-        try:
+    stack = ExitStack()
+    work = Transaction(settings, stack, folder or os.getcwd(), may_write)
+    note = journal.note_start(work.entry._replace(steps=[action])) if may_write else None
+    try:
+        with settings.deadline.enforced(), stack:
             try:
                 yield work
             except OSError as error:
                 raise unreadable(work.name_of(error.filename), error) from None
-        except NeovainError as error:
-            error.hints += [f"warning: {notice}" for notice in work.recovery.notices]
-            if error.kind not in _UNCLEAR_ENDINGS:
-                _remove(note)
-            raise
-        if not work.is_unrecorded:
-            _remove(note)
-
-
-def _remove(note: str | None) -> None:
-    if note:
-        with suppress(OSError):
-            os.unlink(note)
+    except KeyboardInterrupt as interrupt:
+        for notice in work.recovery.notices:
+            interrupt.add_note(f"warning: {notice}")
+        raise
+    except NeovainError as error:
+        error.hints += [f"warning: {notice}" for notice in work.recovery.notices]
+        if error.kind not in _UNCLEAR_ENDINGS:
+            journal.remove_note(note)
+        raise
+    if not work.is_unrecorded:
+        journal.remove_note(note)
 
 
 def check_count(files: int) -> None:
@@ -123,8 +118,11 @@ class Transaction:
         """Settle interrupted commits in these files and folders, before they are looked at."""
 
         def concerns(entry: Entry) -> bool:
-            places = [os.path.realpath(name) for name in named if "\0" not in name]
-            return any(is_under(file.path, place) for file in entry.files for place in places)
+            places = {os.path.realpath(name) for name in named if "\0" not in name}
+            paths = {file.path for file in entry.files}
+            folders = set(map(os.path.dirname, paths))
+            paths.update(above for folder in folders for above in folders_up_to_checkout(folder))
+            return not places.isdisjoint(paths)
 
         named = set(names)
         self.recovery.run(concerns)
@@ -247,7 +245,7 @@ class Transaction:
         assert self._locks
         with self._live.landing(entry.files) if self._live else nullcontext():
             is_kept = commit(entry, self._locks, self._held, self._settings.progress, self._unsaved)
-        expiry.expire(sum(len(file.before or file.after or b"") for file in entry.files))
+        expiry.after_commit(sum(len(file.before or file.after or b"") for file in entry.files))
         return is_kept
 
     def _change(self, draft: Draft, typed: str | None) -> FileChange | None:

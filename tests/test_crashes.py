@@ -6,6 +6,8 @@ import os
 import random
 import re
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +17,7 @@ from conftest import tree
 from crashing import break_commit, killed
 
 import neovain
+from neovain import history
 from neovain.store.staging import is_torn
 
 STEPS = [":%s/old/a longer new/", ":RenameFile c sub/deep/c", ":DeleteFile d", ":e e", ":a\nnew"]
@@ -178,6 +181,8 @@ def test_a_killed_undo_that_is_repeated_goes_no_further(project):
         neovain.commit(project.proposal)
         if not killed(neovain.undo, at):
             break
+        if at % 2:
+            neovain.edit(".", [":silent! s/zzz//"], caller="another")
         with suppress(neovain.EditFailed):
             neovain.undo()
         assert tree(project.folder) == before, at
@@ -194,6 +199,47 @@ def test_a_killed_recovery_is_finished_by_the_next(half_done):
     assert os.waitpid(child, 0)[1] == 0
     touch("a")
     assert tree(half_done.folder) == half_done.old
+
+
+def test_a_write_that_comes_during_recovery_is_kept(half_done, monkeypatch):
+    def ftruncate(*arguments, real=os.ftruncate):
+        real(*arguments)
+        Path("a").write_text("mine\n")
+
+    monkeypatch.setattr(os, "ftruncate", ftruncate)  # as b is restored, which comes first
+    assert "kept later changes to a" in touch("c").notices[0]
+    assert Path("a").read_text() == "mine\n"
+
+
+def test_a_changed_file_that_may_hold_a_part_of_the_edit_is_named(half_done):
+    for name in "ab":
+        Path(name).write_text(f"{name} a longer new\nand more\n")
+    (notice,) = touch("c").notices
+    assert "kept later changes to a, b" in notice
+    assert "-a old" in history.find(re.search(r"log (\w+)", notice)[1]).report(diff="full")
+
+
+def test_a_signal_waits_for_recovery_and_is_told_with_it(half_done):
+    script = "import os; from neovain.__main__ import main; real = os.ftruncate; "
+    script += "os.ftruncate = lambda *given: (os.kill(os.getpid(), 15), real(*given)); main()"
+    done = subprocess.run([sys.executable, "-c", script, "a", "dd", "-C0"], capture_output=True)
+    assert (done.returncode, b"warning: rolled back" in done.stderr) == (130, True)
+    assert tree(half_done.folder) == half_done.old
+
+
+def test_a_folder_that_became_a_link_blocks_no_recovery(half_done):
+    os.rename("sub", "moved")
+    os.symlink("moved", "sub")
+    assert "kept later changes to sub/deep/c" in touch("a").notices[0]
+
+
+def test_a_folder_edit_leaves_a_nested_repositorys_crash_alone(half_done, tmp_path):
+    for name in (".git", "../.git"):
+        Path(name).mkdir()
+    before = tree(half_done.folder)
+    os.chdir(tmp_path)
+    Path("outer").write_text("x\n")
+    assert (touch(".").notices, tree(half_done.folder)) == ([], before)
 
 
 def test_recovery_works_from_a_subfolder(half_done, monkeypatch):

@@ -51,7 +51,9 @@ def test_a_folder_is_what_git_lists(tmp_path_factory):
 
 def test_an_ignored_folder_counts_if_it_is_named():
     write({".gitignore": "build/\n*.log\n", "build/a": "old\n", "logs/a.log": "old\n"})
-    assert edited("build")[0] == {"build/a"}
+    write({"build/tracked": "old\n"})
+    git("add", "--force", "build/tracked")
+    assert edited("build")[0] == {"build/a", "build/tracked"}
     with pytest.raises(neovain.UsageError, match="no text files"):
         edited("logs")
 
@@ -126,6 +128,11 @@ def test_a_miss_tells_of_a_skipped_file_with_a_match(step):
     write({"a.lock": "rare\n"})
     with pytest.raises(neovain.EditFailed, match=r"a\.lock \(lock\)"):
         edited(step=step)
+
+
+def test_a_slow_pattern_on_a_skipped_files_long_line_fails_nothing():
+    write({"a.py": "old() = 1\n", "v.min.js": "old(a);" * 130_000})
+    assert edited(step=r":%s/old\(.\{-}\) = /\0x/")[0] == {"a.py"}
 
 
 def test_huge_and_binary_files_block_nothing():

@@ -3,13 +3,15 @@ import os
 import shutil
 import stat
 import subprocess
+import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from resource import RLIMIT_FSIZE, setrlimit
 
 import msgpack
 import pytest
-from conftest import tree
+from conftest import COMMAND, tree
 
 import neovain
 from neovain.store import expiry
@@ -230,8 +232,8 @@ def test_a_project_evicts_only_its_own_entries(engine, file, tmp_path_factory, m
     large.write_text("a\n" + "x" * 2_000_000)
     for name in (limit, "TOTAL_ENTRIES", "TOTAL_BYTES"):
         monkeypatch.setattr(expiry, name, 0)
-    ids = [engine.edit(large, ["A1<Esc>"]).id for _ in range(3)]
-    assert [record.entry.id for record in neovain.log(large.parent)] == ids[-1:]
+    ids = [engine.edit(large, ["A1<Esc>"]).id for _ in range(5)]
+    assert [record.entry.id for record in neovain.log(large.parent)] == ids[:-4:-1]
     assert [record.entry.id for record in neovain.log()] == [mine.id]
 
 
@@ -261,11 +263,13 @@ def test_secrets_are_never_logged_and_are_kept_an_hour(run, places, file, monkey
         Path(name).symlink_to("plain")
     Path(name).write_text("KEY=first\n")
     earlier = neovain.edit(file, [":1d"]).id
-    id = neovain.edit(name, [":s/first/second/"]).id
+    result = neovain.edit(name, [":s/first/second/"])
+    id = result.id
+    assert f"(undo id {id}, for an hour" in str(result)
     for arguments in (["log"], ["log", id], ["log", "--json"], ["log", id, "--json"]):
         shown = run(*arguments).out
         assert (id in shown, "first" in shown, "second" in shown) == (True, False, False)
-    neovain.undo()
+    assert "first" not in str(neovain.undo())
     assert Path(name).read_text() == "KEY=first\n"
     neovain.redo()
     pass_time(monkeypatch, 3601)
@@ -274,6 +278,29 @@ def test_secrets_are_never_logged_and_are_kept_an_hour(run, places, file, monkey
     with pytest.raises(neovain.EditFailed, match="kept for an hour"):
         neovain.undo()
     assert neovain.undo(earlier).changed
+
+
+def test_a_killed_edit_of_a_secret_goes_after_an_hour_too(places, monkeypatch):
+    Path(".env").write_text("KEY=first\n")
+    script = "import neovain, os; os.replace = lambda *_: os._exit(0); "
+    subprocess.run([sys.executable, "-c", script + "neovain.edit('.env', [':s/first/second/'])"])
+    assert (len(os.listdir()), b"first" in journal_bytes(places)) == (2, True)
+    pass_time(monkeypatch, 3601)
+    neovain.edit("secretary.json", [":a\n1"])
+    assert (sorted(os.listdir()), b"first" in journal_bytes(places)) == (
+        [".env", "secretary.json"],
+        False,
+    )
+    assert not neovain.log()[0].entry.is_secret
+
+
+def test_undo_after_a_kill_that_came_while_the_steps_were_read(run, file, places):
+    run("f.txt", ":1d")
+    with subprocess.Popen([COMMAND, "f.txt"], stdin=subprocess.PIPE) as waiting:
+        while not any((places[0] / "started").iterdir()):
+            time.sleep(0.01)
+        waiting.kill()
+    assert (run("undo").returncode, file.read_text()) == (1, "b\n")
 
 
 def test_every_write_gives_its_id(run, file):
@@ -335,6 +362,11 @@ def test_undo_stays_out_of_a_nested_worktree(monkeypatch, tmp_path, caller):
         neovain.undo(caller=caller)
     neovain.undo(reaching.id, caller=caller)
     assert Path("tree/inner").read_text() == "x\n"
+    neovain.edit(["tree/inner"], [":1d", ":edit outer", ":a\nz"], caller=caller)
+    monkeypatch.chdir("tree")
+    with suppress(neovain.EditFailed):
+        neovain.undo(caller=caller)
+    assert Path("../outer").read_text() == "z\n"
 
 
 def test_an_edit_that_another_caller_undid_still_counts_as_the_last(file):

@@ -6,8 +6,9 @@ import click
 
 from neovain.applying import apply
 from neovain.cli import shared
-from neovain.cli.input import SILENCE_SECONDS, read_input
+from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
+from neovain.request import Settings
 
 
 @click.command()
@@ -20,7 +21,7 @@ from neovain.cli.output import progress_bar, show_result
 @shared.workspace
 def command(patch: str | None, as_json: bool, **options: Any) -> None:
     """Apply a unified, git or Codex patch from PATCH or standard input: all of it, or none."""
-    text = read_input(patch, "the patch", options["timeout"] or SILENCE_SECONDS)
+    text = read_input(patch, "the patch", Settings(**options))
     with progress_bar() as progress:
         result = apply(text, progress=progress, **options)
     show_result(result, as_json)

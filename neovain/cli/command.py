@@ -12,7 +12,9 @@ def run_click(command: click.Command, name: str, arguments: list[str], obj: obje
         )
     except click.ClickException as error:
         raise UsageError("usage", error.format_message()) from None
-    except click.Abort:
+    except click.Abort as abort:  # the interrupt itself may carry notes
+        if isinstance(abort.__cause__, KeyboardInterrupt):
+            raise abort.__cause__ from None
         raise KeyboardInterrupt from None
     except SystemExit as stop:
         status = stop.code

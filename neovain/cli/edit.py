@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import Unpack
 
 from neovain.cli import SUBCOMMANDS
-from neovain.cli.input import SILENCE_SECONDS, read_input
+from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
 from neovain.engine import Engine
 from neovain.errors import EditFailed, UsageError
-from neovain.request import Options
+from neovain.request import Options, Settings
 from neovain.result import Result
 from neovain.wording import quote
 
@@ -33,7 +33,7 @@ def edit(
     files, given = _files_and_steps(words)
     if given and script is not None:
         raise UsageError("usage", "give steps as arguments or with --script, not both")
-    steps = given or (_read_steps(script, files[0], options.get("timeout")) if files else "")
+    steps = given or (_read_steps(script, files[0], Settings(**options)) if files else "")
 
     def attempt() -> Result:
         with progress_bar() as options["progress"]:
@@ -73,12 +73,12 @@ def _names_file(word: str) -> bool:
     raise UsageError("usage", f"{quote(word)} could be a FILE or a STEP", hint)
 
 
-def _read_steps(script: str | None, first: str, timeout: float | None) -> str:
+def _read_steps(script: str | None, first: str, settings: Settings) -> str:
     """A mistyped subcommand looks like a new file whose steps are still to come."""
     if script is not None or not _may_be_subcommand(first):
-        return read_input(script, "the script", timeout or SILENCE_SECONDS)
+        return read_input(script, "the script", settings)
     with suppress(EditFailed):
-        if steps := read_input(None, "the script", timeout or _NEW_FILE_SECONDS):
+        if steps := read_input(None, "the script", settings, _NEW_FILE_SECONDS):
             return steps
     raise UsageError("usage", f"{first} is no subcommand, and no file", _nearest_subcommand(first))
 

@@ -7,18 +7,27 @@ import threading
 from neovain import codec
 from neovain.deadline import timed_out
 from neovain.errors import EditFailed, UsageError
+from neovain.request import Settings
 from neovain.store.paths import MAX_FILE_BYTES, check_size
+from neovain.transaction import transaction
 
 SILENCE_SECONDS = 60
 
 
-def read_input(path: str | None, what: str, seconds: float) -> str:
+def read_input(
+    path: str | None, what: str, settings: Settings, seconds: float = SILENCE_SECONDS
+) -> str:
     """From a file, else from standard input unless that would wait on a terminal.
 
-    Fails once the input has been open and silent for `seconds`.
+    Fails once the input has been open and silent for the time-out, else for `seconds`.
     """
     if path is None and (sys.stdin is None or sys.stdin.isatty()):
         return ""
+    with transaction(settings):  # a kill during the wait is an edit that never happened
+        return _read(path, what, settings.timeout or seconds)
+
+
+def _read(path: str | None, what: str, seconds: float) -> str:
     reader = _Reader(None if path == "-" else path)
     reader.start()
     size = -1

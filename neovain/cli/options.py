@@ -1,6 +1,7 @@
 """The options of `neovain FILE STEP...`."""
 
 import os
+import re
 from typing import Any
 
 import click
@@ -16,6 +17,7 @@ Files:   neovain outline, apply, undo, redo, log
 Agents:  neovain install, guide, mcp, pause, resume, tell
 Neovim:  neovain plugin (live editing, review of agents, OpenClaw chat)
 Set-up:  neovain doctor, setup, help"""
+_OF_SUBCOMMANDS = {"-d", "--depth"}
 _STEP_HINT = "put -- before a step or a file that starts with a dash"
 
 
@@ -44,9 +46,10 @@ class _EditCommand(click.Command):
 
 def first_word(arguments: list[str]) -> int:
     """Where the options that come first end."""
-    index, with_values = 0, _options_with_values()
+    index, with_values = 0, _options_with_values() | _OF_SUBCOMMANDS
     while index < len(arguments) and arguments[index].startswith("-") and arguments[index] != "--":
-        index += 2 if arguments[index] in with_values else 1
+        last = re.sub(r"^-[nhV]+(?=.$)", "-", arguments[index])  # as in `-nC 0`
+        index += 2 if last in with_values else 1
     return index
 
 

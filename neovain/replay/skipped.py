@@ -15,7 +15,8 @@ from neovain.store.folders import REPOSITORY, Found, contents
 from neovain.store.kinds import BINARY
 from neovain.wording import a_few, as_bytes
 
-_CHUNK_BYTES = 2**21
+_CHUNK_BYTES = 2**16
+_PIECE, _STRIDE = 1000, 800
 _SECONDS = 2
 _WORD = r"(?<![$\w])\w+"  # not a variable of :Rewrite
 
@@ -114,5 +115,7 @@ def _holds(chunk: bytes, sought: Sought, matches: Matcher) -> bool:
         return all(re.search(rb"%b(?<!\w%b)(?!\w)" % (word, word), chunk) for word in words)
     if not sought.pattern:
         return True
+    # A pattern can take time with the square of a line's length, so a long one is cut up.
     lines = [line for line in chunk.splitlines() if sought.texts[0] in line]
-    return matches(sought.pattern, [line.decode(errors="replace") for line in lines])
+    pieces = [line[at : at + _PIECE] for line in lines for at in range(0, len(line) or 1, _STRIDE)]
+    return matches(sought.pattern, [piece.decode(errors="replace") for piece in pieces])

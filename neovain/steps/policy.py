@@ -8,7 +8,7 @@ from neovain.steps.ex import GLOBALS, SUBSTITUTES, Command, skip_range
 from neovain.steps.step import FileStep, KeyStep, Step
 from neovain.wording import quote
 
-_WRITE_OR_QUIT = """write wall wq wqall xit xall exit quit qall quitall close cquit suspend stop"""
+WRITE_OR_QUIT = """write wall wq wqall xit xall exit quit qall quitall close cquit suspend stop"""
 _FOREIGN_CODE = """lua luado luafile python pyfile pydo perl perlfile perldo ruby rubyfile rubydo
     source runtime earlier later terminal"""
 _SAFE = """a append c change co copy d delete g global i insert j join m move pu put retab s sort
@@ -19,7 +19,7 @@ _SAFE_MODIFIERS = "silent silent! keepalt keepjumps keeppatterns lockmarks noaut
 def refuse_write_or_quit(step: Step) -> None:
     keys = [action.name for _, actions in step.all_keys() for action in actions]
     names = {*keys, *(command.name for command in step.all_commands())}
-    if not names.isdisjoint([*_WRITE_OR_QUIT.split(), "ZZ", "ZQ"]):
+    if not names.isdisjoint([*WRITE_OR_QUIT.split(), "ZZ", "ZQ"]):
         why = "a step may not write the file or quit Neovim; neovain writes it itself, "
         raise _rejected("write_or_quit", step, why + "after every step has succeeded")
 

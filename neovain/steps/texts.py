@@ -5,13 +5,31 @@ from collections.abc import Iterator
 
 from neovain.errors import EditFailed
 from neovain.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, Command
+from neovain.steps.policy import WRITE_OR_QUIT
 from neovain.steps.step import ExStep, FileStep, parse_step
 from neovain.wording import clip
 
-_LINE_COMMANDS = ("delete", "yank", "put", "join", "sort", "print", "number", "retab", "<", ">")
-_ARGUMENT_COMMANDS = ("move", "copy", "normal", "read", "set")
+_BARE_COMMANDS = {
+    *(
+        "delete",
+        "yank",
+        "put",
+        "join",
+        "sort",
+        "print",
+        "number",
+        "retab",
+        "<",
+        ">",
+        "undo",
+        "redo",
+    ),
+    *WRITE_OR_QUIT.split(),
+}
+_ARGUMENT_COMMANDS = ("move", "copy", "normal", "read", "set", "let", "call", "execute")
 # An anchor that no decorator or CSS rule looks like, and keys that close an insert.
 _ANCHOR_OR_KEYS = r"@\d+@|@\^|@.*\\[<>sw+(]|@(?:def|class|function|func|fn) \w|\S.*<Esc>$"
+_FEW_KEYS = r"\d*[cdgjkyxpDGJP<>=~][\w$^<>{}%]{0,3}"
 
 
 def text_faults(
@@ -29,8 +47,8 @@ def text_faults(
     if ending is None and (terminator != "." or "." in map(str.strip, text)):
         message = f'no line holds only "{terminator}", so the text has no end'
         yield EditFailed("bad_text", message, "add one, with no space around it")
-    for line in text if terminator == "." else ():
-        if _is_step(line) if ending is None else _is_later_step(line, name[1].isupper()):
+    for line, following in zip(text, [*text[1:], ""], strict=True) if terminator == "." else ():
+        if _is_step(line, following) if ending is None else _is_later_step(line, name[1].isupper()):
             message = f'the text runs into "{clip(line, 40)}": end it with a line holding only .'
             yield EditFailed("bad_text", message, f"if that is text, {another}")
 
@@ -45,10 +63,11 @@ def _is_later_step(line: str, in_verb: bool) -> bool:
     return bool(step and (in_verb or step.terminator))
 
 
-def _is_step(line: str) -> bool:
+def _is_step(line: str, following: str) -> bool:
     """Prose such as `:param x:` and CSS such as `:root {` is none."""
     if not line.startswith(":"):
-        return bool(re.match(_ANCHOR_OR_KEYS, line))
+        leads_to_keys = line.startswith("@") and re.fullmatch(_FEW_KEYS, following)
+        return bool(leads_to_keys or re.match(_ANCHOR_OR_KEYS, line))
     step = parse_step(0, line)
     if isinstance(step, ExStep):
         return any(map(_is_command, step.commands[:1]))
@@ -57,14 +76,14 @@ def _is_step(line: str) -> bool:
 
 def _is_command(command: Command) -> bool:
     argument = command.argument.strip()
+    if re.search(r"[\d$%/']", command.range):
+        return True
     if command.name in TEXT_COMMANDS:
         return not argument
     if command.name in SUBSTITUTES:
-        return command.replacement is not None and argument[0] not in ":,"
+        return command.flags is not None or argument.startswith(("/", "#"))
     if command.name in GLOBALS:
-        return bool(command.pattern) and argument[0] not in ":,-="
+        return bool(command.pattern) and argument[:1] not in ":,-="
     if command.name in _ARGUMENT_COMMANDS:
         return bool(re.match(r"[^\s:=,]", argument))
-    if command.name in _LINE_COMMANDS:
-        return bool(command.range or re.fullmatch(r"[\w<> ]{0,3}", argument))
-    return not command.name and not argument and bool(re.search(r"[\d$/]", command.range))
+    return command.name in _BARE_COMMANDS and bool(re.fullmatch(r"[\w<> ]{0,3}", argument))

@@ -104,15 +104,22 @@ def look_at(path: str) -> Held:
         os.close(descriptor)
 
 
-def roll_back(entry: Entry, files: Sequence[FileChange]) -> None:
-    """Give `files`, which are in writing order, their old bytes, and clear up. Raises OSError."""
+def roll_back(entry: Entry, files: Sequence[FileChange], found: dict[str, Held]) -> list[str]:
+    """Give `files`, which are in writing order, their old bytes, and clear up. Raises OSError.
+
+    Those that are no longer as they were `found` are left alone, and their paths given back.
+    """
     staging = entry.staging_paths()
     for path in staging.values():  # first, to make room
         discard(path)
-    for file in reversed(files):
-        _restore(file, staging[file.path])
+    changed = [
+        file.path
+        for file in reversed(files)
+        if not _restore(file, found[file.path], staging[file.path])
+    ]
     remove_empty(entry.folders)
     _sync_folders(file.path for file in files)
+    return changed
 
 
 def remove_empty(folders: Sequence[str]) -> None:
@@ -161,10 +168,14 @@ def _put(file: FileChange, staged: Staged, locks: Locks, begun: list[FileChange]
 def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> bool:
     """Tell whether all that was written is taken back. If not, the entry stays for recovery."""
     try:
-        states = {file.path: state_of(file, look_at(file.path)) for file in begun}
-        roll_back(entry, [f for f in begun if f.after is None or states[f.path] in ("new", "torn")])
+        found = {file.path: look_at(file.path) for file in begun}
+        states = {file.path: state_of(file, found[file.path]) for file in begun}
+        for file in begun:
+            if file.after is None and not (found[file.path].status and is_listed(file.path)):
+                states[file.path], found[file.path] = "new", Held(file.path, None)
+        written = [file for file in begun if states[file.path] in ("new", "torn")]
         # A file that is neither old nor new may be another program's work, or a write cut short.
-        if "other" in (states[file.path] for file in begun if file.after is not None):
+        if roll_back(entry, written, found) or "other" in states.values():
             return False
         if pending:
             pending.drop()
@@ -176,18 +187,20 @@ def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> 
     return True
 
 
-def _restore(file: FileChange, staging: str) -> None:
-    held = look_at(file.path)
-    if file.after is None and held.data is not None:
-        return  # it was never removed, or someone has made it again
-    if held.data is None:
+def _restore(file: FileChange, found: Held, staging: str) -> bool:
+    if found.data is None:
         os.makedirs(os.path.dirname(file.path), exist_ok=True)
-    keeps_mode = held.data is not None and file.new_mode is None
-    staged = Staged(
-        held, staging, file.before, None if keeps_mode else (file.old_mode or 0) & 0o777
-    )
+    elif not _is_unchanged(found):
+        return False
+    keeps_mode = found.data is not None and file.new_mode is None
+    mode = None if keeps_mode else (file.old_mode or 0) & 0o777
+    staged = Staged(found, staging, file.before, mode)
     system.sync([staging] if staged.stamp else [])
+    if not _is_unchanged(found) or (found.data is None and os.path.lexists(file.path)):
+        discard(staging)
+        return False
     staged.put()
+    return True
 
 
 def _missing_folders(files: Sequence[FileChange]) -> list[str]:
@@ -218,13 +231,15 @@ def _check_links(renamed: FileChange, origin: Held) -> None:
             )
 
 
-def _check_unchanged(held: Held) -> None:
+def _is_unchanged(held: Held) -> bool:
     if not held.status:
-        is_same = not (os.path.lexists(held.path) and is_listed(held.path))
-    else:
-        now = look_at(held.path) if os.path.isfile(held.path) else Held(held.path, None)
-        is_same = now.data == held.data and os.path.samestat(now.status or held.status, held.status)
-    if not is_same:
+        return not (os.path.lexists(held.path) and is_listed(held.path))
+    now = look_at(held.path) if os.path.isfile(held.path) else Held(held.path, None)
+    return now.data == held.data and os.path.samestat(now.status or held.status, held.status)
+
+
+def _check_unchanged(held: Held) -> None:
+    if not _is_unchanged(held):
         message = f"another program changed {shown(held.path)} during the edit"
         raise EditFailed("changed_on_disk", message, "its change is kept; look again, then rerun")
 

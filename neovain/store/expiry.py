@@ -9,10 +9,13 @@ from neovain import system
 from neovain.store import journal
 from neovain.store.entry import Entry, Reader, Unreadable
 from neovain.store.journal import Name
+from neovain.store.staging import discard
 
 DAY = 86_400
 MOST_SECONDS = 14 * DAY
 SECRET_SECONDS = 3600
+LEAST_ENTRIES = 3
+"""A project always keeps this many: an edit, its undo and its redo."""
 PROJECT_ENTRIES = 1000
 PROJECT_BYTES = 256 * 2**20
 TOTAL_ENTRIES = 10_000
@@ -31,15 +34,23 @@ def is_expired(name: Name) -> bool:
     return time.time() - name.time > MOST_SECONDS
 
 
-def expire(written_bytes: int = 0) -> None:
-    """Listing every entry takes time, so after a small write it is done only now and then."""
+def after_commit(written_bytes: int) -> None:
+    expire(at_once=written_bytes > _LARGE_BYTES)
+    for path in journal.listing("pending"):
+        if (name := Name.parse(path)) and time.time() - name.time > SECRET_SECONDS:
+            with suppress(OSError, Unreadable):
+                _drop_interrupted_secret(path)
+
+
+def expire(*, at_once: bool = False) -> None:
+    """Listing every entry takes time, so unless asked it is done only every few seconds."""
     for path in journal.listing("secrets"):
         if (name := Name.parse(path)) and time.time() - name.time > SECRET_SECONDS:
             with suppress(OSError):
                 _strip_text(path, name)
     for place in journal.places():
         with suppress(OSError):
-            if written_bytes > _LARGE_BYTES or _is_due(place):
+            if at_once or _is_due(place):
                 _prune(place)
 
 
@@ -52,6 +63,20 @@ def _strip_text(path: str, name: Name) -> None:
         file.truncate(size)
     folder = journal.ready(os.path.dirname(os.path.dirname(path)), "entries")
     os.replace(path, os.path.join(folder, str(name._replace(size=size))))
+
+
+def _drop_interrupted_secret(path: str) -> None:
+    """Unless it began to put several files in place, recovery has no use for it."""
+    with open(path, "rb", opener=system.open_path) as file:
+        reader = Reader(file)
+        if not has_lost_text(reader.header):
+            return
+        entry = reader.whole()
+        if reader.stamps():
+            return
+    for staging in entry.staging_paths().values():
+        discard(staging)
+    os.unlink(path)
 
 
 def _is_due(place: str) -> bool:
@@ -73,7 +98,7 @@ def _prune(place: str) -> None:
     for name, path in _newest_first(place, [*journal.FINISHED]):
         entries[name.project] += 1
         sizes[name.project] += name.size
-        is_project_full = entries[name.project] > 1 and (
+        is_project_full = entries[name.project] > LEAST_ENTRIES and (
             entries[name.project] > PROJECT_ENTRIES or sizes[name.project] > PROJECT_BYTES
         )
         is_full = kept >= TOTAL_ENTRIES or total > TOTAL_BYTES

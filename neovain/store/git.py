@@ -18,11 +18,11 @@ _OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 def listed_names(folder: str) -> list[str] | None:
-    """What is tracked or not ignored, from `folder`. None if git cannot say, or ignores it all."""
-    names = _ask(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
-    if names == [] and _ask(folder, ["check-ignore", "--quiet", "."]) is not None:
+    """What is tracked or not ignored. None if git cannot say, or ignores the folder itself."""
+    is_top = os.path.lexists(os.path.join(folder, ".git"))
+    if not is_top and _ask(folder, ["check-ignore", "--quiet", "--no-index", "."]) is not None:
         return None
-    return names
+    return _ask(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
 
 
 def generated_marks(folder: str, names: Sequence[str]) -> dict[str, bool]:

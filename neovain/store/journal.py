@@ -91,6 +91,12 @@ def note_start(entry: Entry) -> str | None:
     return None
 
 
+def remove_note(path: str | None) -> None:
+    if path:
+        with suppress(OSError):
+            os.unlink(path)
+
+
 def can_note() -> bool:
     """Whether `note_start` would work, as far as that can be told without writing."""
     for place in _all_places():

@@ -35,11 +35,11 @@ class Patience:
     """Pauses that grow, until the call's time is up or, if it has no limit, for a minute."""
 
     def __init__(self) -> None:
-        self._end: float | None = None
-        self._pause = 0.001
+        self._path, self._end, self._pause = "", 0.0, 0.0
 
     def wait(self, path: str) -> None:
-        self._end = self._end or time.monotonic() + LOCK_SECONDS
+        if path != self._path:
+            self._path, self._end, self._pause = path, time.monotonic() + LOCK_SECONDS, 0.001
         left = time_left()
         if left < self._pause or (left == float("inf") and time.monotonic() > self._end):
             message = f"another process holds the lock on {path}"

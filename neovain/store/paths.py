@@ -77,6 +77,11 @@ def is_under(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
+def is_real(path: str) -> bool:
+    """Whether an absolute path leads through no symlink."""
+    return os.path.realpath(path) == path
+
+
 def shown(path: str) -> str:
     """A real path as the caller would write it."""
     return with_slashes(os.path.relpath(path) if is_under(path, os.getcwd()) else path)

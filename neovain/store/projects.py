@@ -1,6 +1,7 @@
 """Which repository or worktree a folder belongs to."""
 
 import os
+from collections.abc import Iterator
 
 
 def checkout_of(folder: str) -> str | None:
@@ -10,6 +11,14 @@ def checkout_of(folder: str) -> str | None:
             return None if _holds_home(folder) else folder
         folder = parent
     return None
+
+
+def folders_up_to_checkout(folder: str) -> Iterator[str]:
+    """A folder and those above it, as far as they can stand for its files."""
+    top = checkout_of(folder)
+    yield folder
+    while folder != top and (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
 
 
 def project_of(folder: str) -> str:

@@ -54,7 +54,14 @@ class Journal:
         self._by_id: defaultdict[str, list[Recorded]] = defaultdict(list)
         finished = list(_entries(*journal.FINISHED))
         ids = {name.id for name, _, _ in finished}
-        started = [each for each in _entries("started") if each[0].id not in ids]
+        notes = list(_entries("started"))
+        self.notes = {name.id: source for name, source, _ in notes}
+        """Where the notes are of the calls that never answered their callers, by id."""
+        started = [
+            (name, source, entry)
+            for name, source, entry in notes
+            if name.id not in ids and (not entry or list(entry.steps) == ["edit"])
+        ]
         for name, source, entry in sorted(finished + started, key=lambda each: each[0]):
             self._add(name, source, entry)
 
@@ -118,6 +125,9 @@ class Project:
             return any(self.checkout_of(folder) == self.checkout for folder in folders)
         is_inside = is_under(self.folder, entry.caller.folder) and entry.version > 1
         return is_inside or any(is_under(folder, self.folder) for folder in folders)
+
+    def is_exceeded_by(self, entry: Entry) -> bool:
+        return not all(is_under(file.path, self.checkout or self.folder) for file in entry.files)
 
     def nested_checkout(self, entry: Entry) -> str | None:
         """A repository or worktree inside this project, in which a transaction changed a file."""

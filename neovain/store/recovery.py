@@ -5,7 +5,6 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from neovain import system
 from neovain.errors import EditFailed, UsageError
@@ -14,15 +13,11 @@ from neovain.store.commit import in_writing_order, remove_empty, roll_back, stat
 from neovain.store.entry import Caller, Entry, FileChange, Reader, Stamps, Unreadable
 from neovain.store.journal import Pending
 from neovain.store.lock import Held, Locks, Patience, is_at
-from neovain.store.paths import Workspace, shown
+from neovain.store.paths import Workspace, is_real, shown
 from neovain.store.projects import project_of
 from neovain.store.staging import Stamp
+from neovain.system.signals import deferring_signals
 from neovain.wording import a_few, counted
-
-
-class Settled(NamedTuple):
-    entry: Entry
-    stands: bool
 
 
 class Recovery:
@@ -30,10 +25,9 @@ class Recovery:
 
     def __init__(self, caller: Caller, bounds: Workspace, *, may_write: bool) -> None:
         self.notices: list[str] = []
-        self.settled: list[Settled] = []
         self._caller, self._bounds, self._may_write = caller, bounds, may_write
         self._patience = Patience()
-        self._left: set[str] = set()
+        self._seen: set[str] = set()
 
     @contextmanager
     def holding(self, paths: list[str]) -> Iterator[tuple[Locks, dict[str, Held]]]:
@@ -63,10 +57,10 @@ class Recovery:
                     self._patience.wait(entry.files[0].path)
                 if not is_at(descriptor, path) or journal.is_settled(path):
                     continue
+                self._seen.add(path)  # even a settled one stays, if the journal is read-only
                 if self._may_write:
                     self._settle(pending, descriptor)
                 else:
-                    self._left.add(path)
                     self.notices.append(
                         f"{entry.action} {entry.id} was interrupted and may be half written;"
                         " the next edit of its files, or undo, settles it"
@@ -76,7 +70,7 @@ class Recovery:
 
     def _unsettled(self, concerns: Callable[[Entry], bool]) -> list[tuple[str, Entry]]:
         found = journal.unsettled()
-        return [(p, e) for p, e in found if e.files and p not in self._left and concerns(e)]
+        return [(p, e) for p, e in found if e.files and p not in self._seen and concerns(e)]
 
     def _settle(self, pending: Pending, descriptor: int) -> None:
         try:
@@ -86,9 +80,12 @@ class Recovery:
         except Unreadable:  # it was cut short while being written, before any file was touched
             pending.drop()
             return
+        folders, emptied = ([*filter(is_real, each)] for each in (entry.folders, entry.emptied))
+        entry = entry._replace(folders=folders, emptied=emptied)
         check_bounds(entry, pending.path, self._bounds, self._caller.folder)
         self._bounds.check_writes(_paths(entry))
-        with _locked([file.path for file in entry.files], self._patience) as found:
+        paths = [file.path for file in entry.files]
+        with _locked(paths, self._patience) as found, deferring_signals():
             survey = _Survey(entry, stamps, found)
             try:
                 if survey.stands:
@@ -99,46 +96,52 @@ class Recovery:
                 message = f"cannot recover from the interrupted {entry.action} {entry.id}"
                 raise UsageError("write_failed", f"{message}: {error.strerror}") from None
             pending.drop()
-        self.settled.append(Settled(entry, survey.stands))
 
     def _let_stand(self, entry: Entry, survey: "_Survey") -> None:
-        recovery_id = self._restore(entry, survey.torn, survey)
+        restored = self._restore(entry, survey.torn, survey)
         remove_empty(entry.emptied)
         _record(entry)
-        notice = f"{entry.action} {entry.id} was interrupted, and stands: "
-        notice += f"{len(survey.new)} of {counted(len(entry.files), 'file')} hold its text"
+        parts = [
+            f"{len(survey.new)} of {counted(len(entry.files), 'file')} hold its text",
+            *restored,
+        ]
         if lacking := survey.old + survey.torn + survey.other:
-            notice += f"; check {_names(lacking)}"
-        if recovery_id:
-            notice += f"; restored {_names(survey.torn)} (undo id {recovery_id})"
-        self.notices.append(notice)
+            parts.append(f"check {_names(lacking)}")
+        self.notices.append(
+            f"{entry.action} {entry.id} was interrupted, and stands: {'; '.join(parts)}"
+        )
 
     def _roll_back(self, entry: Entry, survey: "_Survey") -> None:
-        written = survey.new + survey.torn
-        recovery_id = self._restore(entry, written, survey)
-        if entry.action == "edit" and (written or survey.other):  # it alone has their old text
-            _record(entry._replace(action="interrupted"))
-        if not recovery_id:
-            self.notices.append(f"{entry.action} {entry.id} was interrupted, and is dropped")
-            return
-        notice = f"rolled back {entry.action} {entry.id}, which was interrupted: "
-        notice += f"restored {counted(len(written), 'file')} (undo id {recovery_id})"
+        parts = self._restore(entry, survey.new + survey.torn, survey)
         if survey.other:
-            notice += f"; kept later changes to {_names(survey.other)}"
-        self.notices.append(notice)
+            parts.append(
+                f"kept later changes to {_names(survey.other)}, which may hold a part of it"
+                f" (see `neovain log {entry.target or entry.id}`)"
+            )
+        if not parts:
+            self.notices.append(
+                f"{entry.action} {entry.id} was interrupted, and had written nothing"
+            )
+            return
+        if entry.action == "edit":  # it alone has the old text of the files that were kept
+            _record(entry._replace(action="interrupted"))
+        self.notices.append(
+            f"rolled back {entry.action} {entry.id}, which was interrupted: {'; '.join(parts)}"
+        )
 
-    def _restore(self, entry: Entry, files: list[FileChange], survey: "_Survey") -> str | None:
-        """Give files their old bytes. First journal what they hold, and give that entry's id."""
-        recovery = None
+    def _restore(self, entry: Entry, files: list[FileChange], survey: "_Survey") -> list[str]:
+        """Journal what files hold, then give them their old bytes. Say so, if there are any."""
+        changes = [_restoring(file, survey.found[file.path]) for file in files]
+        recovery = Entry.new("recovery", self._caller, changes, [f"roll back {entry.id}"])
+        is_secret = recovery.is_secret or entry.is_secret
         if files:
-            changes = [_restoring(file, survey.found[file.path]) for file in files]
-            recovery = Entry.new("recovery", self._caller, changes, [f"roll back {entry.id}"])
-            is_secret = recovery.is_secret or entry.is_secret
             _record(
                 recovery._replace(target=entry.id, encoding=entry.encoding, is_secret=is_secret)
             )
-        roll_back(entry, in_writing_order(files))
-        return recovery and recovery.id
+        changed = set(roll_back(entry, in_writing_order(files), survey.found))
+        survey.other += [file for file in files if file.path in changed]
+        count = counted(len(files) - len(changed), "file")
+        return [f"restored {count} (undo id {recovery.id})"] if files else []
 
 
 class _Survey:
@@ -151,7 +154,8 @@ class _Survey:
             state = state_of(file, found[file.path]) if file.path in found else "other"
             is_in_place = file.path in stamps and stamps[file.path] is None
             states["other" if state == "torn" and not is_in_place else state].append(file)
-        self.old, self.new, self.torn, self.other = states.values()
+        self.old, self.new = states["old"], states["new"]
+        self.torn, self.other = states["torn"], states["other"]
         is_carried_on = not all(_is_ours(found[file.path], stamps) for file in self.new)
         self.stands = is_carried_on or (bool(self.new) and not self.old and not self.torn)
         """No file is left to write, or someone has gone on with the edit by other means."""
@@ -168,9 +172,6 @@ def check_bounds(entry: Entry, source: str, bounds: Workspace, folder: str) -> N
             if ".git" in path.lower().split(os.sep):
                 message = f"{shown(path)} belongs to git"
                 raise EditFailed("outside_folder", message, f"the entry is {source}")
-    for path in {*map(os.path.dirname, _paths(entry))}:
-        if os.path.realpath(path) != path:
-            raise EditFailed("stale", f"{shown(path)} has become a symlink or lies behind one")
     for path in _paths(entry):
         if not bounds.holds(path):
             top = os.path.commonpath([os.path.dirname(path) for path in _paths(entry)])
@@ -188,7 +189,7 @@ def _covers(paths: set[str]) -> Callable[[Entry], bool]:
 
 @contextmanager
 def _locked(paths: list[str], patience: Patience) -> Iterator[dict[str, Held]]:
-    """A path that has become a folder or a link is left out: it is someone else's now."""
+    """A path that has become a folder, or leads through a link, is someone else's now."""
     while True:
         locks = Locks(filter(_is_file_or_missing, paths), patience)
         try:
@@ -200,6 +201,8 @@ def _locked(paths: list[str], patience: Patience) -> Iterator[dict[str, Held]]:
 
 
 def _is_file_or_missing(path: str) -> bool:
+    if not is_real(os.path.dirname(path)):
+        return False
     try:
         return stat.S_ISREG(os.lstat(path).st_mode)
     except FileNotFoundError:

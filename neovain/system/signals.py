@@ -6,6 +6,8 @@ After that, the caller is better served by the finished edit and its report.
 import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from neovain.system import STOP_SIGNALS
 
@@ -22,6 +24,26 @@ def finish_despite_signals() -> None:
     """Does nothing in a program that only uses our API, nor for a server's own threads."""
     if threading.current_thread() is threading.main_thread():
         _replace(_stop, _carry_on)
+
+
+@contextmanager
+def deferring_signals() -> Iterator[None]:
+    """For work that must not stop half way. A signal that came meanwhile counts at its end."""
+    came: list[object] = []
+
+    def defer(number: object, _: object) -> None:
+        came.append(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if is_main:
+        _replace(_stop, defer)
+    try:
+        yield
+    finally:
+        if is_main:
+            _replace(defer, _stop)
+    if came:
+        _stop()
 
 
 def is_stopping() -> bool:

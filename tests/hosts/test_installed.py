@@ -33,6 +33,17 @@ def test_model_is_briefed_and_edits_until_uninstalled(agent, host):
     assert "neovain" not in only
 
 
+# Gemini sets no id, and DeepSeek's sandbox keeps no journal from one command to the next.
+@pytest.mark.parametrize("host", [host for host in DRIVERS if host not in ("gemini", "deepseek")])
+def test_an_agent_undoes_its_own_edit_and_not_a_later_one(agent, host):
+    later = "env -i HOME=$HOME PATH=$PATH NEOVAIN_NVIM=$NEOVAIN_NVIM neovain user.txt ia'<Esc>'"
+    commands = ["neovain app.py ':Rename load fetch'", later, "neovain undo"]
+    options = "--allowedTools Bash" if host == "claude-code" else ""
+    sent = agent.play(*map(agent.driver.shell, commands), "Done.", options=options)
+    assert "+def fetch():" in sent[1]
+    assert (agent.file.read_text(), (agent.box.project / "user.txt").exists()) == (SOURCE, True)
+
+
 @with_hooks
 def test_pause_stops_every_way_to_edit(agent):
     agent.install()

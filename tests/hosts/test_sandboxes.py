@@ -1,6 +1,7 @@
 """neovain under the hosts' own sandboxes."""
 
 import json
+import re
 
 import pytest
 from agent import RENAMED, SOURCE, Agent
@@ -36,8 +37,10 @@ def test_command_edits_and_undoes_in_the_sandbox(sandboxed):
 
 def test_what_is_done_in_the_sandbox_is_seen_outside(sandboxed):
     breaking = sandboxed.driver.shell("neovain app.py ':s/():/(:/'")
-    sent = sandboxed.play(breaking, "Done.", sandboxed.driver.mcp("undo", {}), "Undone.")
+    sent = sandboxed.play(breaking, "Done.", "Noted.")
     assert "no longer parse after neovain edits" in sent[2]
+    id = re.findall(r"\(undo id (\w+)\)", sent[1])[-1]
+    sandboxed.play(sandboxed.driver.mcp("undo", {"id": id}), "Undone.")
     assert sandboxed.file.read_text() == SOURCE
 
 

@@ -60,7 +60,7 @@ def _write(host: Host, place: Place, is_removal: bool, dry_run: bool) -> list[Ch
         for path in paths:
             is_file(path)
         held = {path: path for path in [*paths, records.path()]}
-        with transaction(settings, is_edit=False, only_reads=dry_run) as work:
+        with transaction(settings, action="install", only_reads=dry_run) as work:
             work.load(held)
             if records.parse(work.drafts[records.path()].before) != known:
                 continue  # another install got in between
