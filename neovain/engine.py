@@ -66,7 +66,7 @@ class Engine:
             if not request.timeout:  # by default only the steps have a limit
                 request.deadline.restart(work.default_seconds)
             with request.cancellation.stopping(channel.process.kill):
-                replayed = replay(channel, request, desk, partial(_read, request))
+                replayed = replay(channel, request, desk, partial(_read, request, work))
             if not request.timeout:
                 request.deadline.restart(None)
             channel.process.kill()
@@ -126,9 +126,10 @@ def _check_hashes(request: Request, drafts: dict[str, Draft]) -> None:
             raise EditFailed("stale", message, "it has changed since: look at it again")
 
 
-def _read(request: Request, argument: str) -> list[str]:
+def _read(request: Request, work: Transaction, argument: str) -> list[str]:
     """Serve `:read`, so that it has our decoding and stays inside the workspace."""
     name = os.path.expanduser(argument.replace("\\ ", " "))
+    work.sources.append(name)
     try:
         return codec.decode(name, request.bounds.read(name), request.encoding).lines
     except UsageError as error:

@@ -11,7 +11,7 @@ from neovain.deadline import checkpoint
 from neovain.drafts import Draft
 from neovain.errors import EditFailed
 from neovain.request import Options, Path, Settings
-from neovain.result import Result
+from neovain.result import FileResult, Result
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.paths import is_file, is_real, shown
@@ -91,7 +91,8 @@ def interruptions() -> list[str]:
 
 
 def find(id: str) -> Record:
-    edit = Journal().with_id(id, os.getcwd())
+    pending = [Recorded(entry, source) for source, entry in journal.unsettled() if entry.id == id]
+    edit = pending[0] if pending else Journal().with_id(id, os.getcwd())
     bounds = Settings().bounds
     for file in edit.entry.files:
         bounds.resolve(file.path)
@@ -128,11 +129,23 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
     project = Project(settings.bounds.part(folder).folder, is_exact=bool(folder))
     with transaction(settings, project.folder, action=action) as work:
         callers = [work.entry.caller, Caller(settings.caller, os.getcwd())]
-        if id:
-            work.recovery.run(lambda entry: id in (entry.id, entry.target))
-            edit = Journal().with_id(id, project.folder)
-        else:
-            edit = _last(action, work, callers, project, settings.dry_run)
+
+        def concerns(entry: Entry) -> bool:
+            if id:
+                return id in (entry.id, entry.target)
+            is_own = project.has(entry) and is_by(entry, callers)
+            return is_own and (action == "undo" or entry.action != "edit")
+
+        work.recovery.run(concerns)
+        if work.recovery.left:
+            raise EditFailed("no_entry", f"a dry run cannot tell what {action} would do")
+        edit = (
+            Journal().with_id(id, project.folder)
+            if id
+            else _last(action, work, callers, project, settings.dry_run)
+        )
+        if action == "undo" and edit.entry.id in work.recovery.rolled_back:
+            return _rolled_back(edit, work)
         _check_project(action, edit.entry, bool(id), project, settings)
         bounds = settings.bounds.part(folder) if folder else settings.bounds
         check_bounds(edit.entry, edit.source, bounds, project.folder)
@@ -146,15 +159,30 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
         files = entry.files if action == "redo" else _reversed(entry.files)
         _draft(work, files, settings.encoding, revisit)
         result = work.conclude(entry.steps, revisit=revisit)
+        if not (result.changed or settings.dry_run):  # it was done by hand, and now counts as done
+            files = [file._replace(before=b"", after=b"") for file in files]
+            journal.add(result.entry._replace(files=files))
     report = "" if entry.is_secret else result.report
     return result._replace(printed=f"{action} {_row(entry, '')}\n", report=report)
+
+
+def _rolled_back(edit: Recorded, work: Transaction) -> Result:
+    """The edit was interrupted, and settling it just now was all that there was to undo."""
+    entry = work.recovery.rolled_back[edit.entry.id]
+    files = [
+        FileResult(shown(f.path), f.status, f.before, f.after, f.added, f.removed)
+        for f in entry.files
+    ]
+    printed, id = f"undo {_row(edit.entry, '')}\n", edit.entry.id
+    return Result(
+        files, "", [], work.recovery.notices, printed, 0, False, id, entry._replace(target=id)
+    )
 
 
 def _last(
     action: str, work: Transaction, callers: list[Caller], project: Project, dry_run: bool
 ) -> Recorded:
     """The edit that a bare undo or redo means. Where that is in doubt, it fails."""
-    work.recovery.run(lambda entry: project.has(entry) and is_by(entry, callers))
     recorded = Journal()
     done, undone = recorded.stacks(callers, project)
     latest = max(done + undone, key=lambda move: move.name, default=None)
@@ -172,7 +200,7 @@ def _last(
     if not moves:
         hint = f"a bare {action} takes only your own; `neovain log` lists all, for `{action} ID`"
         raise EditFailed("no_entry", f"nothing to {action} under {project.folder}", hint)
-    if action == "undo":
+    if action == "undo" and moves[-1].name.id not in work.recovery.rolled_back:
         _check_last(moves, can_record=journal.can_note())
     assert moves[-1].edit
     return moves[-1].edit
@@ -227,23 +255,17 @@ def _draft(
         is_file(file.path)
     names = {file.path: shown(file.path) for file in files}
     work.load({name: path for path, name in names.items()})
-    drafted = 0
     for file in files:
         draft = work.drafts[names[file.path]]
         if draft.before != file.before:
             if revisit and draft.before == file.after:
                 continue
             raise _stale(file, revisit)
-        drafted += 1
         draft.new = _text(file, file.after, encoding)
         origin = work.drafts.get(names.get(str(file.origin), ""))
         draft.origin = origin if origin and origin.before is not None else None
         if file.new_mode is not None:
             work.modes[draft] = file.new_mode & 0o777
-    if files and not drafted:
-        assert revisit
-        message = f"the files of {revisit.edit.id} already hold what {revisit.action} would write"
-        raise EditFailed("stale", message, "`neovain log` gives the ids of the other edits")
 
 
 def _reversed(files: Sequence[FileChange]) -> list[FileChange]:

@@ -90,6 +90,8 @@ class Transaction:
         self.notices: list[str] = []
         self.modes: dict[Draft, int] = {}
         """Permission bits to set outright."""
+        self.sources: list[str] = []
+        """Other files whose text went into the drafts."""
         self.entry = Entry.new("started", Caller(settings.caller, folder))
         self.recovery = Recovery(self.entry.caller, settings.bounds, may_write=may_write)
         self.is_unrecorded = False
@@ -213,7 +215,7 @@ class Transaction:
             steps=steps,
             encoding=self._settings.encoding,
             files=[*files.values()],
-            is_secret=any(map(holds_secrets, names)),
+            is_secret=any(map(holds_secrets, names + self.sources)),
         )
         if not revisit:
             return entry

@@ -169,7 +169,6 @@ def test_undo_after_a_kill_takes_back_that_edit_and_no_other(project):
     assert outcomes == {
         True,
         "your last edit is not in the journal",
-        "your last edit was interrupted, and is rolled back",
     }
 
 
@@ -240,6 +239,17 @@ def test_a_folder_edit_leaves_a_nested_repositorys_crash_alone(half_done, tmp_pa
     os.chdir(tmp_path)
     Path("outer").write_text("x\n")
     assert (touch(".").notices, tree(half_done.folder)) == ([], before)
+
+
+def test_undo_settles_its_callers_interrupted_edit_and_then_goes_no_further(half_done):
+    id = re.search(r"edit (\w+)", history.interruptions()[0])[1]
+    assert "+new" in history.find(id).report(diff="full")
+    with pytest.raises(neovain.EditFailed, match="nothing to redo"):
+        neovain.redo()
+    assert str(neovain.undo()).startswith(f"undo {id} ")
+    assert tree(half_done.folder) == half_done.old
+    with pytest.raises(neovain.EditFailed, match="was interrupted, and is rolled back"):
+        neovain.undo()
 
 
 def test_recovery_works_from_a_subfolder(half_done, monkeypatch):

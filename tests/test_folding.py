@@ -52,7 +52,7 @@ def compare(name, lines, seed, count):
         if is_spent or (is_broken and chance.random() < 0.7):
             for document in (plain, folding_one):
                 document.edit([(0, len(document.lines), lines)])
-                document.edits, document.readings = [], 2
+                document.edits, document.usage.readings = [], 2
     return folded
 
 
@@ -60,6 +60,7 @@ def compare(name, lines, seed, count):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_folding_changes_no_result(name, margin, monkeypatch):
     monkeypatch.setattr(folding, "LEAST_LINES", 0)
+    monkeypatch.setattr(folding, "_pays", lambda *_: True)
     monkeypatch.setattr(folds, "MARGIN", margin)
     assert compare(name, SAMPLES[name].split("\n"), f"{name} {margin}", 50) > 10
 

@@ -118,12 +118,12 @@ class Project(RuleBasedStateMachine):
         action = neovain.undo if is_undo else neovain.redo
         start, end = (edit.new, edit.old)[:: 1 if is_undo else -1] if edit else ({}, {})
         now = {name: self.files.get(name) for name in start}
-        fits = all(now[name] in (start[name], end[name]) for name in now) and now != end
+        fits = all(now[name] in (start[name], end[name]) for name in now)
         if not (edit and fits and edit.is_undone != is_undo):
             with pytest.raises(neovain.EditFailed):
                 action(id, caller=caller)
             return
-        assert action(id, caller=caller).id == edit.id
+        assert action(id, caller=caller).id == (edit.id if now != end else None)
         self.files = {name: text for name, text in (self.files | end).items() if text is not None}
         edit.is_undone = is_undo
         for stack in (self.done[caller], self.undone[caller]):

@@ -430,3 +430,26 @@ def test_proposal_is_committed_only_onto_unchanged_files(file, tmp_path):
     file.write_text("a\nb\n")
     assert neovain.commit(proposal).id
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("g.txt", "b\n")]
+
+
+def test_an_edit_that_was_put_back_by_hand_is_no_obstacle(run, file):
+    run("f.txt", ":1d")
+    run("g", ":a\nx")
+    os.unlink("g")
+    assert (run("undo").out.endswith("no change\n"), file.read_text()) == (True, "b\n")
+    assert (run("undo").returncode, file.read_text()) == (0, "a\nb\n")
+
+
+def test_a_removed_worktree_takes_its_history_along(file, monkeypatch):
+    for name in (".git", "tree/.git"):
+        os.makedirs(name)
+    id = neovain.edit(file, [":1d"], caller="agent").id
+    neovain.apply([neovain.Write("a", "x")], "tree", caller="agent")
+    shutil.rmtree("tree")
+    assert neovain.undo(caller="agent").id == id
+
+
+def test_text_that_is_read_in_from_a_secret_is_one(file):
+    Path(".env").write_text("KEY=first\n")
+    neovain.edit(file, [":r .env"])
+    assert neovain.log()[0].report() == ""

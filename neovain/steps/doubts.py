@@ -14,7 +14,7 @@ from neovain.wording import clip
 _SWALLOWED = r"\|\s*:?(?:[%\d.$][\d,.$+-]*\s*[a-z<>]|[sgv]/)"
 _NEAR_KEYS = r"""(?i)<(?:(?:ctrl|control|alt|shift)[-+]\w+|c\+\w|ecs|escape|backspace|newline|ret
     |lf)>|\\<(?:esc|cr)>"""
-_CODE_AMPERSAND = r"&&| & |&(?:\w+;|mut |self\b|str\b)"
+_CODE_AMPERSAND = r"&&| & |\$&|>&\d|&(?:\w+;|\w*=|mut |self\b|str\b)|[\s(,=]&[a-z(]"
 _WINDOWS_PATH = r"\\[uUlL][A-Za-z]|\b[A-Z]:\\[A-Za-z]"
 
 
@@ -82,6 +82,9 @@ def _replacement_doubts(command: Command, replacement: str) -> Iterator[tuple[st
     if re.search(r"\$\{?\d", unescaped):
         group = r"\$(?:\{(\d)\}|(\d))"
         yield "$1 in a replacement is no group", *both(group, r"\\\g<0>", "a group", r"\\\1\2")
+    if "\\g<" in unescaped:
+        group = r"\\g<(\d)>"
+        yield "\\g<1> in a replacement is no group", *both(group, r"\\\g<0>", "a group", r"\\\1")
     if re.search(_WINDOWS_PATH, unescaped):
         literal = respelled(r"\\([A-Za-z])", r"\\\\\1")
         hint = f"for the text itself, write {literal}; to change a letter's case, type it so"

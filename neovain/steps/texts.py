@@ -28,7 +28,8 @@ _BARE_COMMANDS = {
 }
 _ARGUMENT_COMMANDS = ("move", "copy", "normal", "read", "set", "let", "call", "execute")
 # An anchor that no decorator or CSS rule looks like, and keys that close an insert.
-_ANCHOR_OR_KEYS = r"@\d+@|@\^|@.*\\[<>sw+(]|@(?:def|class|function|func|fn) \w|\S.*<Esc>$"
+_ANCHOR_OR_KEYS = r"@\d+@|@\^|@.*\\[<>sw+(]|@(?:def|class|function|func|fn) \w"
+_ANCHOR_OR_KEYS += r"|\S.*<Esc>$|(?:gg|\d*G)?\d*d[dG]$"
 _FEW_KEYS = r"\d*[cdgjkyxpDGJP<>=~][\w$^<>{}%]{0,3}"
 
 

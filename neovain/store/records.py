@@ -82,6 +82,8 @@ class Journal:
                 is_own = move.name.project == project.key
             else:
                 is_own = is_by(move.entry, callers) and project.has(move.entry)
+                if is_own and project.checkout and move.name.project not in ("", project.key):
+                    is_own = os.path.isdir(move.entry.caller.folder)  # else a worktree that is gone
             if is_own:
                 key = move.edit or move.name
                 done.pop(key, None)

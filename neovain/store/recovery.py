@@ -25,6 +25,10 @@ class Recovery:
 
     def __init__(self, caller: Caller, bounds: Workspace, *, may_write: bool) -> None:
         self.notices: list[str] = []
+        self.rolled_back: dict[str, Entry] = {}
+        """By the id of what it took back, the entry of each rollback that changed a file."""
+        self.left: list[Entry] = []
+        """What a call that only reads did not settle."""
         self._caller, self._bounds, self._may_write = caller, bounds, may_write
         self._patience = Patience()
         self._seen: set[str] = set()
@@ -61,6 +65,7 @@ class Recovery:
                 if self._may_write:
                     self._settle(pending, descriptor)
                 else:
+                    self.left.append(entry)
                     self.notices.append(
                         f"{entry.action} {entry.id} was interrupted and may be half written;"
                         " the next edit of its files, or undo, settles it"
@@ -98,6 +103,7 @@ class Recovery:
             pending.drop()
 
     def _let_stand(self, entry: Entry, survey: "_Survey") -> None:
+        leftovers = sum(map(os.path.lexists, entry.staging_paths().values()))
         restored = self._restore(entry, survey.torn, survey)
         remove_empty(entry.emptied)
         _record(entry)
@@ -105,6 +111,8 @@ class Recovery:
             f"{len(survey.new)} of {counted(len(entry.files), 'file')} hold its text",
             *restored,
         ]
+        if leftovers:  # they may have been committed with the rest
+            parts.append(f"removed its {counted(leftovers, 'temporary file')}")
         if lacking := survey.old + survey.torn + survey.other:
             parts.append(f"check {_names(lacking)}")
         self.notices.append(
@@ -138,6 +146,8 @@ class Recovery:
             _record(
                 recovery._replace(target=entry.id, encoding=entry.encoding, is_secret=is_secret)
             )
+            if not survey.stands:
+                self.rolled_back[entry.id] = recovery
         changed = set(roll_back(entry, in_writing_order(files), survey.found))
         survey.other += [file for file in files if file.path in changed]
         count = counted(len(files) - len(changed), "file")

@@ -25,8 +25,6 @@ def definitions(
         document.need()
     else:
         document.need_rows(rows)
-    if document.language and document.root.has_error:
-        rows = outer_rows = None  # a mended block may reach past the one that holds it
     pending = [holding(file_body(document), rows if document.folds else outer_rows)]
     while pending:
         block = next(pending[-1], None)
@@ -43,13 +41,15 @@ def definitions(
 def holding(body: Body, rows: list[int] | None) -> Iterator[Block]:
     """The blocks of a body that hold any of these rows; all, for None."""
     members, index = body.members, 0
+    has_errors = body.node.has_error
     while index < len(members):
-        if rows is not None:
+        # A mended block may reach past the member that holds it.
+        if rows is not None and not members[index].has_error:
             at = bisect_left(rows, members[index].start_point[0])
-            if at == len(rows):
+            if at == len(rows) and not has_errors:
                 return
-            if rows[at] > members[index].end_point[0]:
-                index = max(index + 1, body.index_at(rows[at] - 1))
+            if at == len(rows) or rows[at] > members[index].end_point[0]:
+                index = index + 1 if has_errors else max(index + 1, body.index_at(rows[at] - 1))
                 continue
         block = body.block(index)
         yield block

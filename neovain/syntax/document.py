@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from neovain.lines import offsets_of
-from neovain.syntax.folds import Folds, Span
+from neovain.syntax.folds import Folds, Span, Usage
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
 from neovain.syntax.search import Search
@@ -24,7 +24,7 @@ LineEdit = tuple[int, int, list[str]]
 
 
 _FEW_EDITS = 8
-_RETRY_READINGS = 16
+_RETRY_READINGS = 50
 
 
 class Hidden(Exception):
@@ -52,11 +52,9 @@ class Document:
         self.indent_unit = ""
         """Once it is known."""
         self.folds: Folds | None = None
-        self.rows_at_folding = 0
-        self.readings = 0
-        """How many verbs have needed its structure."""
+        self.usage = Usage()
         self.is_read = False
-        """Whether the running verb has."""
+        """Whether the running verb has needed its structure."""
         self._search: Search | None = None
         self._tree: Tree | None = None
         self._source = b""
@@ -146,6 +144,11 @@ class Document:
     def set_folds(self, folds: Folds | None) -> None:
         self.folds, self._tree = folds, None
         self._forget_structure()
+
+    def stop_folding(self) -> None:
+        """For a while: the file or the steps may change."""
+        self.set_folds(None)
+        self.usage.readings, self.usage.gain = -_RETRY_READINGS, 0
 
     def take_back(self, needed: Sequence[Span] = ()) -> None:
         """Undo `edits`, and open the folds at rows that count in the text as they left it."""
@@ -243,7 +246,7 @@ class Document:
         else:
             if not tree.root_node.has_error:
                 return tree
-        self.folds, self.readings = None, -_RETRY_READINGS
+        self.stop_folding()
         return None
 
     def _line_edit(self, group: list[Change]) -> LineEdit:

@@ -8,13 +8,24 @@ they are about to rely on. docs/architecture.md tells the rest.
 from bisect import bisect_left
 from functools import cached_property
 
-MARGIN = 12
+MARGIN = 11
 """How many folds open on each side of one that is needed or edited."""
 
 _OPEN, _FIRST, _REST = 0, 1, 2
 
 Span = tuple[int, int]
 """Rows from one up to another."""
+
+
+class Usage:
+    """How verbs have used a document, which says whether to fold it."""
+
+    readings = 0
+    """How many verbs have needed its structure; below zero while folding is put off."""
+    rows_at_folding = 0
+    most_members = 0
+    gain = 0.0
+    """The time that folding has saved of late."""
 
 
 class Folds:

@@ -1,5 +1,6 @@
 """The `edit` group: the command's edit, outline, apply and undo."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -103,6 +104,11 @@ class _Editor:
             return _reply(self._engine.edit(given.files, steps, **options))
         except NeovainError as error:
             error.hints = [_NO_SHELL_HINT if hint == SHELL_HINT else hint for hint in error.hints]
+            if error.kind == "timeout":  # a tool call has no such option
+                error.hints = [
+                    re.sub("raise --timeout(, or )?(split the call)?", "split the call", hint)
+                    for hint in error.hints
+                ]
             error.hints += [_UNCONFINED_HINT] * (error.kind == "unsafe" and not self._is_confined)
             raise
 

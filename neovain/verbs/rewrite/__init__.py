@@ -8,7 +8,6 @@ from neovain.errors import EditFailed
 from neovain.steps.step import VerbStep
 from neovain.steps.verbs import misuse
 from neovain.syntax.document import Document, LineEdit
-from neovain.syntax.folding import EDGE
 from neovain.verbs.rewrite.arguments import fits
 from neovain.verbs.rewrite.calls import callee_of, calls
 from neovain.verbs.rewrite.grammars import parse
@@ -42,7 +41,9 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
         checkpoint()
         if not (any(map(document.holds, words)) and document.language):
             continue
-        excerpt = _excerpt(document, rule, words)
+        if document.folds:
+            document.need_rows(row for word in words for row in document.rows_with(word))
+        excerpt = document.excerpt()
         rows = document.shown_rows
         source = "\n".join([*excerpt.lines, ""]).encode(errors="surrogateescape")
         may_match = all(text in source for text in needed)
@@ -51,8 +52,13 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
         root = parse(source, document.language, excerpt.root)
         matches = []
         spelled: set[int] = set()
-        for match in Finder(rule.pattern, root, source).matches() if may_match else ():
-            document.need(rows[match.row], rows[min(match.node.end_point.row, len(rows) - 1)] + 1)
+        finder = Finder(rule.pattern, root, source)
+        found = finder.matches() if may_match else []
+        for node in finder.candidates if document.folds else ():
+            document.need(
+                rows[node.start_point.row], rows[min(node.end_point.row, len(rows) - 1)] + 1
+            )
+        for match in found:
             spelled.update(piece.start for piece in match.pieces if not piece.token.is_variable)
             if fits(match, rule.pattern, rule.result):
                 matches.append(match)
@@ -91,18 +97,6 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
         document.edit(list(_edits(document, writer)))
     scope.go(first, row)
     return "\n".join([report, *notes])
-
-
-def _excerpt(document: Document, rule: _Rule, words: list[str]) -> Document:
-    """The part of a document that has every match, though folds may lie inside a long one."""
-    if document.folds:
-        names = [token.name for token in rule.pattern if token.name]
-        runs = sum(token.is_many for token in rule.pattern)
-        # Only such a pattern can say anything of the members in the middle of a long body.
-        if runs > 1 or len(set(names)) < len(names) or len(rule.pattern) > 2 * EDGE:
-            document.need()
-        document.need_rows(row for word in words for row in document.rows_with(word))
-    return document.excerpt()
 
 
 def _parse(argument: str) -> _Rule:

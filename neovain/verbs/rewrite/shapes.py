@@ -101,6 +101,8 @@ def literals(pattern: list[Token]) -> list[bytes]:
 class Finder:
     def __init__(self, pattern: list[Token], root: "Node", source: bytes) -> None:
         self.pattern, self.root, self.source = pattern, root, source
+        self.candidates: list[Node] = []
+        """The nodes that start and end as the pattern does, whether they match or not."""
         self._blank = re.compile(rb"(?:\s|\\\n)*")
         self._mid_word = re.compile(rb"(?<=%b)%b" % (_WORD, _WORD))
 
@@ -121,6 +123,14 @@ class Finder:
         return [match for _, match in sorted(found.items()) if match]
 
     def _match(self, node: "Node", start: int) -> Match | None:
+        first, last = (
+            b"" if t.is_variable else t.text for t in (self.pattern[0], self.pattern[-1])
+        )
+        if not (
+            self.source.startswith(first, start) and self.source.endswith(last, 0, node.end_byte)
+        ):
+            return None
+        self.candidates.append(node)
         pieces = next(self._continue(node, 0, start, ()), None)
         return Match(node, pieces) if pieces and not self._is_lookalike(node) else None
 
