@@ -14,7 +14,7 @@ from neovain.wording import clip
 _SWALLOWED = r"\|\s*:?(?:[%\d.$][\d,.$+-]*\s*[a-z<>]|[sgv]/)"
 _NEAR_KEYS = r"""(?i)<(?:(?:ctrl|control|alt|shift)[-+]\w+|c\+\w|ecs|escape|backspace|newline|ret
     |lf)>|\\<(?:esc|cr)>"""
-_CODE_AMPERSAND = r"&&| & |\$&|>&\d|&(?:\w+;|\w*=|mut |self\b|str\b)|[\s(,=]&[a-z(]"
+_CODE_AMPERSAND = r"&&| & |\$&|>&\d|[\w ]&\w*=|&(?:\w+;|mut |self\b|str\b)|[\s(,=]&[a-z(]"
 _WINDOWS_PATH = r"\\[uUlL][A-Za-z]|\b[A-Z]:\\[A-Za-z]"
 
 

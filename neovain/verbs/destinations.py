@@ -20,7 +20,7 @@ class Bookmark:
         self.document, self._kind = block.document, block.node.type
         self.start: Point = block.start
         self._focus = block.focus
-        self._is_whole = block.stop == block.body.block(block.index).stop > block.index + 1
+        self._parts = block.stop - block.index
 
     def follow(self, document: Document, changes: list[Change]) -> None:
         if document is self.document:
@@ -32,8 +32,11 @@ class Bookmark:
             raise EditFailed(
                 "syntax", f"the block on line {self.start[0] + 1} would no longer parse"
             )
-        found.focus = self._focus
-        return found.body.block(found.index) if self._is_whole else found
+        block = Block(found.body, found.index)
+        block.focus = self._focus
+        if self._parts > 1:  # but no namesake that has only now become its neighbour
+            block.stop = min(block.index + self._parts, block.body.block(block.index).stop)
+        return block
 
 
 def follow_all(marks: list[Bookmark], changes: list[Change]) -> None:
