@@ -59,7 +59,6 @@ def compare(name, lines, seed, count):
 @pytest.mark.parametrize("margin", [1, folds.MARGIN])
 @pytest.mark.parametrize("name", SAMPLES)
 def test_folding_changes_no_result(name, margin, monkeypatch):
-    monkeypatch.setattr(folding, "LEAST_LINES", 0)
     monkeypatch.setattr(folding, "_pays", lambda *_: True)
     monkeypatch.setattr(folds, "MARGIN", margin)
     assert compare(name, SAMPLES[name].split("\n"), f"{name} {margin}", 50) > 10

@@ -14,6 +14,7 @@ from conftest import COMMAND
 import neovain
 from neovain import deadline
 from neovain.request import Cancellation
+from neovain.syntax.document import Document
 
 SOURCE = "\n\n".join(f"def f{n}(a):\n    return g(a, {n})\n" for n in range(300))
 SCRAMBLED = "".join(f"{n * 7919 % 3001}\n" for n in range(3000))
@@ -75,6 +76,15 @@ def test_each_phase_stops(phase, kind, monkeypatch):
             trace = trace.tb_next
     assert left[0] in frames
     assert (Path("a.py").read_text(), sorted(os.listdir())) == (SOURCE, ["a.py", "n.txt"])
+
+
+def test_a_parse_that_is_stopped_half_way_gives_no_tree(monkeypatch):
+    ticks = iter(range(10**6))
+    monkeypatch.setattr(deadline, "monotonic", lambda: next(ticks))
+    document = Document("a.py", (SOURCE * 20).splitlines())
+    with deadline.Deadline(9, Cancellation()).enforced(), pytest.raises(neovain.EditFailed):
+        assert document.root
+    assert document.root.child_count == 6000
 
 
 def test_a_call_that_waits_for_a_lock_can_be_cancelled():

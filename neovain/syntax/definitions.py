@@ -23,9 +23,9 @@ def definitions(
         return
     if rows is None:
         document.need()
-    else:
-        document.need_rows(rows)
-    pending = [holding(file_body(document), rows if document.folds else outer_rows)]
+    elif document.folds:
+        _need(document, rows, outer_rows or rows)
+    pending = [holding(file_body(document), outer_rows)]
     while pending:
         block = next(pending[-1], None)
         if block is None:
@@ -36,6 +36,16 @@ def definitions(
         is_one_line = block.node.start_point[0] == block.node.end_point[0]
         if block.name or block.language.is_data or not is_one_line:
             pending += [holding(body, rows) for body in reversed(block.bodies)]
+
+
+def _need(document: Document, rows: list[int], outer_rows: list[int]) -> None:
+    """Open the rows only in top-level blocks that hold an outer row: `__init__` is everywhere."""
+    document.need_rows(outer_rows)
+    if rows is not outer_rows:
+        blocks = holding(file_body(document), outer_rows)
+        spans = [(block.node.start_point[0], block.last + 1) for block in blocks]
+        slices = [rows[bisect_left(rows, start) : bisect_left(rows, stop)] for start, stop in spans]
+        document.need_rows(row for each in slices for row in each)
 
 
 def holding(body: Body, rows: list[int] | None) -> Iterator[Block]:

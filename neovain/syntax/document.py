@@ -24,7 +24,6 @@ LineEdit = tuple[int, int, list[str]]
 
 
 _FEW_EDITS = 8
-_RETRY_READINGS = 50
 
 
 class Hidden(Exception):
@@ -56,6 +55,7 @@ class Document:
         self.is_read = False
         """Whether the running verb has needed its structure."""
         self._search: Search | None = None
+        self._found: dict[tuple[str, bool], list[int]] = {}
         self._tree: Tree | None = None
         self._source = b""
         self._stale = True
@@ -120,7 +120,9 @@ class Document:
         return self._search.holds(text, self.lines)
 
     def rows_with(self, text: str, *, as_word: bool = False) -> list[int]:
-        return list(self.each_row_with(text, as_word=as_word))
+        if (text, as_word) not in self._found:  # a verb that starts again asks again
+            self._found[text, as_word] = list(self.each_row_with(text, as_word=as_word))
+        return self._found[text, as_word]
 
     def each_row_with(self, text: str, *, as_word: bool = False) -> Iterator[int]:
         self._search = self._search or Search(len(self.lines))
@@ -148,7 +150,7 @@ class Document:
     def stop_folding(self) -> None:
         """For a while: the file or the steps may change."""
         self.set_folds(None)
-        self.usage.readings, self.usage.gain = -_RETRY_READINGS, 0
+        self.usage.put_off()
 
     def take_back(self, needed: Sequence[Span] = ()) -> None:
         """Undo `edits`, and open the folds at rows that count in the text as they left it."""
@@ -157,6 +159,7 @@ class Document:
             needed = [(a + shift * (a >= end), b + shift * (b > end)) for a, b in needed]
         if self.edits:
             (self.lines, folds), self.edits, self._search = self._before, [], None
+            self._found = {}
             self.set_folds(folds)
         if needed and self.folds:
             self.set_folds(self.folds.opened(list(needed)))
@@ -203,7 +206,7 @@ class Document:
                 self._search.splice(start, stop, len(new))
         else:
             self._search = None
-        self.lines = _edited(self.lines, edits)
+        self.lines, self._found = _edited(self.lines, edits), {}
         self.edits += reversed(edits)
         self._forget_structure()
 

@@ -6,45 +6,57 @@ from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.document import Document, Point
 from neovain.syntax.folds import Folds
 
-LEAST_LINES = 400
-LEAST_STEPS = 10
-"""Folding costs about as much as a few steps, so it is for scripts with this many to go."""
 LARGE_ROWS = 10
 """A longer member has members of its own folded."""
 
+_LEAST_STEPS = 10
 _GROWTH = 2
-# What a step costs, in microseconds, for each row that is shown; and with no folds, for each row
-# of the file and for each member of its longest body.
-_SHOWN_COST, _ROW_COST, _MEMBER_COST = 20, 1.4, 25
+_FEW_ROWS = 1000
+# In microseconds. With no folds, a step pays for each member of the longest body. With folds, it
+# pays for each row of a usual member there, as it parses some of those afresh. Folding pays by row.
+_MEMBER_COST, _SHOWN_COST, _FOLDING_COST = 10, 250, 15
+_MOST_SHOWN_ROWS = 25  # of one member, whose own are folded
 _SEPARATORS = (",", ";")
 
 
-def refold(document: Document) -> None:
+def refold(document: Document, steps_left: int) -> None:
     """Fold a document that verbs keep coming back to, or again if much of it has been opened."""
     usage = document.usage
     usage.readings += 1
-    if usage.readings < 2 or len(document.lines) < LEAST_LINES:
+    if not document.folds:
+        if usage.readings < 2:
+            return
+        if not _pays(document, steps_left):
+            usage.put_off()
+            return
+    elif (shown := _shown_rows(document)) < _GROWTH * usage.rows_at_folding:
         return
-    shown = sum(stop - start for start, stop in document.shown)
-    if document.folds and not _pays(document, shown):
-        document.stop_folding()
-        return
-    if document.folds and shown < _GROWTH * usage.rows_at_folding:
+    elif shown > max(len(document.lines) / 2, _FEW_ROWS):
+        document.stop_folding()  # these steps need most of it
         return
     if document.language and document.root.has_error:
         return
-    bodies = list(_large_bodies(file_body(document)))
-    usage.most_members = max(usage.most_members, *(len(body.members) for body in bodies))
-    folds = document.folds or Folds(len(document.lines))
-    document.set_folds(folds.closed([member for body in bodies for member in _members(body)]))
-    usage.rows_at_folding = sum(stop - start for start, stop in document.shown)
+    members = [each for body in _large_bodies(file_body(document)) for each in _members(body)]
+    document.set_folds((document.folds or Folds(len(document.lines))).closed(members))
+    usage.rows_at_folding = _shown_rows(document)
 
 
-def _pays(document: Document, shown: int) -> bool:
-    """What is shown is parsed afresh each time, while a whole file is parsed incrementally."""
-    unfolded = _ROW_COST * len(document.lines) + _MEMBER_COST * document.usage.most_members
-    document.usage.gain = 0.9 * document.usage.gain + unfolded - _SHOWN_COST * shown
-    return document.usage.gain >= 0
+def _shown_rows(document: Document) -> int:
+    return sum(stop - start for start, stop in document.shown)
+
+
+def _pays(document: Document, steps_left: int) -> bool:
+    if steps_left < _LEAST_STEPS:
+        return False
+    body, members, rows = file_body(document), 0, 0
+    while body.members:  # down through the longest members, as a class may fill a file
+        sizes = [node.end_point[0] - node.start_point[0] + 1 for node in body.members]
+        members, rows = max((members, rows), (len(sizes), sum(sizes)))
+        if not (inner := Block(body, sizes.index(max(sizes))).bodies) or max(sizes) <= LARGE_ROWS:
+            break
+        body = max(inner, key=lambda each: len(each.members))
+    saving = _MEMBER_COST * members - _SHOWN_COST * min(rows / max(members, 1), _MOST_SHOWN_ROWS)
+    return steps_left * saving > _FOLDING_COST * len(document.lines)
 
 
 def _large_bodies(body: Body) -> Iterator[Body]:

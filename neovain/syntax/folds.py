@@ -11,6 +11,7 @@ from functools import cached_property
 MARGIN = 11
 """How many folds open on each side of one that is needed or edited."""
 
+_RETRY_READINGS = 50
 _OPEN, _FIRST, _REST = 0, 1, 2
 
 Span = tuple[int, int]
@@ -23,9 +24,9 @@ class Usage:
     readings = 0
     """How many verbs have needed its structure; below zero while folding is put off."""
     rows_at_folding = 0
-    most_members = 0
-    gain = 0.0
-    """The time that folding has saved of late."""
+
+    def put_off(self) -> None:
+        self.readings = -_RETRY_READINGS
 
 
 class Folds:

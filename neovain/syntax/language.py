@@ -143,14 +143,26 @@ class Language:
         if self.is_too_deep(source):
             raise too_deep(name)
 
+        stops: list[BaseException] = []
+        is_parsing = True
+
         def read(offset: int, _: object) -> bytes:
-            checkpoint()
-            return source[offset : offset + _CHUNK_BYTES]
+            """Also gives nodes their text, later. The parser cannot pass an exception on."""
+            try:
+                if is_parsing and not stops:
+                    checkpoint()
+            except BaseException as stop:
+                stops.append(stop)
+            return b"" if stops else source[offset : offset + _CHUNK_BYTES]
 
         parser = self.parser()
         if ranges:
             parser.included_ranges = ranges
-        return parser.parse(read, earlier) if earlier else parser.parse(read)
+        tree = parser.parse(read, earlier) if earlier else parser.parse(read)
+        is_parsing = False
+        if stops:
+            raise stops[0]
+        return tree
 
     @cached_property
     def parser(self) -> "Callable[[], Parser]":

@@ -27,18 +27,17 @@ _VERBS = {
     "Rewrite": "rewrite.rewrite",
 }
 _MUST_PARSE = ("Delete", "Move", "Copy", "Swap")
-_MOST_ATTEMPTS = 8
+_MOST_ATTEMPTS = 40
 
 
 def run_verb(scope: Scope, step: VerbStep, steps_left: int = 0) -> str:
     """Edit the scope's documents, and say what was done. `:In` gives its ex command instead."""
     report = _run_unfolding(scope, step)
     for document in [each for each in scope.documents if each.is_read]:
-        if steps_left:
-            from neovain.syntax import folding
+        if steps_left > 1:
+            from neovain.syntax.folding import refold
 
-            if steps_left >= folding.LEAST_STEPS:
-                folding.refold(document)
+            refold(document, steps_left)
         document.is_read = False
     return report
 
