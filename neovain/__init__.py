@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from neovain.errors import NeovainError as NeovainError
     from neovain.errors import UsageError as UsageError
     from neovain.history import commit as commit
-    from neovain.history import log as log
     from neovain.history import redo as redo
     from neovain.history import undo as undo
+    from neovain.logs import log as log
     from neovain.outlines import Outline as Outline
     from neovain.outlines import outline as outline
     from neovain.patches import Replacement as Replacement
@@ -25,7 +25,8 @@ else:
         "applying": "apply",
         "engine": "Engine edit",
         "errors": "EditFailed NeovainError UsageError",
-        "history": "commit log redo undo",
+        "history": "commit redo undo",
+        "logs": "log",
         "outlines": "Outline outline",
         "patches": "Replacement Write",
         "result": "FileResult Result",

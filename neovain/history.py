@@ -1,15 +1,12 @@
-"""The door for what is recorded: undo, redo, the log, and proposals."""
+"""The door for what is recorded: undo, redo and proposals."""
 
 import os
-import time
 from collections.abc import Sequence
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
-from neovain import codec
-from neovain.changes import describe
 from neovain.deadline import checkpoint
-from neovain.drafts import Draft
 from neovain.errors import EditFailed
+from neovain.logs import log_row, text_of
 from neovain.request import Options, Path, Settings
 from neovain.result import FileResult, Result
 from neovain.store import journal
@@ -17,86 +14,8 @@ from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.paths import is_file, is_real, shown
 from neovain.store.records import Journal, Move, Project, Recorded, is_by
 from neovain.store.recovery import check_bounds
-from neovain.text import Text, codec_name
-from neovain.transaction import Revisit, Transaction, revisions_of, transaction
-from neovain.wording import clip, counted
-
-_SECRET = "(not shown: it covers a file that holds secrets)"
-
-
-class Record(NamedTuple):
-    """An edit in the journal. `str(record)` is its row in the log."""
-
-    recorded: Recorded
-
-    @property
-    def entry(self) -> Entry:
-        """Its files come without their bytes."""
-        return self.recorded.entry
-
-    @property
-    def is_undone(self) -> bool:
-        return self.recorded.is_undone
-
-    def __str__(self) -> str:
-        if not self.is_undone:
-            return _row(self.entry, "")
-        return _row(
-            self.entry, " (rolled back)" if self.entry.action == "interrupted" else " (undone)"
-        )
-
-    def as_dict(self) -> dict[str, object]:
-        entry = self.entry
-        files = [dict(zip(FileChange._fields[:4], file, strict=False)) for file in entry.files]
-        return {
-            "id": entry.id,
-            "time": entry.time,
-            "undone": self.is_undone,
-            "steps": entry.steps,
-            "files": files,
-        }
-
-    def report(self, **options: Unpack[Options]) -> str:
-        """Its diff or summary; nothing, if it covers a file that holds secrets."""
-        if self.entry.is_secret:
-            return ""
-        entry, settings = self.recorded.load(), Settings(**options)
-        files = {}
-        for file in entry.files:
-            draft = Draft(shown(file.path), file.before, entry.encoding)
-            draft.new = _text(file, file.after, entry.encoding)
-            files[draft] = file
-        revisions = [*revisions_of(files).values()]
-        return describe(
-            revisions,
-            totals=len(revisions) > 1,
-            mode=settings.diff,
-            context=settings.context,
-            check_layout=False,
-        ).report
-
-
-def log(folder: Path | None = None) -> list[Record]:
-    """The edits to files under `folder`, by default the current one, the latest first."""
-    scope = Settings().bounds.part(folder)
-    edits = reversed(Journal().edits)
-    return [Record(edit) for edit in edits if any(scope.holds(f.path) for f in edit.entry.files)]
-
-
-def interruptions() -> list[str]:
-    """A notice for each interrupted commit in this project. Nothing is done about them."""
-    with transaction(Settings(), only_reads=True) as work:
-        work.recovery.run(Project(os.getcwd()).has)
-        return work.recovery.notices
-
-
-def find(id: str) -> Record:
-    pending = [Recorded(entry, source) for source, entry in journal.unsettled() if entry.id == id]
-    edit = pending[0] if pending else Journal().with_id(id, os.getcwd())
-    bounds = Settings().bounds
-    for file in edit.entry.files:
-        bounds.resolve(file.path)
-    return Record(edit)
+from neovain.text import codec_name
+from neovain.transaction import Revisit, Transaction, transaction
 
 
 def undo(id: str | None = None, folder: Path | None = None, **options: Unpack[Options]) -> Result:
@@ -160,10 +79,9 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
         _draft(work, files, settings.encoding, revisit)
         result = work.conclude(entry.steps, revisit=revisit)
         if not (result.changed or settings.dry_run):  # it was done by hand, and now counts as done
-            files = [file._replace(before=b"", after=b"") for file in files]
             journal.add(result.entry._replace(files=files))
     report = "" if entry.is_secret else result.report
-    return result._replace(printed=f"{action} {_row(entry, '')}\n", report=report)
+    return result._replace(printed=f"{action} {log_row(entry)}\n", report=report)
 
 
 def _rolled_back(edit: Recorded, work: Transaction) -> Result:
@@ -173,7 +91,7 @@ def _rolled_back(edit: Recorded, work: Transaction) -> Result:
         FileResult(shown(f.path), f.status, f.before, f.after, f.added, f.removed)
         for f in entry.files
     ]
-    printed, id = f"undo {_row(edit.entry, '')}\n", edit.entry.id
+    printed, id = f"undo {log_row(edit.entry)}\n", edit.entry.id
     return Result(
         files, "", [], work.recovery.notices, printed, 0, False, id, entry._replace(target=id)
     )
@@ -221,7 +139,7 @@ def _check_last(moves: list[Move], can_record: bool) -> None:
     else:
         return
     earlier = [move.edit.entry for move in moves if move.edit and not move.edit.is_undone]
-    hints = [f"an earlier one is undone only by its id: {_row(e, '')}" for e in earlier[-1:]]
+    hints = [f"an earlier one is undone only by its id: {log_row(e)}" for e in earlier[-1:]]
     raise EditFailed("no_entry", f"your last edit {problem}", *hints)
 
 
@@ -261,7 +179,7 @@ def _draft(
             if revisit and draft.before == file.after:
                 continue
             raise _stale(file, revisit)
-        draft.new = _text(file, file.after, encoding)
+        draft.new = text_of(file, file.after, encoding)
         origin = work.drafts.get(names.get(str(file.origin), ""))
         draft.origin = origin if origin and origin.before is not None else None
         if file.new_mode is not None:
@@ -279,20 +197,6 @@ def _reversed(files: Sequence[FileChange]) -> list[FileChange]:
         )
         for file in files
     ]
-
-
-def _row(entry: Entry, state: str) -> str:
-    files = entry.files
-    when = time.strftime("%m-%d %H:%M", time.localtime(entry.time))
-    what = shown(files[0].path) if len(files) == 1 else counted(len(files), "file")
-    totals = f"+{sum(f.added for f in files)} -{sum(f.removed for f in files)}"
-    steps = " ".join(" ; ".join(step.partition("\n")[0] for step in entry.steps[:20]).split())
-    steps = _SECRET if entry.is_secret else clip(steps, 80)
-    return f"{entry.id} {when} {what} {totals}{state}  {steps}"
-
-
-def _text(file: FileChange, data: bytes | None, encoding: str | None) -> Text | None:
-    return None if data is None else codec.decode(shown(file.path), data, encoding)
 
 
 def _stale(file: FileChange, revisit: Revisit | None) -> EditFailed:

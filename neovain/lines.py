@@ -1,5 +1,6 @@
 """Plain facts about lines of text: indents, blank lines, and where a passage stands."""
 
+import re
 from collections.abc import Iterator
 
 Edit = tuple[int, int, int, int]
@@ -49,3 +50,11 @@ def offsets_of(text: str, part: str, *, overlapping: bool) -> Iterator[int]:
     while offset >= 0:
         yield offset
         offset = text.find(part, offset + (1 if overlapping else len(part)))
+
+
+def word_offsets(line: str, word: str, letter: str = r"\w") -> Iterator[int]:
+    """Where a word stands alone. No regex is built from it: compiling one for each step is slow."""
+    is_letter = re.compile(letter).match
+    for at in offsets_of(line, word, overlapping=True):
+        if not (at and is_letter(line, at - 1)) and not is_letter(line, at + len(word)):
+            yield at

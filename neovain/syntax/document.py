@@ -1,12 +1,11 @@
 """A file's lines and their parse tree, which follows edits without parsing everything again."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from neovain.lines import offsets_of
+from neovain.lines import word_offsets
 from neovain.syntax.folds import Folds, Span, Usage
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
@@ -263,14 +262,6 @@ class Document:
             text += self.text(done, (last + 1, 0)) if last < len(self.lines) else "\n"
             last = min(last + 1, len(self.lines))
         return first, last, text.split("\n")[:-1]
-
-
-def word_offsets(line: str, word: str, letter: str = r"\w") -> Iterator[int]:
-    """Where a word stands alone. No regex is built from it: compiling one for each step is slow."""
-    is_letter = re.compile(letter).match
-    for at in offsets_of(line, word, overlapping=True):
-        if not (at and is_letter(line, at - 1)) and not is_letter(line, at + len(word)):
-            yield at
 
 
 def shifted(point: Point, changes: Iterable[Change]) -> Point:

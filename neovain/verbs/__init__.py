@@ -1,7 +1,6 @@
 """Verbs: edits by name, made in Python as edits of lines."""
 
 from importlib import import_module
-from itertools import count
 
 from neovain.errors import EditFailed
 from neovain.steps.step import VerbStep
@@ -44,12 +43,14 @@ def run_verb(scope: Scope, step: VerbStep, steps_left: int = 0) -> str:
 
 def _run_unfolding(scope: Scope, step: VerbStep) -> str:
     """Run it again for as long as it needs rows that are folded."""
-    for attempt in count():
+    attempts = 0
+    while True:
+        attempts += 1
         try:
             return _run(scope, step)
         except Hidden as hidden:
             hidden.document.take_back(hidden.spans)
-            unfolds = attempt >= _MOST_ATTEMPTS
+            unfolds = attempts > _MOST_ATTEMPTS
         except EditFailed:
             # It may be down to the folds, and its line numbers may leave them out.
             if not any(document.folds for document in scope.documents):
@@ -59,7 +60,6 @@ def _run_unfolding(scope: Scope, step: VerbStep) -> str:
         for document in scope.documents:
             if unfolds and document.folds:
                 document.set_folds(None)
-    raise AssertionError
 
 
 def _run(scope: Scope, step: VerbStep) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.deadline import checkpoint
-from neovain.syntax.document import Change, Document, word_offsets
+from neovain.lines import word_offsets
+from neovain.syntax.document import Change, Document
 from neovain.verbs.names import Role, letters, role_of
 
 if TYPE_CHECKING:
