@@ -105,21 +105,30 @@ def test_a_patch_of_every_file(tool):
 
 
 def test_steps_that_take_every_block(tool):
-    write({"a.py": module(*map(original, range(BLOCKS)))})
-    write({"a.json": "{\n" + "".join(f'  "k{n}": 0,\n' for n in range(BLOCKS)) + '  "z": 0\n}\n'})
-    write({"b.json": "{" + "".join(f'"k{n}": 0, ' for n in range(BLOCKS)) + '"z": 0}\n'})
+    write({"a.py": module(*(function(f"f{n}", f"return old(a, {n})") for n in range(BLOCKS)))})
     steps = [
         ":%s/return old/return one/",
         ":g/return one/normal A  # x",
         ":Rename one two",
         ":Rewrite two($A, $B) => three($B, $A)",
         ":Replace all\n# x\n:With\n# y\n.",
-        ":g/^def gone/Delete",
-        ":Delete k*",
     ]
     blocks = [function(f"f{n}", f"return three({n}, a)  # y") for n in range(BLOCKS)]
-    expected = {"a.py": module(*blocks), "a.json": '{\n  "z": 0\n}\n', "b.json": '{"z": 0}\n'}
-    check(tool, ["."], steps, expected)
+    check(tool, ["a.py"], steps, {"a.py": module(*blocks)})
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "block", "rest", "step"),
+    [
+        ("a.py", "", "def kN():\n    pass\n\n\n", "z = 0\n", ":g/^def k/Delete"),
+        ("a.json", "{\n", '  "kN": 0,\n', '  "z": 0\n}\n', ":Delete k*"),
+        ("a.json", "{", '"kN": 0, ', '"z": 0}\n', ":Delete k*"),
+    ],
+    ids=["functions", "keys", "keys on one line"],
+)
+def test_deleting_every_block(tool, name, opening, block, rest, step):
+    write({name: opening + "".join(block.replace("N", str(n)) for n in range(BLOCKS)) + rest})
+    check(tool, [name], [step], {name: opening + rest})
 
 
 def test_a_patch_of_every_block(tool):
