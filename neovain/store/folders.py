@@ -11,7 +11,8 @@ from neovain import system
 from neovain.deadline import checkpoint
 from neovain.store import git
 from neovain.store.kinds import kind_of
-from neovain.store.paths import with_slashes
+from neovain.store.paths import is_real, with_slashes
+from neovain.store.projects import is_checkout, top_of
 from neovain.store.staging import STAGING_PREFIX
 
 if TYPE_CHECKING:
@@ -35,39 +36,27 @@ class Found(NamedTuple):
 def contents(name: str) -> Iterator[Found]:
     """A folder's files and nested repositories, in order. Symlinks are left out."""
     root = os.path.realpath(name)
-    listed = git.listed_names(root) if _top_of(root) else None
+    listed = git.listed_names(root) if top_of(root) else None
     marks = git.generated_marks(root, listed) if listed else {}
-    is_real = cache(lambda folder: os.path.realpath(folder) == folder)
+    is_real_once = cache(is_real)
     for relative in _walk(root) if listed is None else sorted(set(listed), key=_files_first):
         checkpoint()
         path = os.path.normpath(os.path.join(root, relative))
         shown = with_slashes(os.path.join("" if name == "." else name, relative)).rstrip("/")
         folder, own_name = os.path.split(path)
-        if own_name.startswith(STAGING_PREFIX) or not is_real(folder):
+        if own_name.startswith(STAGING_PREFIX) or not is_real_once(folder):
             continue
         with suppress(FileNotFoundError, NotADirectoryError):  # git lists what is deleted too
             status = os.lstat(path)
             if stat.S_ISREG(status.st_mode):
                 size = status.st_size
                 yield Found(shown, path, size, kind_of(path, size, marks.get(relative)))
-            elif stat.S_ISDIR(status.st_mode) and path != root and _is_checkout(path):
+            elif stat.S_ISDIR(status.st_mode) and path != root and is_checkout(path):
                 yield Found(shown, path, 0, REPOSITORY)
 
 
 def _files_first(name: str) -> tuple[list[str], str]:
     return name.split("/")[:-1], name
-
-
-def _is_checkout(folder: str) -> bool:
-    return os.path.lexists(os.path.join(folder, ".git"))
-
-
-def _top_of(folder: str) -> str | None:
-    while not _is_checkout(folder):
-        if (parent := os.path.dirname(folder)) == folder:
-            return None
-        folder = parent
-    return folder
 
 
 def _walk(root: str) -> Iterator[str]:
@@ -96,7 +85,7 @@ def _walk(root: str) -> Iterator[str]:
 
 
 def _rules_above(root: str) -> _Rules:
-    if not (top := _top_of(root)):
+    if not (top := top_of(root)):
         return []
     folders = [root]
     while folders[0] != top:

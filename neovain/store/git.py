@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 
 from neovain.deadline import checkpoint
+from neovain.store.projects import is_checkout
 from neovain.system.programs import on_path
 
 _POLL_SECONDS = 0.05
@@ -19,8 +20,8 @@ _OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 def listed_names(folder: str) -> list[str] | None:
     """What is tracked or not ignored. None if git cannot say, or ignores the folder itself."""
-    is_top = os.path.lexists(os.path.join(folder, ".git"))
-    if not is_top and _ask(folder, ["check-ignore", "--quiet", "--no-index", "."]) is not None:
+    check_ignore = ["check-ignore", "--quiet", "--no-index", "."]
+    if not is_checkout(folder) and _ask(folder, check_ignore) is not None:
         return None
     return _ask(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
 

@@ -4,13 +4,25 @@ import os
 from collections.abc import Iterator
 
 
-def checkout_of(folder: str) -> str | None:
-    """The top of the checkout that holds a real path. A home folder under git is not one."""
-    while (parent := os.path.dirname(folder)) != folder:
-        if os.path.lexists(os.path.join(folder, ".git")):
-            return None if _holds_home(folder) else folder
+def is_checkout(folder: str) -> bool:
+    return os.path.lexists(os.path.join(folder, ".git"))
+
+
+def top_of(folder: str) -> str | None:
+    """The nearest folder at or above a real path that git takes for a checkout."""
+    while not is_checkout(folder):
+        if (parent := os.path.dirname(folder)) == folder:
+            return None
         folder = parent
-    return None
+    return folder
+
+
+def checkout_of(folder: str) -> str | None:
+    """The top of the checkout that holds a real path. The root and the home folder are not one."""
+    top = top_of(folder)
+    if top is None or os.path.dirname(top) == top or _holds_home(top):
+        return None
+    return top
 
 
 def folders_up_to_checkout(folder: str) -> Iterator[str]:
