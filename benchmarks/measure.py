@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from neovain.engine import probe
+from neovain.engine.edit import probe
 
 os.environ.pop("NVIM", None)  # never reach the editor whose terminal this runs in
 

@@ -15,15 +15,15 @@ from typing import NamedTuple
 import sweep_packages
 from sweep_oracle import Source, Wrong
 
+from neovain.edits.steps.step import parse_step
+from neovain.edits.steps.verbs import take_target
+from neovain.edits.verbs import run_verb
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.targets import find_block
+from neovain.engine.outline import outline
 from neovain.errors import EditFailed
-from neovain.outlines import outline
-from neovain.steps.step import parse_step
-from neovain.steps.verbs import take_target
 from neovain.syntax.document import Document
 from neovain.syntax.languages import language_of
-from neovain.verbs import run_verb
-from neovain.verbs.scope import Scope
-from neovain.verbs.targets import find_block
 
 COLUMNS = ("definitions", "no tree", "unjudged", "edits", "round trips", "ruff", "refused", "wrong")
 

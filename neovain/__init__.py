@@ -4,32 +4,32 @@ __version__ = "0.3.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neovain.applying import apply as apply
-    from neovain.engine import Engine as Engine
-    from neovain.engine import edit as edit
+    from neovain.edits.patches import Replacement as Replacement
+    from neovain.edits.patches import Write as Write
+    from neovain.engine.apply import apply as apply
+    from neovain.engine.edit import Engine as Engine
+    from neovain.engine.edit import edit as edit
+    from neovain.engine.history import commit as commit
+    from neovain.engine.history import redo as redo
+    from neovain.engine.history import undo as undo
+    from neovain.engine.log import log as log
+    from neovain.engine.outline import Outline as Outline
+    from neovain.engine.outline import outline as outline
+    from neovain.engine.result import FileResult as FileResult
+    from neovain.engine.result import Result as Result
     from neovain.errors import EditFailed as EditFailed
     from neovain.errors import NeovainError as NeovainError
     from neovain.errors import UsageError as UsageError
-    from neovain.history import commit as commit
-    from neovain.history import redo as redo
-    from neovain.history import undo as undo
-    from neovain.logs import log as log
-    from neovain.outlines import Outline as Outline
-    from neovain.outlines import outline as outline
-    from neovain.patches import Replacement as Replacement
-    from neovain.patches import Write as Write
-    from neovain.result import FileResult as FileResult
-    from neovain.result import Result as Result
 else:
     _EXPORTS = {
-        "applying": "apply",
-        "engine": "Engine edit",
+        "engine.apply": "apply",
+        "engine.edit": "Engine edit",
         "errors": "EditFailed NeovainError UsageError",
-        "history": "commit redo undo",
-        "logs": "log",
-        "outlines": "Outline outline",
-        "patches": "Replacement Write",
-        "result": "FileResult Result",
+        "engine.history": "commit redo undo",
+        "engine.log": "log",
+        "engine.outline": "Outline outline",
+        "edits.patches": "Replacement Write",
+        "engine.result": "FileResult Result",
     }
     _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
     __all__ = list(_MODULES)

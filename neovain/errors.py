@@ -1,6 +1,6 @@
 """Errors meant for users. Each has a stable `kind`, a message and hints on what to do next."""
 
-from neovain.wording import quote
+from neovain.messages.wording import quote
 
 
 class NeovainError(Exception):

@@ -5,15 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Literal, TypedDict, Unpack
 
-from neovain.deadline import Cancellation as Cancellation
-from neovain.deadline import Deadline
 from neovain.errors import UsageError
-from neovain.steps.step import parse_step, split_script
+from neovain.messages.wording import quote
 from neovain.store.paths import Workspace
-from neovain.text import Text, codec_name
-from neovain.wording import quote
-
-MAX_STEPS = 10_000
+from neovain.system.deadline import Cancellation as Cancellation
+from neovain.system.deadline import Deadline
+from neovain.text import codec_name
 
 # What hosts set for their agents' commands. An agent that another one started has those of both.
 CALLER_VARIABLES = (
@@ -113,26 +110,6 @@ class Settings:
             if not valid:
                 shown = f"{value:g}" if isinstance(value, float) else str(value)
                 raise UsageError("usage", f"bad value for {flag}: {quote(shown)}")
-
-
-class Request(Settings):
-    """Files and steps, with their settings."""
-
-    def __init__(
-        self, files: Path | Sequence[Path], steps: str | Sequence[str], **options: Unpack[Options]
-    ) -> None:
-        super().__init__(**options)
-        self.files = names_of(files)
-        sources = split_script(Text.split(steps).lines) if isinstance(steps, str) else steps
-        if not self.files or not sources:
-            raise UsageError("usage", "need FILE and at least one STEP (see --help)")
-        if len(sources) > MAX_STEPS:
-            message = f"{len(sources)} steps are over the limit of {MAX_STEPS}"
-            raise UsageError("limit", message, "repeat an edit with :g or :%s, or split the call")
-        self.steps = [parse_step(number, source) for number, source in enumerate(sources, 1)]
-
-    def seconds_for(self, size: int, files: int) -> float:
-        return super().seconds_for(size, files) + len(self.steps) // 50
 
 
 def names_of(files: Path | Sequence[Path]) -> list[str]:

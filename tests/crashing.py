@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from neovain import transaction
+from neovain.engine import transaction
 from neovain.store import commit
 
 CALLS = "open pwrite fsync replace rename unlink mkdir rmdir fchown fchmod ftruncate"

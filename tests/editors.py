@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 
-from neovain.editor.link import Link
-from neovain.engine import probe
+from neovain.editor.connection import Link
+from neovain.engine.edit import probe
 from neovain.request import Cancellation
 
 RUNTIME = str(files("neovain.editor").joinpath("runtime"))

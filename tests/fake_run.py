@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from neovain.drafts import Draft
-from neovain.patches import parse_patch
+from neovain.edits.patches import parse_patch
 from neovain.review.provider import Context, Verdict
+from neovain.text.drafts import Draft
 
 NOTE = "the user changed this edit"
 

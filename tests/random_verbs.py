@@ -2,11 +2,11 @@
 
 import re
 
+from neovain.edits.steps.step import parse_step
+from neovain.edits.verbs import run_verb
+from neovain.edits.verbs.context import Scope
+from neovain.engine.outline import _definitions
 from neovain.errors import EditFailed
-from neovain.outlines import _definitions
-from neovain.steps.step import parse_step
-from neovain.verbs import run_verb
-from neovain.verbs.scope import Scope
 
 
 def random_step(chance, document):

@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import neovain
-from neovain.changes.diff import diff_lines
-from neovain.changes.unified import comparable_lines, render_diff
-from neovain.drafts import Draft
+from neovain.edits.patches import Replacement, Write, parse_patch
+from neovain.edits.patches.search import Search
 from neovain.errors import EditFailed, NeovainError
-from neovain.patches import Replacement, Write, parse_patch
-from neovain.patches.search import Search
+from neovain.report.unified import comparable_lines, render_diff
 from neovain.text import Text
+from neovain.text.diff import diff_lines
+from neovain.text.drafts import Draft
 
 NAMES = ["f.txt", "a/f", "b/f", "two words", "x b/y", "café", 'q"uote', "tab\tbed", "back\\slash"]
 LINES = [b"", b"", b"x", b"x", b" y", b"-- a", b"++ b", b"@@ c", b"\\ d", b"```", b"\x0c", b"- "]
@@ -229,7 +229,7 @@ def test_time_grows_linearly(make):
 
 
 def test_unidiff_is_imported_only_for_a_diff():
-    script = f"from neovain.patches import *; parse_patch({SAMPLES[-1]!r}); import sys;"
+    script = f"from neovain.edits.patches import *; parse_patch({SAMPLES[-1]!r}); import sys;"
     subprocess.run(
         [sys.executable, "-c", script + "assert 'unidiff' not in sys.modules"], check=True
     )

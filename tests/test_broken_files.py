@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from random_verbs import outcome, random_step
 
-from neovain.outlines import _definitions
+from neovain.engine.outline import _definitions
 from neovain.syntax.document import Document
 
 TEXTS = defaultdict(list)

@@ -12,7 +12,7 @@ import pytest
 from conftest import COMMAND
 
 import neovain
-from neovain.engine import probe
+from neovain.engine.edit import probe
 
 ESCAPES = [
     ":w x",
@@ -74,7 +74,7 @@ def snapshot(folder):
 @pytest.mark.parametrize("step", ESCAPES)
 def test_escape_fails_loudly(file, monkeypatch, step, kernel):
     if not kernel:
-        monkeypatch.setattr("neovain.nvim.supply.seccomp_filter", lambda **_: None)
+        monkeypatch.setattr("neovain.nvim.pool.seccomp_filter", lambda **_: None)
     before = snapshot(file.parent)
     with pytest.raises(neovain.NeovainError):
         neovain.edit(file, ["A;<Esc>", step], dry_run=kernel)
@@ -107,7 +107,7 @@ def test_in_a_workspace_steps_learn_nothing_of_other_paths(file, tmp_path, funct
 
 
 def test_portable_layer_lets_ordinary_edits_through(file, monkeypatch):
-    monkeypatch.setattr("neovain.nvim.supply.seccomp_filter", lambda **_: None)
+    monkeypatch.setattr("neovain.nvim.pool.seccomp_filter", lambda **_: None)
     steps = [":a\nsystem(x)", ":%s/system(/delete(/", "A rename(y)<Esc>", ":%s/a$/\\=1+1/", ":sort"]
     neovain.edit(file, steps)
     assert file.read_text() == "2\ndelete(x) rename(y)\n"

@@ -17,7 +17,7 @@ from conftest import tree
 from crashing import break_commit, killed
 
 import neovain
-from neovain import logs
+from neovain.engine import log
 from neovain.store.staging import is_torn
 
 STEPS = [":%s/old/a longer new/", ":RenameFile c sub/deep/c", ":DeleteFile d", ":e e", ":a\nnew"]
@@ -215,7 +215,7 @@ def test_a_changed_file_that_may_hold_a_part_of_the_edit_is_named(half_done):
         Path(name).write_text(f"{name} a longer new\nand more\n")
     (notice,) = touch("c").notices
     assert "kept later changes to a, b" in notice
-    assert "-a old" in logs.find(re.search(r"log (\w+)", notice)[1]).report(diff="full")
+    assert "-a old" in log.find(re.search(r"log (\w+)", notice)[1]).report(diff="full")
 
 
 def test_a_signal_waits_for_recovery_and_is_told_with_it(half_done):
@@ -242,8 +242,8 @@ def test_a_folder_edit_leaves_a_nested_repositorys_crash_alone(half_done, tmp_pa
 
 
 def test_undo_settles_its_callers_interrupted_edit_and_then_goes_no_further(half_done):
-    id = re.search(r"edit (\w+)", logs.interruptions()[0])[1]
-    assert "+new" in logs.find(id).report(diff="full")
+    id = re.search(r"edit (\w+)", log.interruptions()[0])[1]
+    assert "+new" in log.find(id).report(diff="full")
     with pytest.raises(neovain.EditFailed, match="nothing to redo"):
         neovain.redo()
     assert str(neovain.undo()).startswith(f"undo {id} ")

@@ -15,7 +15,7 @@ import pytest
 from conftest import COMMAND
 
 import neovain
-from neovain.engine import probe
+from neovain.engine.edit import probe
 
 
 def test_help_and_version(run):

@@ -12,7 +12,7 @@ from editors import editor, has_plugin, until
 from mcp import Client, StdioServerParameters
 
 import neovain
-from neovain.editor import link
+from neovain.editor import connection
 from neovain.request import Cancellation
 from neovain.tools.toolbox import Toolbox
 
@@ -342,7 +342,7 @@ def test_keys_typed_while_edits_arrive_are_all_kept(trusting, toolbox):
 
 @pytest.mark.parametrize("keys", ["g", ":echo 'a' | echo 'b'<CR>"], ids=["half a key", "prompt"])
 def test_a_blocked_editor(trusting, tool, project, monkeypatch, keys):
-    monkeypatch.setattr(link, "BUSY_SECONDS", 0.1)
+    monkeypatch.setattr(connection, "BUSY_SECONDS", 0.1)
     trusting.api("ui_attach", 80, 24, {})
     trusting.type(keys)
     until(lambda: trusting.api("get_mode")["blocking"])
@@ -354,8 +354,8 @@ def test_a_blocked_editor(trusting, tool, project, monkeypatch, keys):
 
 
 def test_a_call_that_is_served_too_late_does_nothing(trusting):
-    with closing(link.Link(trusting.address, Cancellation())) as late:
-        with pytest.raises(link.EditorError, match="busy for too long"):
+    with closing(connection.Link(trusting.address, Cancellation())) as late:
+        with pytest.raises(connection.EditorError, match="busy for too long"):
             late.call("drive.move", -0.001, window=0, line=2, col=1)
         assert trusting.eval("line('.')") == 1
 
@@ -374,11 +374,11 @@ def test_without_the_plugin_only_nvim_finds_it_and_it_is_safe(project, tool, mon
 def test_with_no_editor_the_command_imports_no_link(run, file):
     done = run("f.txt", "dd", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "neovain.editor.finding" in done.err
-    assert "neovain.editor.link" not in done.err
+    assert "neovain.editor.connection" not in done.err
 
 
 def test_no_edit_lands_during_a_confirmed_substitution(user, project, monkeypatch):
-    monkeypatch.setattr(link, "BUSY_SECONDS", 0.1)
+    monkeypatch.setattr(connection, "BUSY_SECONDS", 0.1)
     user.api("ui_attach", 80, 24, {})
     user.type(":%s/two/2/gc<CR>")
     until(lambda: user.api("get_mode")["mode"] != "n")

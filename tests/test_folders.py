@@ -59,7 +59,7 @@ def test_an_ignored_folder_counts_if_it_is_named():
 
 
 def test_without_git_its_ignore_files_decide(monkeypatch):
-    monkeypatch.setenv("NEOVAIN_NVIM", neovain.engine.probe().program)
+    monkeypatch.setenv("NEOVAIN_NVIM", neovain.engine.edit.probe().program)
     monkeypatch.setenv("PATH", "")
     write({".gitignore": "*.log\n", "a.log": "old\n", "yarn.lock": "old\n", "in/.git": ""})
     write({"in/a": "old\n"})

@@ -5,7 +5,7 @@ import random
 import pytest
 from random_verbs import outcome, random_step
 
-from neovain.outlines import _definitions
+from neovain.engine.outline import _definitions
 from neovain.syntax import folding, folds
 from neovain.syntax.document import Document, all_shifted, shifted
 from neovain.syntax.search import Search

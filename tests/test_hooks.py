@@ -171,7 +171,7 @@ def test_a_hook_loads_neither_click_nor_the_engine(run, event):
     done = run("hook", event, "--host", "codex", prefix=[sys.executable, "-X", "importtime"])
     loaded = {row.rpartition("|")[2].strip() for row in done.err.splitlines()}
     assert "neovain.hosts.hooks.events" in loaded
-    assert not loaded & {"click", "subprocess", "neovain.transaction", "neovain.syntax"}
+    assert not loaded & {"click", "subprocess", "neovain.engine", "neovain.syntax"}
 
 
 def test_antigravity_is_not_blocked_by_a_program_that_is_gone(run, home):

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from neovain.edits.steps.step import parse_step
+from neovain.edits.verbs import run_verb
+from neovain.edits.verbs.context import Scope
 from neovain.errors import NeovainError
-from neovain.steps.step import parse_step
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document
-from neovain.syntax.macros import members
-from neovain.syntax.macros.tokens import Tokens
-from neovain.verbs import run_verb
-from neovain.verbs.scope import Scope
+from neovain.syntax.fallback.macros import members
+from neovain.syntax.fallback.macros.tokens import Tokens
 
 CONFUSING = "namespace n VISIBLE(default) { }\n"
 WORDS = """int f x API BEGIN_NS ; ; , : :: = < > * ~ struct enum class typedef template operator

@@ -6,7 +6,7 @@ import pytest
 from conftest import tree
 
 import neovain
-from neovain.engine import probe
+from neovain.engine.edit import probe
 from neovain.hosts import NAMES, host_named
 from neovain.request import Cancellation
 from neovain.store.entry import Caller, Entry, FileChange
@@ -155,7 +155,7 @@ def test_no_program_runs(refused, monkeypatch):
 
 
 def test_without_the_kernel_steps_keep_to_an_allow_list(toolbox, refused, monkeypatch):
-    monkeypatch.setattr("neovain.nvim.supply.seccomp_filter", lambda **_: None)
+    monkeypatch.setattr("neovain.nvim.pool.seccomp_filter", lambda **_: None)
     assert not probe().confined_by_kernel
     for step in ("dd", ":s/a/\\=1/", ":let x = 1", ":put +", ":g/a/y *"):
         assert "does not confine" in refused("edit", files=["f.txt"], steps=[step])

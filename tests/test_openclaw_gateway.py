@@ -10,9 +10,9 @@ from test_install_hosts import install as install
 from test_install_hosts import parsed, write
 
 from neovain.errors import UsageError
-from neovain.openclaw import gateway, identity
-from neovain.openclaw.client import back_off
-from neovain.openclaw.commands import Commands
+from neovain.review.openclaw import gateway, identity
+from neovain.review.openclaw.client import back_off
+from neovain.review.openclaw.commands import Commands
 
 
 @pytest.fixture(autouse=True)

@@ -20,8 +20,8 @@ from test_install_hosts import home as home
 from test_install_hosts import write
 from test_openclaw_gateway import config as config
 
-from neovain.openclaw import client
-from neovain.openclaw.presence import Options, present
+from neovain.review.openclaw import client
+from neovain.review.openclaw.presence import Options, present
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 

@@ -8,7 +8,7 @@ import pytest
 from editors import RUNTIME, editor, has_plugin, until
 
 from neovain.editor import finding
-from neovain.editor.link import EditorError
+from neovain.editor.connection import EditorError
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 ROOT = Path(__file__).parent.parent

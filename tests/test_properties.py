@@ -9,17 +9,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import neovain
-from neovain.drafts import Draft
-from neovain.nvim.supply import Confinement, Supply
-from neovain.replay.desk import Desk
-from neovain.replay.instructions import ex_instruction, key_pieces
-from neovain.replay.session import Session
-from neovain.request import Request
-from neovain.steps import faults, patterns, policy
-from neovain.steps.doubts import refuse_doubtful
-from neovain.steps.misses import explain_miss
-from neovain.steps.step import ExStep, parse_step, split_script
+from neovain.edits.replay.instructions import ex_instruction, key_pieces
+from neovain.edits.replay.open_files import Desk
+from neovain.edits.replay.session import Session
+from neovain.edits.request import Request
+from neovain.edits.steps import patterns, policy, validate
+from neovain.edits.steps.hints import explain_miss
+from neovain.edits.steps.lint import refuse_doubtful
+from neovain.edits.steps.step import ExStep, parse_step, split_script
+from neovain.nvim.pool import Confinement, Supply
 from neovain.text import Text
+from neovain.text.drafts import Draft
 
 with_files = settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -134,8 +134,8 @@ def test_no_step_breaks_the_parsers(prefix, noise):
         policy.refuse_unsafe,
         policy.refuse_beyond_ex,
         refuse_doubtful,
-        lambda step: faults.check(step, False),
-        lambda step: faults.check_by_name(step, False, False),
+        lambda step: validate.check(step, False),
+        lambda step: validate.check_by_name(step, False, False),
     ):
         with suppress(neovain.NeovainError):
             check(step)

@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from neovain.errors import UsageError
-from neovain.review import leftovers, listeners, registry
+from neovain.review import listeners, registry, temp_files
 from neovain.review.provider import Provider
 from neovain.review.providers.fake import Fake
 
@@ -58,11 +58,11 @@ def test_listeners_want_the_token_and_no_origin(status_of, headers, status):
 
 def test_a_placed_file_is_private_and_goes_with_its_folders(tmp_path):
     path = tmp_path / "new" / "lock"
-    with leftovers.placed(path, pytest.fail) as put:
+    with temp_files.placed(path, pytest.fail) as put:
         put("ours")
         assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
-        assert leftovers.recover() == []
-        with pytest.raises(UsageError, match="another run"), leftovers.placed(path, pytest.fail):
+        assert temp_files.recover() == []
+        with pytest.raises(UsageError, match="another run"), temp_files.placed(path, pytest.fail):
             pass
         assert path.read_text() == "ours"
     assert not path.parent.exists()
@@ -70,13 +70,13 @@ def test_a_placed_file_is_private_and_goes_with_its_folders(tmp_path):
 
 def test_a_crash_is_cleared_up_without_losing_a_later_change(file):
     crash = (
-        "import os, pathlib, sys; from neovain.review.leftovers import placed\n"
+        "import os, pathlib, sys; from neovain.review.temp_files import placed\n"
         "with placed(pathlib.Path(sys.argv[1]), print) as put: put('ours'); os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", crash, file], check=True)
     assert file.read_text() == "ours"
     file.write_text("theirs")
-    assert "f.txt.neovain-kept" in leftovers.recover()[0]
+    assert "f.txt.neovain-kept" in temp_files.recover()[0]
     assert file.read_text() == "a\nb\n"
     assert file.with_name("f.txt.neovain-kept").read_text() == "theirs"
 

@@ -20,10 +20,10 @@ from pathlib import Path
 import pytest
 
 from neovain.errors import UsageError
-from neovain.nvim.fetch import fetch
+from neovain.nvim.download import VERSIONS, Order, release
+from neovain.nvim.download.fetch import fetch
 from neovain.nvim.find import candidates, private_folder
 from neovain.nvim.installed import first_usable
-from neovain.nvim.sources import VERSIONS, Order, release
 
 NEOVAIN = [sys.executable, "-m", "neovain"]
 EDIT = [*NEOVAIN, "a.txt", ":s/old/new/"]

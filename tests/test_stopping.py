@@ -12,9 +12,9 @@ import pytest
 from conftest import COMMAND
 
 import neovain
-from neovain import deadline
 from neovain.request import Cancellation
 from neovain.syntax.document import Document
+from neovain.system import deadline
 
 SOURCE = "\n\n".join(f"def f{n}(a):\n    return g(a, {n})\n" for n in range(300))
 SCRAMBLED = "".join(f"{n * 7919 % 3001}\n" for n in range(3000))

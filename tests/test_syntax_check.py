@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from neovain.changes.diff import diff_lines
-from neovain.syntax.check import check_syntax
+from neovain.syntax.checkers import python
+from neovain.syntax.checkers.check import check_syntax
 from neovain.syntax.languages import language_of
-from neovain.syntax.parsers import python
+from neovain.text.diff import diff_lines
 
 FUNCTION = "def f(a):\n    return a\n"
 

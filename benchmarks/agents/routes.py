@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agents.box import PROJECT
 from agents.report import Report
-from neovain.steps.step import VerbStep, parse_step
+from neovain.edits.steps.step import VerbStep, parse_step
 from neovain.store.entry import Entry, Reader, Unreadable
 
 Files = dict[str, bytes]  # by the path that the agent sees

@@ -81,8 +81,8 @@ def _edit(arguments: list[str]) -> int:
         started = Process(next(candidates()))  # it starts up while we import the rest
 
     from neovain.cli.edit import edit
-    from neovain.engine import Engine
-    from neovain.nvim.supply import Supply
+    from neovain.engine.edit import Engine
+    from neovain.nvim.pool import Supply
 
     with Engine(Supply(started=started)) as engine:
         if "_NEOVAIN_COMPLETE" in os.environ or any(word[:1] == "-" for word in arguments):

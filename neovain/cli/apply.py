@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from neovain.applying import apply
 from neovain.cli import shared
 from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
+from neovain.engine.apply import apply
 from neovain.request import Settings
 
 

@@ -11,8 +11,8 @@ import click
 from neovain import __version__
 from neovain.editor import finding
 from neovain.editor.buffers import Editor
-from neovain.editor.link import Link
-from neovain.engine import probe
+from neovain.editor.connection import Link
+from neovain.engine.edit import probe
 from neovain.errors import NeovainError
 from neovain.hosts.hooks.notes import PAUSES
 from neovain.hosts.install import health

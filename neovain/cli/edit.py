@@ -7,11 +7,11 @@ from typing import Unpack
 from neovain.cli import SUBCOMMANDS
 from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
-from neovain.engine import Engine
+from neovain.engine.edit import Engine
+from neovain.engine.result import Result
 from neovain.errors import EditFailed, UsageError
+from neovain.messages.wording import quote
 from neovain.request import Options, Settings
-from neovain.result import Result
-from neovain.wording import quote
 
 _NEW_FILE_SECONDS = 2
 _SYNONYMS = {

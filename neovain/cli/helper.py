@@ -10,10 +10,10 @@ import stat
 import click
 
 from neovain.errors import UsageError
-from neovain.review import leftovers, registry
+from neovain.review import registry, temp_files
 from neovain.review.changes import Changes
-from neovain.review.desk import Desk
 from neovain.review.helper import Service, serve
+from neovain.review.prompts import Desk
 
 
 @click.command()
@@ -24,7 +24,7 @@ def command(providers: bool, recover: bool) -> None:
     if providers:
         click.echo(json.dumps([*map(_facts, registry.names())]))
     elif recover:
-        for note in leftovers.recover():
+        for note in temp_files.recover():
             click.echo(note)
     elif not all(map(_is_channel, (0, 1))):  # it would wait for ever on anything else
         raise UsageError("usage", "the plugin starts the helper; use :Neovain open in Neovim")
@@ -39,7 +39,7 @@ def _is_channel(descriptor: int) -> bool:
 
 
 def _openclaw(desk: Desk, changes: Changes) -> Service:
-    from neovain.openclaw.service import OpenClaw  # slow to import, and most never use it
+    from neovain.review.openclaw.service import OpenClaw  # slow to import, and most never use it
 
     return OpenClaw(desk, changes)
 

@@ -4,12 +4,12 @@ import os
 import sys
 import threading
 
-from neovain import codec
-from neovain.deadline import timed_out
+from neovain.engine.transaction import transaction
 from neovain.errors import EditFailed, UsageError
 from neovain.request import Settings
 from neovain.store.paths import MAX_FILE_BYTES, check_size
-from neovain.transaction import transaction
+from neovain.system.deadline import timed_out
+from neovain.text import codec
 
 SILENCE_SECONDS = 60
 

@@ -7,7 +7,7 @@ import click
 
 from neovain.cli import shared
 from neovain.cli.output import show_json, write
-from neovain.logs import find, interruptions, log
+from neovain.engine.log import find, interruptions, log
 
 _MOST_ROWS = 20
 

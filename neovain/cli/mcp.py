@@ -6,8 +6,8 @@ import click
 
 from neovain.cli import shared
 from neovain.errors import UsageError
+from neovain.messages.wording import quote
 from neovain.tools import GROUPS
-from neovain.wording import quote
 
 
 @click.command()

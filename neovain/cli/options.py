@@ -9,7 +9,7 @@ import click
 from neovain import __version__
 from neovain.cli import SUBCOMMANDS, shared
 from neovain.cli.edit import edit
-from neovain.engine import Engine
+from neovain.engine.edit import Engine
 from neovain.errors import UsageError
 
 _COMMANDS = """\b

@@ -6,7 +6,7 @@ import click
 
 from neovain.cli import shared
 from neovain.cli.output import show_json, write
-from neovain.outlines import outline
+from neovain.engine.outline import outline
 
 
 @click.command()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from neovain.errors import EditFailed, NeovainError
-from neovain.wording import as_bytes
+from neovain.messages.wording import as_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from rich.progress import Progress
 
-    from neovain.result import Result
+    from neovain.engine.result import Result
 
 _STYLES = {
     r"^\+.*|^  \+\d+:.*": "green",

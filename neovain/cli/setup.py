@@ -9,10 +9,10 @@ from pathlib import Path
 import click
 
 from neovain.errors import UsageError
-from neovain.nvim.fetch import fetch, fetched
+from neovain.nvim.download import DEFAULT_SERIES, VERSIONS, Progress
+from neovain.nvim.download.fetch import fetch, fetched
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import Installed, dotted, first_usable
-from neovain.nvim.sources import DEFAULT_SERIES, VERSIONS, Progress
 
 
 @click.command("setup")

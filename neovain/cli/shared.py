@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from neovain.errors import UsageError
-from neovain.wording import quote
+from neovain.messages.wording import quote
 
 ARGUMENTS = "neovain.arguments"
 """Where a context may keep the words as they were typed."""

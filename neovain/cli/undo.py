@@ -7,8 +7,8 @@ import click
 
 from neovain.cli import shared
 from neovain.cli.output import show_result
-from neovain.history import undo
-from neovain.result import Result
+from neovain.engine.history import undo
+from neovain.engine.result import Result
 
 
 def revisiting(action: Callable[..., Result], summary: str) -> click.Command:

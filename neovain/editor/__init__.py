@@ -8,15 +8,15 @@ from neovain.editor.finding import holding
 from neovain.request import Cancellation
 
 if TYPE_CHECKING:
-    from neovain.editor.live import Live
+    from neovain.editor.open_buffers import Live
 
 
-def open_buffers(
+def buffers_of(
     paths: Collection[str], cancellation: Cancellation
 ) -> AbstractContextManager["Live | None"]:
     """The buffers of some real paths; None if no editor can have any."""
     if not (addresses := holding(paths)):
         return nullcontext()
-    from neovain.editor.live import connected
+    from neovain.editor.open_buffers import connected
 
     return connected(addresses, paths, cancellation)

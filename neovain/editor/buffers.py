@@ -4,7 +4,7 @@ import codecs
 import os
 from typing import NamedTuple
 
-from neovain.editor.link import EditorError, Link
+from neovain.editor.connection import EditorError, Link
 from neovain.store.paths import is_under, shown
 from neovain.text import BOM, Text
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from neovain.editor import finding
+from neovain.editor.buffer_writer import Lander, land
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.landing import Lander, land
-from neovain.editor.link import EditorError, Link
+from neovain.editor.connection import EditorError, Link
 from neovain.request import Cancellation
 from neovain.store.paths import Workspace
 

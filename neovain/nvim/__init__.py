@@ -1,0 +1,1 @@
+"""Find, fetch, start and confine the headless Neovim that runs steps."""

@@ -2,7 +2,7 @@
 
 import codecs
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -38,8 +38,6 @@ class Channel:
         self.process = process
         self.timed_out = False
         self.confined_by_kernel = False
-        self.meanwhile: Callable[[], None] | None = None
-        """Run once, while Neovim works on the next call."""
         self._unanswered = 0
         # Bytes that are not UTF-8 travel as lone surrogates: Neovim would rewrite raw ones.
         self._packer = msgpack.Packer(unicode_errors="surrogatepass")
@@ -57,9 +55,6 @@ class Channel:
 
     def call(self, method: str, *arguments: object) -> Any:
         self.send(method, *arguments)
-        if self.meanwhile:
-            work, self.meanwhile = self.meanwhile, None
-            work()
         while True:
             for kind, *rest in self._unpacker:
                 if kind != _RESPONSE:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from neovain.errors import UsageError
 from neovain.review import registry
 from neovain.review.changes import Changes
-from neovain.review.desk import Desk
 from neovain.review.files import name_in
-from neovain.review.ledger import Ledger
+from neovain.review.prompts import Desk
 from neovain.review.provider import Mention, Provider
 from neovain.review.run import HostedRun
+from neovain.review.snapshot import Ledger
 from neovain.review.wire import Wire
 
 

@@ -5,7 +5,7 @@ import os
 
 from neovain.errors import EditFailed
 from neovain.review import files
-from neovain.review.ledger import Ledger
+from neovain.review.snapshot import Ledger
 from neovain.review.wire import Wire
 from neovain.store.entry import FileChange
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.link import EditorError, Link
+from neovain.editor.connection import EditorError, Link
 from neovain.editor.view import View
+from neovain.messages.wording import clip
 from neovain.request import Cancellation
 from neovain.review.provider import Context, Diagnostic, Position, Selection
 from neovain.store.paths import Workspace
-from neovain.wording import clip
 
 _SEVERITIES: tuple[Literal["Error", "Warning", "Information", "Hint"], ...]
 _SEVERITIES = ("Error", "Warning", "Information", "Hint")

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from neovain import codec, history
-from neovain.changes import Revision, describe
-from neovain.changes.diff import diff_lines
+from neovain.engine import history
+from neovain.engine.result import Result
+from neovain.engine.transaction import syntax_check
+from neovain.report import Revision, describe
 from neovain.request import Settings
-from neovain.result import Result
 from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.expiry import expire
 from neovain.store.journal import add
 from neovain.store.paths import is_under
-from neovain.text import Text
-from neovain.transaction import syntax_check
+from neovain.text import Text, codec
+from neovain.text.diff import diff_lines
 
 _EXCERPT_OR_LEGEND = re.compile(r"\s*[-+]?\d+:|\s+\.\.\.|\s+\(\w+ of file\)|summary \(--diff")
 

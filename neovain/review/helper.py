@@ -7,10 +7,10 @@ from collections.abc import Callable, Coroutine, Mapping
 from contextlib import AsyncExitStack, suppress
 from typing import Any, Protocol
 
-from neovain.review import leftovers
+from neovain.review import temp_files
 from neovain.review.agents import Agents
 from neovain.review.changes import Changes
-from neovain.review.desk import Desk
+from neovain.review.prompts import Desk
 from neovain.review.tasks import Tasks
 from neovain.review.wire import Wire
 
@@ -44,7 +44,7 @@ class _Services(dict[str, Service]):
 
 async def serve(guests: Mapping[str, Guest]) -> None:
     wire = await Wire.open()
-    for note in leftovers.recover():
+    for note in temp_files.recover():
         wire.notify(note)
     async with AsyncExitStack() as stack:
         running, tasks = _Services(wire, guests), Tasks(wire.notify)

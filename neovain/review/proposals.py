@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from neovain.errors import EditFailed
 from neovain.review import files
-from neovain.review.desk import Answer, Desk
+from neovain.review.prompts import Answer, Desk
 from neovain.review.provider import Comment, Verdict
 from neovain.store.entry import FileChange
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
-from neovain.patches import Operation
+from neovain.edits.patches import Operation
 
 Edit = str | Sequence[Operation]
 """As for `neovain.apply`: a patch, or a list of `Replacement` and `Write`."""

@@ -8,19 +8,19 @@ from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Any
 
-from neovain.applying import apply
-from neovain.editor import finding, gate, open_buffers
+from neovain.editor import buffers_of, finding, review_client
+from neovain.edits.patches import parse_patch
+from neovain.engine.apply import apply
+from neovain.engine.result import Result
 from neovain.errors import EditFailed
-from neovain.patches import parse_patch
 from neovain.request import Cancellation
-from neovain.result import Result
-from neovain.review import files, leftovers
+from neovain.review import files, temp_files
 from neovain.review.context import Watcher
-from neovain.review.desk import Approvals, Desk
-from neovain.review.ledger import Ledger
 from neovain.review.listeners import serve_lines
+from neovain.review.prompts import Approvals, Desk
 from neovain.review.proposals import Author, Review
 from neovain.review.provider import Context, Edit
+from neovain.review.snapshot import Ledger
 from neovain.review.tasks import Tasks
 from neovain.store.entry import FileChange
 
@@ -34,7 +34,7 @@ class HostedRun:
         self.token = secrets.token_urlsafe(32)
         self.cleanup = AsyncExitStack()
         self.watcher = Watcher(desk.wire.address, self.folder)
-        self.scratch = self.cleanup.enter_context(leftovers.scratch())
+        self.scratch = self.cleanup.enter_context(temp_files.scratch())
         self.environment: Mapping[str, str] = {"NVIM": str(self.scratch / "nvim")}
         self._name, self._desk, self._ledger = name, desk, ledger
         self._author = Author(ledger.title, self.folder)
@@ -85,7 +85,7 @@ class HostedRun:
 
     def place(self, path: Path, content: str) -> None:
         if (path := path.resolve()) not in self._placed:
-            self._placed[path] = self._files.enter_context(leftovers.placed(path, self.notify))
+            self._placed[path] = self._files.enter_context(temp_files.placed(path, self.notify))
             self._ledger.ignore(str(path))
         self._placed[path](content)
 
@@ -99,7 +99,7 @@ class HostedRun:
             # It was tried on any unsaved text, which the agent has not seen.
             operations = parse_patch(edit) if isinstance(edit, str) else edit
             paths = [os.path.realpath(self.folder / n) for each in operations for n in each.names]
-            with open_buffers(paths, Cancellation()) as live:
+            with buffers_of(paths, Cancellation()) as live:
                 for path in live.unsaved if live else ():
                     why = f"{files.name_in(self.folder, path)} has unsaved changes in the editor"
                     raise EditFailed("unsaved", why, "the user must save it first") from None
@@ -118,8 +118,8 @@ class HostedRun:
         return Review(self._desk, self._author, changed, summary, guards_itself=guards_itself)
 
     async def _review_transaction(self, request: dict[str, Any]) -> object:
-        """The other end of editor/gate.py."""
-        changed = gate.unpacked(request["files"])
+        """The other end of editor/review_client.py."""
+        changed = review_client.unpacked(request["files"])
         summary = await asyncio.to_thread(files.summary, self.folder, changed, request["warnings"])
         review = await self._queue(changed, summary, guards_itself=True)
         verdict = await review.verdict()
@@ -127,5 +127,5 @@ class HostedRun:
         return {
             "accepted": verdict.is_accepted,
             "feedback": verdict.feedback,
-            "amended": gate.packed(amended),
+            "amended": review_client.packed(amended),
         }

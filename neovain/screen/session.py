@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Literal, Self
 
 from neovain.errors import UsageError
+from neovain.messages.wording import quote
 from neovain.request import Cancellation
 from neovain.screen.connection import Answer, Connection
 from neovain.screen.errors import ScreenError
@@ -16,7 +17,6 @@ from neovain.screen.grid import Frame, Grid
 from neovain.screen.keys import pieces
 from neovain.screen.process import Process
 from neovain.screen.snapshot import Diff, Snapshot
-from neovain.wording import quote
 
 Condition = Literal["contains", "not-contains", "screen-change", "redraw", "idle"]
 

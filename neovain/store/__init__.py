@@ -1,0 +1,1 @@
+"""Files on disk: list, lock and write them, and keep the journal for undo and recovery."""

@@ -8,12 +8,12 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neovain import system
-from neovain.deadline import checkpoint
 from neovain.store import git
 from neovain.store.kinds import kind_of
 from neovain.store.paths import is_real, with_slashes
 from neovain.store.projects import is_checkout, top_of
 from neovain.store.staging import STAGING_PREFIX
+from neovain.system.deadline import checkpoint
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

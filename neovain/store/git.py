@@ -5,8 +5,8 @@ import subprocess
 import threading
 from collections.abc import Sequence
 
-from neovain.deadline import checkpoint
 from neovain.store.projects import is_checkout
+from neovain.system.deadline import checkpoint
 from neovain.system.programs import on_path
 
 _POLL_SECONDS = 0.05

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from neovain import system
-from neovain.deadline import checkpoint, time_left
 from neovain.errors import EditFailed
+from neovain.system.deadline import checkpoint, time_left
 
 LOCK_SECONDS = 60
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from neovain import system
 from neovain.errors import EditFailed, UsageError
+from neovain.messages.wording import a_few, counted
 from neovain.store import journal
 from neovain.store.commit import in_writing_order, remove_empty, roll_back, state_of
 from neovain.store.entry import Caller, Entry, FileChange, Reader, Stamps, Unreadable
@@ -17,7 +18,6 @@ from neovain.store.paths import Workspace, is_real, shown
 from neovain.store.projects import project_of
 from neovain.store.staging import Stamp
 from neovain.system.signals import deferring_signals
-from neovain.wording import a_few, counted
 
 
 class Recovery:

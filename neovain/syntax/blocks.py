@@ -7,18 +7,18 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from neovain.deadline import checkpoint
-from neovain.lines import indent_of
 from neovain.syntax import positions
 from neovain.syntax.document import Document, Hidden, Point
+from neovain.syntax.fallback.error_recovery import is_in_comment, mended
+from neovain.syntax.fallback.indented import indented_blocks
 from neovain.syntax.headings import sections
-from neovain.syntax.indented import indented_blocks
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
-from neovain.syntax.mending import is_in_comment, mended
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import is_comment
-from neovain.syntax.plain import BODY, Plain
 from neovain.syntax.positions import code_end
+from neovain.syntax.synthetic import BODY, Plain
+from neovain.system.deadline import checkpoint
+from neovain.text.lines import indent_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -45,7 +45,7 @@ def _structure(document: Document) -> "Node":
     elif language.name == "markdown":
         members = sections(document.root)
     elif language.has_macros and document.root.has_error:
-        from neovain.syntax.macros.members import file_members
+        from neovain.syntax.fallback.macros.members import file_members
 
         members = file_members(document)
     if members is None:

@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from neovain.lines import word_offsets
 from neovain.syntax.folds import Folds, Span, Usage
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
 from neovain.syntax.search import Search
+from neovain.text.lines import word_offsets
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from neovain.syntax.nodes import text_of
-from neovain.syntax.plain import BODY, Plain
+from neovain.syntax.synthetic import BODY, Plain
 
 if TYPE_CHECKING:
     from tree_sitter import Node

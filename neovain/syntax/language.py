@@ -5,8 +5,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from neovain.deadline import checkpoint
 from neovain.errors import UsageError
+from neovain.system.deadline import checkpoint
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser, Range, Tree

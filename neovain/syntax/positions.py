@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from neovain.lines import indent_of, text_below
 from neovain.syntax.document import Document, Point
 from neovain.syntax.nodes import is_comment, is_string, text_of
-from neovain.syntax.plain import COMMENT
+from neovain.syntax.synthetic import COMMENT
+from neovain.text.lines import indent_of, text_below
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,14 +7,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from neovain.applying import apply
-from neovain.engine import Engine, probe
+from neovain.edits.steps.validate import SHELL_HINT
+from neovain.engine.apply import apply
+from neovain.engine.edit import Engine, probe
+from neovain.engine.history import undo
+from neovain.engine.outline import outline
+from neovain.engine.result import Result
 from neovain.errors import EditFailed, NeovainError, UsageError
-from neovain.history import undo
-from neovain.outlines import outline
 from neovain.request import Options
-from neovain.result import Result
-from neovain.steps.faults import SHELL_HINT
 from neovain.tools.guide import guide
 from neovain.tools.table import Arguments, Call, Group, Reply, Tool
 

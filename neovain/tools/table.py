@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
-from neovain.editor.landing import Lander, land
+from neovain.editor.buffer_writer import Lander, land
 from neovain.errors import UsageError
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox

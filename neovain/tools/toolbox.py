@@ -9,10 +9,10 @@ from importlib import import_module
 from typing import Any, Self
 
 from neovain.errors import EditFailed, NeovainError, UsageError
+from neovain.messages.wording import as_bytes
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox, default_folders
 from neovain.tools.table import Call, Group, Reply
-from neovain.wording import as_bytes
 
 
 class Toolbox:

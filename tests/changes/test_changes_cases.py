@@ -6,7 +6,7 @@ from typing import cast
 
 import pytest
 
-from neovain.changes import DiffMode, Revision, describe
+from neovain.report import DiffMode, Revision, describe
 from neovain.text import Text
 
 HERE = Path(__file__).parent

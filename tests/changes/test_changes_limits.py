@@ -2,7 +2,7 @@
 
 import pytest
 
-from neovain.changes import Revision, describe
+from neovain.report import Revision, describe
 from neovain.text import Text
 
 

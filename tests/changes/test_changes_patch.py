@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neovain.changes import Revision, describe
+from neovain.report import Revision, describe
 from neovain.text import Text
 
 TOOLS = {

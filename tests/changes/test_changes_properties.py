@@ -7,14 +7,14 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neovain.changes import Revision, describe
-from neovain.changes.align import few_edits, few_lines
-from neovain.changes.blocks import Analysis
-from neovain.changes.checks import Findings
-from neovain.changes.diff import diff_lines
-from neovain.changes.report import summary_rows
-from neovain.lines import Edit
+from neovain.report import Revision, describe
+from neovain.report.blocks import Analysis
+from neovain.report.layout_check import Findings
+from neovain.report.one_file import summary_rows
 from neovain.text import Text
+from neovain.text.align import few_edits, few_lines
+from neovain.text.diff import diff_lines
+from neovain.text.lines import Edit
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 randoms = st.integers(0, 2**32).map(Random)

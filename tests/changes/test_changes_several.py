@@ -10,9 +10,9 @@ from typing import cast
 
 import pytest
 
-from neovain.changes import DiffMode, Revision, describe
-from neovain.lines import Edit
+from neovain.report import DiffMode, Revision, describe
 from neovain.text import Text
+from neovain.text.lines import Edit
 
 HERE = Path(__file__).parent
 
@@ -159,9 +159,9 @@ def test_running_out_of_time_is_told() -> None:
 
 def test_a_small_change_to_one_file_imports_only_the_diff() -> None:
     code = (
-        "import sys; from neovain.changes import *; from neovain.text import Text;"
+        "import sys; from neovain.report import *; from neovain.text import Text;"
         "describe([Revision('f', Text(['a']), Text(['b']))]);"
-        "print(*sorted(m[16:] for m in sys.modules if m.startswith('neovain.changes.')))"
+        "print(*sorted(m[15:] for m in sys.modules if m.startswith('neovain.report.')))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert loaded.split() == ["align", "diff", "layout", "unified"]

@@ -5,8 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from neovain.openclaw import gateway, identity, wire
-from neovain.openclaw.chat import Chat
+from neovain.review.openclaw import gateway, identity, wire
+from neovain.review.openclaw.chat import Chat
 
 
 async def main(node, command, file):

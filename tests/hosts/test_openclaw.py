@@ -20,7 +20,7 @@ from agents.programs import ROOT, executable
 from agents.wires import Call
 from editors import RUNTIME, User
 
-from neovain.editor.link import EditorError
+from neovain.editor.connection import EditorError
 
 EDITOR = f'"$NEOVAIN_NVIM" --clean -n --headless --listen /tmp/nvim --cmd "set rtp^={RUNTIME}"'
 QUIET = "SKIP_CHANNELS DISABLE_BONJOUR NO_RESPAWN NO_AUTO_UPDATE"

@@ -16,8 +16,8 @@ def config_file(place: Place) -> Path:
 
 
 def _parts(place: Place) -> list[Part]:
-    from neovain.engine import Engine
-    from neovain.nvim.supply import Supply
+    from neovain.engine.edit import Engine
+    from neovain.nvim.pool import Supply
     from neovain.tools.editor import commands
     from neovain.tools.guide import guide
 

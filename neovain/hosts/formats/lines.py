@@ -1,6 +1,6 @@
 """What the formats share: working with whole lines, in the file's own line ending."""
 
-from neovain.lines import indent_of
+from neovain.text.lines import indent_of
 
 
 def newline_of(text: str) -> str:

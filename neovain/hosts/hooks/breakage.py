@@ -48,10 +48,10 @@ def _entries(project: str, since: float, until: float) -> Iterator[Entry]:
 
 
 def _error(path: str, before: bytes | None, after: bytes, encoding: str | None) -> str | None:
-    from neovain import codec
-    from neovain.changes.diff import diff_lines
-    from neovain.syntax.check import check_syntax
+    from neovain.syntax.checkers.check import check_syntax
     from neovain.syntax.languages import language_of
+    from neovain.text import codec
+    from neovain.text.diff import diff_lines
 
     old, new = (codec.decode(path, data or b"", encoding).lines for data in (before, after))
     if not new or not (language := language_of(path, new)):

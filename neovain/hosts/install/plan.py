@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from neovain.hosts.install.placing import added, is_there, removed
+from neovain.hosts.install.merge import added, is_there, removed
 from neovain.hosts.install.records import Original
 from neovain.hosts.parts import Part, Section
 from neovain.text import short_hash

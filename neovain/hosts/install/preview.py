@@ -3,7 +3,7 @@
 import re
 from difflib import unified_diff
 
-from neovain.hosts.install.placing import added
+from neovain.hosts.install.merge import added
 from neovain.hosts.parts import Part
 
 _WORD = re.compile(r"""[^\s"'{}\[\],:=]+""")

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from neovain.drafts import Draft
+from neovain.engine.transaction import Transaction, transaction
 from neovain.errors import UsageError
 from neovain.hosts import state
 from neovain.hosts.formats import Unusable
 from neovain.hosts.host import Host, Place
 from neovain.hosts.install import records
-from neovain.hosts.install.placing import is_there
+from neovain.hosts.install.merge import is_there
 from neovain.hosts.install.plan import Wishes, revise
 from neovain.hosts.install.preview import preview
 from neovain.hosts.install.records import Install, Records
@@ -22,7 +22,7 @@ from neovain.store.commit import remove_empty
 from neovain.store.paths import Workspace, is_file, is_under
 from neovain.store.records import find_record
 from neovain.text import BOM, Text
-from neovain.transaction import Transaction, transaction
+from neovain.text.drafts import Draft
 
 
 class Change(NamedTuple):

@@ -17,10 +17,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from neovain import __version__
+from neovain.edits.patches import Write
 from neovain.errors import NeovainError, UsageError
 from neovain.hosts.formats import Unusable, jsonc
 from neovain.hosts.host import Json
-from neovain.patches import Write
 from neovain.review.context import as_text
 from neovain.review.listeners import serve_http
 from neovain.review.provider import Context, Mention, Proposal, Provider, Run

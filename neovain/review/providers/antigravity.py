@@ -11,14 +11,14 @@ from secrets import token_hex
 from typing import NamedTuple
 
 from neovain import __version__
-from neovain.drafts import Draft
+from neovain.edits.patches import Operation, Replacement, Write
 from neovain.errors import EditFailed, NeovainError
 from neovain.hosts import host_named
 from neovain.hosts.host import Json, decision
-from neovain.patches import Operation, Replacement, Write
 from neovain.review.context import as_text
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import DENIED, GONE, REJECTED, Launch, Proposal, Provider, Run
+from neovain.text.drafts import Draft
 
 _MARK = "NEOVAIN_ANTIGRAVITY_PLUGIN"
 _EDITS = "edit_file|write_file|write_to_file|replace_file_content|multi_replace_file_content"

@@ -17,7 +17,7 @@ from neovain.hosts import host_named
 from neovain.hosts.formats import Unusable, has, lookup
 from neovain.hosts.host import Json
 from neovain.hosts.install.document import Document
-from neovain.review import leftovers
+from neovain.review import temp_files
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import Launch
 from neovain.review.providers._companion import Companion, hook_groups, read_settings
@@ -61,7 +61,7 @@ class Gemini(Companion):
         except Unusable as error:
             raise UsageError("config", f"{path}: {error}") from None
         borrowed = self.run.cleanup.enter_context(ExitStack())
-        borrowed.enter_context(leftovers.placed(path, self.run.notify))(document.text)
+        borrowed.enter_context(temp_files.placed(path, self.run.notify))(document.text)
         self.run.spawn(self._give_back(borrowed))
 
     async def _give_back(self, borrowed: ExitStack) -> None:

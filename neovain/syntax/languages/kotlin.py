@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
 from neovain.syntax.language import Language
-from neovain.syntax.plain import Plain
+from neovain.syntax.synthetic import Plain
 
 if TYPE_CHECKING:
     from tree_sitter import Node

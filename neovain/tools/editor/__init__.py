@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from neovain import __version__
-from neovain.editor.link import EditorError
+from neovain.editor.connection import EditorError
 from neovain.editor.view import View
-from neovain.engine import Engine
-from neovain.nvim.supply import Supply
+from neovain.engine.edit import Engine
+from neovain.nvim.pool import Supply
 from neovain.tools.editor import changing, driving, looking
 from neovain.tools.editor.command import Command, Data, Nothing
 from neovain.tools.table import Arguments, Call, Group, Reply, Tool

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from neovain.applying import apply_to_text
-from neovain.changes.diff import diff_lines
-from neovain.editor.landing import Change
-from neovain.editor.link import EditorError
+from neovain.editor.buffer_writer import Change
+from neovain.editor.connection import EditorError
 from neovain.editor.view import View
-from neovain.engine import Engine, probe
-from neovain.result import Result
+from neovain.engine.apply import apply_to_text
+from neovain.engine.edit import Engine, probe
+from neovain.engine.result import Result
 from neovain.text import Text
+from neovain.text.diff import diff_lines
 from neovain.tools.editor.command import Command, Data, Target, bad, excerpt, line_hash, span
 
 _SAMPLE_LINES = 10

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Generic
 from pydantic import Field
 
 from neovain.editor.buffers import Buffer
-from neovain.editor.link import EditorError
+from neovain.editor.connection import EditorError
 from neovain.editor.view import View, view_of
+from neovain.messages.wording import clip
 from neovain.tools.table import Arguments, Call, Given
-from neovain.wording import clip
 
 _WIDTH = 200
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from neovain.editor.link import CALL_SECONDS, EditorError
+from neovain.editor.connection import CALL_SECONDS, EditorError
 from neovain.editor.view import View
 from neovain.tools.editor.command import Command, Data, Path, Positive, Target, bad, facts
 from neovain.tools.table import Arguments

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from neovain import codec
 from neovain.editor.view import View
+from neovain.text import codec
 from neovain.tools.editor.command import (
     Command,
     Data,

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from itertools import count
 
 from neovain.errors import UsageError
+from neovain.messages.wording import quote
 from neovain.screen import ScreenError, Session
-from neovain.wording import quote
 
 
 class Sessions:

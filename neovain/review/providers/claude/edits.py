@@ -3,8 +3,8 @@
 import asyncio
 import os
 
+from neovain.edits.patches import Write
 from neovain.errors import NeovainError
-from neovain.patches import Write
 from neovain.review.provider import Proposal, Run
 
 _TRIES, _PAUSE = 40, 0.05

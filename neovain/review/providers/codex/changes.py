@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from neovain.patches import Operation, Write
-from neovain.patches.files import FilePatch
-from neovain.patches.reader import read_files
+from neovain.edits.patches import Operation, Write
+from neovain.edits.patches.files import FilePatch
+from neovain.edits.patches.reader import read_files
 
 
 def operation(change: dict[str, Any]) -> Operation:

@@ -1,0 +1,105 @@
+"""Every edit that reaches an editor, from any door, lands through `landing`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from neovain.editor.buffers import Buffer, Editor
+from neovain.editor.connection import EditorError
+from neovain.editor.finding import reviewer
+from neovain.request import Cancellation
+from neovain.store.entry import FileChange
+from neovain.text import Text
+from neovain.text.diff import diff_lines
+
+
+class Change(NamedTuple):
+    editor: Editor
+    buffer: Buffer
+    """With the changedtick at which it held `old`."""
+    old: list[str]
+    new: list[str]
+    start: int = 0
+    """How many lines come before `old`."""
+    mirrors_disk: bool = False
+    """The buffer is clean, and its file is being given the same text."""
+    creates_file: bool = False
+
+
+Lander = Callable[[Change], Change]
+"""As `land`. One that has the change reviewed may land other lines."""
+
+
+def land(change: Change) -> Change:
+    if (address := reviewer()) and change.new != change.old:
+        change = _reviewed(change, address)
+    with landing([change]) as (landed,):
+        return landed
+
+
+@contextmanager
+def landing(changes: Sequence[Change]) -> Iterator[list[Change]]:
+    """Change the buffers, all or none, and take that back if the block fails.
+
+    The block writes whatever goes to disk, and is given the changes with their new changedticks.
+    """
+    landed: list[Change] = []
+    try:
+        for editor, share in _by_editor(changes).items():
+            landed += _apply(editor, share)
+            editor.link.cancellation = Cancellation()  # what has landed must be seen through
+        yield landed
+    except BaseException:
+        for editor, share in _by_editor(landed).items():
+            with suppress(EditorError):  # the user has typed on, and can still undo
+                undone = _apply(editor, [c._replace(old=c.new, new=c.old) for c in share])
+                _mark_saved(editor, [c._replace(creates_file=False) for c in undone])
+        raise
+    for editor, share in _by_editor(landed).items():
+        with suppress(EditorError):  # it has the text, and only shows as modified
+            _mark_saved(editor, share)
+
+
+def _reviewed(change: Change, address: str) -> Change:
+    """A hosted agent's change, as the user accepts it. Landing finds any typing since."""
+    from neovain.editor.review_client import review
+
+    buffer, old = change.buffer, change.editor.read(change.buffer)[1]
+    new = [*old[: change.start], *change.new, *old[change.start + len(change.old) :]]
+    sides = Text(old).encode(), Text(new).encode()
+    file = FileChange(buffer.path or buffer.label, "changed", 0, 0, None, None, None, *sides)
+    for amended in review(address, [file], [], change.editor.link.cancellation):
+        return change._replace(old=old, new=Text.decode(amended.after or b"\n").lines, start=0)
+    return change
+
+
+def _by_editor(changes: Sequence[Change]) -> dict[Editor, list[Change]]:
+    return {one.editor: [c for c in changes if c.editor is one.editor] for one in changes}
+
+
+def _apply(editor: Editor, changes: list[Change]) -> list[Change]:
+    ticks = editor.link.call("change.apply", changes=[*map(_as_hunks, changes)])
+    return [
+        change._replace(buffer=change.buffer._replace(changedtick=tick))
+        for change, tick in zip(changes, ticks, strict=True)
+    ]
+
+
+def _as_hunks(change: Change) -> dict[str, object]:
+    edits = reversed(diff_lines(change.old, change.new).edits)
+    return {
+        "buffer": change.buffer.id,
+        "changedtick": change.buffer.changedtick,
+        "hunks": [(change.start + a, change.start + b, change.new[c:d]) for a, b, c, d in edits],
+        "mirrors_disk": change.mirrors_disk,
+    }
+
+
+def _mark_saved(editor: Editor, changes: list[Change]) -> None:
+    buffers = [
+        {"buffer": c.buffer.id, "changedtick": c.buffer.changedtick, "is_new": c.creates_file}
+        for c in changes
+        if c.mirrors_disk
+    ]
+    if buffers:
+        editor.link.call("change.mark_saved", buffers=buffers)

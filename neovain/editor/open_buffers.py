@@ -1,0 +1,113 @@
+"""The open buffers of a transaction's files. One with unsaved changes stands in for its file."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import NamedTuple
+
+from neovain.editor.buffer_writer import Change, landing
+from neovain.editor.buffers import Buffer, Editor
+from neovain.editor.connection import EditorError, Link
+from neovain.errors import EditFailed
+from neovain.request import Cancellation
+from neovain.store.entry import FileChange
+
+_ASK_TO_SAVE = "ask the user to save it"
+
+
+class _Open(NamedTuple):
+    editor: Editor
+    buffer: Buffer
+    lines: list[str]
+    """Of one with unsaved changes."""
+
+
+@contextmanager
+def connected(
+    addresses: list[str], paths: Collection[str], cancellation: Cancellation
+) -> Iterator["Live"]:
+    live = Live()
+    with ExitStack() as stack:
+        try:
+            for address in addresses:
+                try:
+                    link = stack.enter_context(closing(Link(address, cancellation)))
+                except OSError:  # it has quit, or we are in a sandbox
+                    continue
+                live.add(Editor(link), paths)
+            yield live
+        except EditorError as error:
+            raise EditFailed(error.kind, error.message, *error.hints) from None
+
+
+class Live:
+    def __init__(self) -> None:
+        self.unsaved: dict[str, bytes] = {}
+        """What saving would write, by real path."""
+        self._open: list[_Open] = []
+
+    def add(self, editor: Editor, paths: Collection[str]) -> None:
+        for buffer in editor.buffers.values():
+            if buffer.path in paths and buffer.modified:
+                self._add_unsaved(editor, buffer)
+            elif buffer.path in paths:
+                self._open.append(_Open(editor, buffer, []))
+
+    @contextmanager
+    def landing(self, files: Sequence[FileChange]) -> Iterator[None]:
+        """Around the writing of those `files` that are not `unsaved`."""
+        by_path, changes = {file.path: file for file in files}, []
+        for each in self._open:
+            if not (file := by_path.get(each.buffer.path)):
+                continue
+            if each.buffer.modified:
+                changes.append(_in_place_of(file, each))
+            elif file.path not in self.unsaved and file.after is not None:
+                changes.append(_mirror(file, each))
+        with landing(changes):
+            yield
+        renamed = {file.origin: file.path for file in files if file.origin}
+        for editor, buffer, _ in self._open:
+            if buffer.path in renamed and by_path[buffer.path].after is None:
+                with suppress(EditorError):  # the file is renamed all the same
+                    path = renamed[buffer.path]
+                    editor.link.call("change.follow_rename", buffer=buffer.id, path=path)
+
+    def _add_unsaved(self, editor: Editor, buffer: Buffer) -> None:
+        if buffer.path in self.unsaved:
+            raise _refusal(buffer, "in two buffers")
+        if not editor.holds(buffer.path):
+            raise _refusal(buffer, "in an editor whose workspace_root leaves it out")
+        buffer, lines = editor.read(buffer)
+        try:
+            self.unsaved[buffer.path] = buffer.to_bytes(lines)
+        except (UnicodeError, LookupError):
+            raise _refusal(buffer, f"that cannot be read as {buffer.fileencoding}") from None
+        self._open.append(_Open(editor, buffer, lines))
+
+
+def _in_place_of(file: FileChange, each: _Open) -> Change:
+    editor, buffer, lines = each
+    if file.after is None or file.new_mode is not None:
+        raise _refusal(buffer, "in the editor, so only its text can be changed")
+    try:
+        editor.require_privilege(f"{buffer.label} has unsaved changes")
+        return Change(editor, buffer, lines, buffer.to_lines(file.after))
+    except EditorError as error:
+        error.hints = [f"{_ASK_TO_SAVE}, or to run :Neovain tier privileged"]
+        raise
+    except ValueError:
+        raise _refusal(buffer, "in the editor, so its line endings must stay") from None
+
+
+def _mirror(file: FileChange, each: _Open) -> Change:
+    """Where lines cannot be put in, there are no hunks: the editor just reads the file again."""
+    editor, buffer, _ = each
+    new = old = editor.read(buffer)[1]
+    if buffer.modifiable:
+        with suppress(ValueError, LookupError):
+            new = buffer.to_lines(file.after or b"")
+    return Change(editor, buffer, old, new, mirrors_disk=True, creates_file=file.before is None)
+
+
+def _refusal(buffer: Buffer, why: str) -> EditFailed:
+    return EditFailed("unsaved", f"{buffer.label} has unsaved changes {why}", _ASK_TO_SAVE)

@@ -1,0 +1,62 @@
+"""The way from a hosted agent's own transactions to the review in its editor.
+
+Such an agent's $NVIM is a link to the editor's socket, and its run listens beside that link.
+So no other variable has to get past a host that strips the environment.
+"""
+
+import json
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from typing import Any
+
+from neovain.editor.connection import connect
+from neovain.errors import EditFailed
+from neovain.request import Cancellation
+from neovain.store.entry import FileChange
+
+_POLL_SECONDS = 0.1
+
+
+def review(
+    address: str, files: Sequence[FileChange], warnings: list[str], cancellation: Cancellation
+) -> list[FileChange]:
+    """Wait for the user, and give the files they amended. Raises EditFailed unless accepted."""
+    try:
+        answer = _exchange(address, {"files": packed(files), "warnings": warnings}, cancellation)
+    except PermissionError:  # a sandbox; the edit still shows in :Neovain changes
+        return []
+    except (OSError, ValueError):
+        raise EditFailed("rejected", "the review ended without an answer") from None
+    if not answer["accepted"]:
+        raise EditFailed("rejected", "the user rejected the edit", *answer["feedback"].splitlines())
+    return unpacked(answer["amended"])
+
+
+def packed(files: Sequence[FileChange]) -> list[list[object]]:
+    """JSON has no bytes, and Latin-1 has a character for each."""
+    return [
+        [*file[:-2], *(None if data is None else data.decode("latin-1") for data in file[-2:])]
+        for file in files
+    ]
+
+
+def unpacked(rows: list[list[Any]]) -> list[FileChange]:
+    return [
+        FileChange._make(
+            [*row[:-2], *(None if t is None else t.encode("latin-1") for t in row[-2:])]
+        )
+        for row in rows
+    ]
+
+
+def _exchange(address: str, request: object, cancellation: Cancellation) -> Any:
+    with closing(connect(address)) as connection:
+        connection.sendall(json.dumps(request).encode() + b"\n")
+        connection.settimeout(_POLL_SECONDS)
+        received = bytearray()
+        while True:
+            cancellation.check()
+            with suppress(TimeoutError):
+                if not (data := connection.recv(1 << 20)):
+                    return json.loads(received)
+                received += data

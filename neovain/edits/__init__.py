@@ -1,0 +1,1 @@
+"""The ways to change a draft: Vim steps, verbs and patches. Nothing here writes a file."""

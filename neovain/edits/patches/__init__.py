@@ -1,0 +1,28 @@
+"""Turn patches, exact replacements and whole files into changes to drafts. Nothing here does I/O.
+
+reader -> unified (headers), codex -> files -> placing (search) -> rebuild
+"""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from neovain.edits.patches.exact import Replacement, Write
+from neovain.text.drafts import Draft
+
+__all__ = ["Operation", "Replacement", "Write", "parse_patch"]
+
+
+class Operation(Protocol):
+    @property
+    def names(self) -> list[str]:
+        """Every path that it reads or writes."""
+
+    def apply(self, drafts: Mapping[str, Draft]) -> None:
+        """Raises EditFailed."""
+
+
+def parse_patch(patch: str) -> list[Operation]:
+    """Read diffs and Codex patches, skipping the prose around them. Raises UsageError."""
+    from neovain.edits.patches.reader import read_files
+
+    return list(read_files(patch))

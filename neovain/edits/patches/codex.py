@@ -1,0 +1,81 @@
+"""Read Codex's `*** Begin Patch` format."""
+
+import re
+from collections.abc import Iterator
+
+from neovain.edits.patches.files import FilePatch
+from neovain.edits.patches.hunks import Hunk, Row
+from neovain.edits.patches.source import Source
+
+BEGIN = "*** Begin Patch"
+_END = "*** End Patch"
+_FILE = re.compile(r"\*\*\* (Add|Delete|Update) File: *(\S.*)")
+_MOVE = re.compile(r"\*\*\* Move to: *(\S.*)")
+
+
+def read_envelope(source: Source) -> Iterator[FilePatch]:
+    source.take()
+    while (line := source.peek().strip()) != _END:
+        if not source:
+            hint = f"send the whole patch again, with {_END} as its last line"
+            raise source.fault(f"the patch looks cut off: it ends here, without {_END}", hint)
+        if header := _FILE.match(line):
+            yield _read_file(source, *header.groups())
+        elif line:
+            raise source.fault("expected *** Add File:, *** Update File: or *** Delete File:")
+        else:
+            source.take()
+    source.take()
+
+
+def _read_file(source: Source, action: str, name: str) -> FilePatch:
+    start = source.index
+    source.take()
+    if action == "Delete":
+        return FilePatch(name, None)
+    if action == "Add":
+        return FilePatch(None, name, list(_read_hunks(source, is_new=True)))
+    if move := _MOVE.match(source.peek().rstrip()):
+        source.take()
+    hunks = list(_read_hunks(source))
+    if not (hunks or move):
+        raise source.fault("no hunk follows", at=start)
+    return FilePatch(name, move[1] if move else name, hunks)
+
+
+def _read_hunks(source: Source, is_new: bool = False) -> Iterator[Hunk]:
+    while source and not source.peek().startswith("***"):
+        if not source.peek():
+            source.take()
+            continue
+        hunk = Hunk()
+        while source.peek().startswith("@@"):
+            above, hunk = hunk.anchors, Hunk.headed(source.take())
+            hunk.anchors[:0] = above
+        _read_rows(source, hunk, is_new)
+        if source.peek().rstrip() == "*** End of File":
+            source.take()
+            hunk.at_end = True
+        # Added lines with nothing to place them are appended.
+        hunk.at_end |= not (hunk.old or hunk.anchors or hunk.counts)
+        yield hunk
+
+
+def _read_rows(source: Source, hunk: Hunk, is_new: bool) -> None:
+    while source and not source.peek().startswith(("@@", "***")):
+        line = source.peek()
+        if not line:
+            hunk.spare += 1
+        elif line.startswith("\\ No newline") and hunk.rows:
+            hunk.end_without_newline()
+        elif is_new and line[0] != "+":
+            raise source.not_added()
+        elif line[0] in " -+":
+            blank = Row.of("+" if is_new else " ", "")
+            hunk.rows += [blank] * hunk.spare + [Row.of(line[0], line[1:])]
+            hunk.spare = 0
+        else:
+            raise source.unsigned()
+        source.take()
+    if not hunk.rows:
+        raise source.fault("the hunk is empty", at=source.index - 1)

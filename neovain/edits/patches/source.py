@@ -1,0 +1,51 @@
+"""The lines of a patch, read from the top."""
+
+import re
+
+from neovain.errors import UsageError
+from neovain.messages.wording import quote
+from neovain.text import BOM
+
+_FIRST_HEADER = re.compile(r"^(?:diff --git |\+\+\+ |\*\*\* Begin Patch).*", re.MULTILINE)
+
+
+class Source:
+    def __init__(self, patch: str) -> None:
+        patch = patch.removeprefix(BOM)
+        # No diff program ends a header in CRLF, so these were added on the way here.
+        if (header := _FIRST_HEADER.search(patch)) and header[0].endswith("\r"):
+            patch = patch.replace("\r\n", "\n").removesuffix("\r")
+        self._lines = patch.removesuffix("\n").split("\n")
+        self.ends_mid_line = not patch.endswith("\n")
+        self.index = 0
+        self.counts_were_right: bool | None = None
+        """Whether every hunk so far had the counts that it stated. None before the first."""
+
+    def __bool__(self) -> bool:
+        return self.index < len(self._lines)
+
+    @property
+    def left(self) -> int:
+        return len(self._lines) - self.index
+
+    def peek(self, ahead: int = 0) -> str:
+        index = self.index + ahead
+        return self._lines[index] if index < len(self._lines) else ""
+
+    def take(self) -> str:
+        self.index += 1
+        return self.peek(-1)
+
+    def fault(
+        self, problem: str, *hints: str, at: int | None = None, kind: str = "bad_patch"
+    ) -> UsageError:
+        """Blame the next line, or the one at the index `at`."""
+        index = min(self.index if at is None else at, len(self._lines) - 1)
+        line = quote(self._lines[index])
+        return UsageError(kind, f"patch line {index + 1} {line}: {problem}", *hints)
+
+    def not_added(self, at: int | None = None) -> UsageError:
+        return self.fault("each line of a new file starts with +", at=at)
+
+    def unsigned(self) -> UsageError:
+        return self.fault("each line of a hunk starts with a space, - or +")

@@ -1,0 +1,122 @@
+"""The sheets of a transaction: which are in play, and which of them is current."""
+
+import os
+from typing import TYPE_CHECKING
+
+from neovain.edits.replay.open_file import Sheet
+from neovain.edits.steps.step import FileStep
+from neovain.edits.steps.verbs import misuse
+from neovain.errors import EditFailed
+from neovain.text.drafts import Draft
+
+if TYPE_CHECKING:
+    from neovain.store.folders import Found
+
+
+class Desk:
+    def __init__(
+        self,
+        groups: dict[str, list[Draft]],
+        files: list[str],
+        skipped: "dict[str, list[Found]] | None" = None,
+    ) -> None:
+        """`groups` has the files for each FILE and PATH, and `files` the FILEs.
+
+        `skipped` has an item for each of those that is a folder.
+        """
+        self._groups, self._files = groups, files
+        self._skipped = skipped or {}
+        self._names_in_play = files
+        self.sheets: dict[Draft, Sheet] = {}
+        self._drafts: dict[Sheet, Draft] = {}
+        self.in_play = self._gather(files, create=True)
+        self._first = self.in_play.copy()
+        self._current: Sheet | None = self.in_play[0]
+
+    @property
+    def current(self) -> Sheet:
+        if not self._current:
+            raise EditFailed("no_such_file", "no file is left to edit", "open one with :edit PATH")
+        return self._current
+
+    @current.setter
+    def current(self, sheet: Sheet) -> None:
+        self._current = sheet
+
+    def folders_in_play(self) -> list[str]:
+        """Those that passed over something."""
+        return [
+            name for name, found in self._skipped.items() if found and name in self._names_in_play
+        ]
+
+    def skipped_by(self, folder: str) -> "list[Found]":
+        """Less what was named as well."""
+        named = set(map(os.path.realpath, self._groups))
+        return [found for found in self._skipped[folder] if found.path not in named]
+
+    def open(self, name: str) -> Sheet:
+        """Bring a file into play, creating it if it is missing."""
+        (sheet,) = self._gather([name], create=True)
+        if sheet not in self.in_play:
+            self.in_play.append(sheet)
+        if sheet not in self._first:
+            self._first.append(sheet)
+        return sheet
+
+    def run(self, step: FileStep) -> None:
+        paths = step.paths()
+        if step.verb == "edit" and len(paths) == 1:
+            self.current = self.open(paths[0])
+            self.in_play, self._names_in_play = [self.current], paths
+        elif step.verb == "args":
+            self._names_in_play = paths or self._files
+            self.in_play = self._gather(paths) if paths else self._first.copy()
+            if self._current not in self.in_play:
+                self._current = next(iter(self.in_play), None)
+        elif step.verb == "DeleteFile":
+            for sheet in self._gather(paths) if paths else [self.current]:
+                self._remove(sheet)
+        elif step.verb == "RenameFile" and len(paths) in (1, 2):
+            self._rename(self._gather(paths[:1])[0] if paths[1:] else self.current, paths[-1])
+        else:
+            raise misuse(step.verb)
+
+    def finish(self) -> None:
+        for draft, sheet in self.sheets.items():
+            draft.new = sheet.text.as_saved()
+
+    def _gather(self, names: list[str], create: bool = False) -> list[Sheet]:
+        drafts: dict[Draft, None] = {}
+        for name in names:
+            group = self._groups[name]
+            if len(group) == 1 and group[0].new is None and (create or group[0].before is None):
+                if not create:
+                    raise EditFailed("no_such_file", f"no such file: {name}")
+                group[0].new = group[0].blank
+            drafts |= dict.fromkeys(draft for draft in group if draft.new is not None)
+        # Files made or renamed since a folder was listed count as part of it.
+        folders = tuple(os.path.join(os.path.abspath(n), "") for n in names if n in self._skipped)
+        for draft in self.sheets if folders else ():
+            if draft.before is None and os.path.abspath(draft.name).startswith(folders):
+                drafts[draft] = None
+        for draft in drafts:
+            if draft not in self.sheets:
+                self.sheets[draft] = Sheet(draft.name, draft.new or draft.blank)
+                self._drafts[self.sheets[draft]] = draft
+        return [self.sheets[draft] for draft in drafts]
+
+    def _remove(self, sheet: Sheet) -> None:
+        draft = self._drafts[sheet]
+        draft.remove()
+        del self.sheets[draft]
+        self.in_play = [other for other in self.in_play if other is not sheet]
+        self._first = [other for other in self._first if other is not sheet]
+        if sheet is self._current:
+            self._current = next(iter(self.in_play), None)
+
+    def _rename(self, sheet: Sheet, name: str) -> None:
+        draft, (target,) = self._drafts[sheet], self._groups[name]
+        draft.rename_to(target)
+        self.sheets[target] = self.sheets.pop(draft)
+        self._drafts[sheet] = target
+        sheet.document.name = name

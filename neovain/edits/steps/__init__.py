@@ -1,0 +1,1 @@
+"""Parse steps, and refuse those that cannot run or would not do what was meant."""

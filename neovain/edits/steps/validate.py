@@ -1,0 +1,147 @@
+"""Steps that Neovim would run, with a result that nobody meant."""
+
+import re
+from collections.abc import Iterator
+
+from neovain.edits.steps.ex import Command
+from neovain.edits.steps.patterns import with_literal_bracket
+from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, Step, VerbStep
+from neovain.edits.steps.texts import text_faults
+from neovain.edits.steps.verbs import USAGES
+from neovain.errors import EditFailed
+
+LITERAL_TEXT_HINT = "type < as <lt>, or add literal text with :a, :i or :c"
+NEWLINE_HINT = "in a replacement a line break is \\r"
+SHELL_HINT = "use a built-in such as :sort, or set NEOVAIN_ALLOW_SHELL=1 to let filters run"
+
+# Whatever can write, or can run code that we cannot read.
+_ESCAPING_COMMANDS = r"""(?:lua|py|pe(?:r|$)|rub|tcl|mz|so(?:u|$)|ru|pa(?:c|$)|exe|redi|mk|wsh
+    |wv|wu|wn|wN|wp|sav|up|pre|ter|au|com|fu|[lt]?cd|[lt]?chd|l?mak|l?gr|l?vim|prof|spell|helpt
+    |argdo|bufd|wind|tabd|[cl]f?do?$|foldd|deb|filt|diffp|checkh|@)"""
+_ESCAPING_CODE = r"""\b(?:writefile|mkdir|delete|rename|filecopy|setfperm|tempname|libcall(?:nr)?
+    |jobstart|termopen|sockconnect|serverstart|execute|win_execute|eval|call|func(?:tion|ref)
+    |feedkeys|map(?:new)?|filter|foreach|indexof|\w+eval|nvim_\w+)\s*\(|v:lua
+    |\b(?:verbosefile|vfile|shell|sh|shadafile|undofile|udf|swapfile|swf|eventignore|ei)\s*[+^-]?="""
+_READING_CODE = r"\b(?:readfile|readblob|readdir|glob|globpath|bufload)\s*\("
+
+
+def check(step: Step, allow_shell: bool) -> None:
+    for fault in _faults(step, allow_shell):
+        raise fault
+
+
+def check_by_name(step: Step, allow_shell: bool, allow_reading: bool) -> None:
+    """Stand in for the kernel where it does not confine Neovim. This stops accidents only."""
+    code = [] if isinstance(step, (AnchorStep, ExStep)) else list(_expressions(step))
+    for command in step.all_commands():
+        if re.match(_ESCAPING_COMMANDS, command.spelling, re.VERBOSE):
+            raise _unconfined(f":{command.spelling}")
+        if command.name == "normal":
+            code.extend(_expressions(step))
+        elif command.pattern is None or "\\=" in command.argument:
+            code.append(command.argument)
+    banned = _ESCAPING_CODE + r"|\bsystem(?:list)?\s*\(" * (not allow_shell)
+    banned += f"|{_READING_CODE}" * (not allow_reading)
+    if found := re.search(banned, "\n".join(code), re.VERBOSE):
+        raise _unconfined(found[0].rstrip("(= "))
+
+
+def _expressions(step: Step) -> Iterator[str]:
+    for keys, _ in step.all_keys():
+        yield from re.findall('["\x12]=([^\r\n]*)', keys.chars)
+
+
+def _unconfined(name: str) -> EditFailed:
+    message = f"{name} could write a file or run a program, and Neovim is not confined here"
+    return EditFailed("confined", message, "use plain ex commands and keys")
+
+
+def _faults(step: Step, allow_shell: bool) -> Iterator[EditFailed]:
+    if isinstance(step, AnchorStep):
+        if not step.pattern:
+            yield EditFailed("bad_step", "empty anchor")
+        if step.nth == 0:
+            yield EditFailed("bad_step", "matches count from 1: use @1@ for the first")
+    elif not (step.commands if isinstance(step, ExStep) else step.source):
+        yield EditFailed("bad_step", "empty step")
+    elif "\0" in step.source:
+        yield EditFailed("bad_step", "a step cannot hold a NUL", "a pattern matches one as \\%x00")
+
+    commands = list(step.all_commands())
+    filters = [action for _, actions in step.all_keys() for action in actions if action.name == "!"]
+    if not allow_shell and (filters or any(command.runs_program for command in commands)):
+        yield EditFailed("confined", "a step may not run a program", SHELL_HINT)
+    for keys, _ in step.all_keys():
+        for name in keys.names.values():
+            if f"</{name[1:]}" in step.source:
+                yield EditFailed("bad_step", f"{name} is a key here, not a tag", LITERAL_TEXT_HINT)
+    if isinstance(step, FileStep) and ("\n" in step.argument.strip() or "|" in step.argument):
+        yield EditFailed("bad_step", f":{step.verb} is a step by itself")
+    if isinstance(step, VerbStep):
+        yield from _faults(step.inner, allow_shell) if step.inner else _verb_faults(step)
+    if isinstance(step, ExStep):
+        for command in step.commands:
+            yield from _command_text_faults(command, step.source)
+            yield from _misplaced_verb(command)
+    for command in commands:
+        yield from _replacement_faults(command, step)
+        if "c" in (command.flags or "").partition('"')[0]:
+            yield EditFailed("prompt", "the step asked for input", "drop the c flag")
+        if (
+            command.pattern
+            and (escaped := with_literal_bracket(command.pattern)) != command.pattern
+        ):
+            yield EditFailed("bad_step", "an unclosed [ hides the delimiter", f"write {escaped}")
+    names = [command.name for command in commands]
+    for opener in ("if", "for", "while", "try"):
+        if names.count(opener) > names.count("end" + opener):
+            yield EditFailed("bad_step", f":{opener} needs its :end{opener} in the same step")
+
+
+def _command_text_faults(command: Command, source: str) -> Iterator[EditFailed]:
+    if command.text is None:
+        return
+    name = f":{command.spelling}"
+    lines = [command.argument, *command.text]
+    is_terminated = command.terminator in source[command.start :].split("\n")
+    ending = source[command.end :] if is_terminated else None
+    yield from text_faults(name, lines, command.terminator, ending)
+    if command.argument.strip():
+        message = f"the text of {name} starts on the next line, not after the command"
+        yield EditFailed("bad_text", message)
+    if not command.text:
+        hint = "put it on the following lines" + "; :d deletes" * (command.name == "change")
+        yield EditFailed("bad_text", f"{name} has no text", hint)
+
+
+def _verb_faults(step: VerbStep) -> Iterator[EditFailed]:
+    if step.terminator:
+        lines = [step.argument, *(step.text or [])]
+        ending = step.rest if step.terminator in step.source.split("\n") else None
+        yield from text_faults(f":{step.verb}", lines, step.terminator, ending)
+    elif step.rest.strip():
+        yield EditFailed("bad_step", f":{step.verb} takes one line", "give each step by itself")
+
+
+def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
+    if command.name in USAGES:
+        message = f":{command.name} is a step by itself: no range, :In or | can lead to it"
+        yield EditFailed(
+            "bad_step",
+            message,
+            "for many blocks use a glob, as in :Delete old_*, or :g/pat/Delete",
+            "inside one, use :In T s/a/b/ or :Rename OLD NEW in T",
+        )
+    elif command.name[:1].isupper():
+        yield EditFailed("bad_step", f"no such verb :{command.name}", f"verbs: {' '.join(USAGES)}")
+
+
+def _replacement_faults(command: Command, step: Step) -> Iterator[EditFailed]:
+    replacement = command.replacement
+    if replacement is None or replacement.startswith("\\="):
+        return
+    if "\\n" in replacement.replace("\\\\", ""):
+        hint = NEWLINE_HINT + "; a backslash and an n are \\\\n"
+        yield EditFailed("nul", "\\n in a replacement would insert a NUL", hint)
+    if command.flags is None and isinstance(step, ExStep) and step.source[command.end :].strip():
+        yield EditFailed("nul", "a newline in a replacement would insert a NUL", NEWLINE_HINT)

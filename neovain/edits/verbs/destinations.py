@@ -1,0 +1,197 @@
+"""The places that verbs speak of: a block's body, and the top of a file."""
+
+import re
+
+from neovain.edits.verbs import insertion
+from neovain.edits.verbs.snippet import Payload, is_prose
+from neovain.edits.verbs.spacing import HEADER, block_weight
+from neovain.edits.verbs.targets import label
+from neovain.errors import EditFailed
+from neovain.syntax.blocks import Block, Body
+from neovain.syntax.definitions import block_starting, definitions
+from neovain.syntax.document import Change, Document, Point, all_shifted, shifted
+from neovain.syntax.synthetic import COMMENT
+
+
+class Bookmark:
+    """Finds a block again after changes elsewhere."""
+
+    def __init__(self, block: Block) -> None:
+        self.document, self._kind = block.document, block.node.type
+        self.start: Point = block.start
+        self._focus = block.focus
+        self._parts = block.stop - block.index
+
+    def follow(self, document: Document, changes: list[Change]) -> None:
+        if document is self.document:
+            self.start = shifted(self.start, changes)
+
+    def block(self) -> Block:
+        found = block_starting(self.document, self.start, self._kind)
+        if not found:
+            raise EditFailed(
+                "syntax", f"the block on line {self.start[0] + 1} would no longer parse"
+            )
+        block = Block(found.body, found.index)
+        block.focus = self._focus
+        if self._parts > 1:  # but no namesake that has only now become its neighbour
+            block.stop = min(block.index + self._parts, block.body.block(block.index).stop)
+        return block
+
+
+def follow_all(marks: list[Bookmark], changes: list[Change]) -> None:
+    """For many marks, which are in order and in the document that changed."""
+    starts = all_shifted([mark.start for mark in marks], changes)
+    for mark, start in zip(marks, starts, strict=True):
+        mark.start = start
+
+
+def body_of(block: Block) -> Body:
+    """What is under a block's signature. Among overloads, that of the one implementation."""
+    if arm := _arm(block):
+        return arm
+    bodies = [body for body in map(_own_body, block.parts()) if body]
+    if len(bodies) > 1:
+        bodies = [body for body in bodies if not _is_stub(body)]
+    if len(bodies) == 1:
+        return bodies[0]
+    if block.stop > block.index + 1:
+        lines = [part.definition.start_point[0] for part in block.parts()]
+        rows = [f"  {row + 1}:{block.document.lines[row]}" for row in lines[:10]]
+        raise EditFailed(
+            "ambiguous", f"{label(block)} has several parts; pick one with /regex/", *rows
+        )
+    but = " but an expression" * bool(block.is_function and block.role != "function")
+    raise EditFailed(
+        "bad_target", f"{label(block)} has no body{but}", "use :ReplaceBlock or :After"
+    )
+
+
+def opened(body: Body) -> Body:
+    """Give a one-line body rows of its own."""
+    if not body.is_inline or not body.owner or not body.members:
+        return body
+    document, mark = body.document, Bookmark(body.owner)
+    end = body.closer or body.owner.code_end
+    inside = insertion.inner_indent(body) + document.text(body.opener_end, end).strip()
+    document.change(insertion.filling(body, [inside]).changes)
+    return body_of(mark.block())
+
+
+def into(body: Body, payload: Payload) -> insertion.Placement:
+    if (last := body.last_block()) and _stays_last(last):
+        return insertion.beside(last, payload, after=False)
+    return insertion.at_end(body if body.is_list else opened(body), payload)
+
+
+def _stays_last(block: Block) -> bool:
+    """A module's `return`, or the conditional that closes `extern "C" {`."""
+    if block.is_directive:
+        return bool(re.match(r".*\s*}", block.document.text(block.start, block.end)))
+    return block.node.type == "return_statement" and not block.body.owner
+
+
+def as_member(block: Block, payload: Payload) -> insertion.Placement:
+    """As the last member, wherever the language keeps members of that kind."""
+    body = body_of(block)
+    code = [line.strip() for line in payload.lines if not re.match(rf"{COMMENT}|\s*#\[", line)]
+    holds_fields = body.is_list or body.node.type == "field_declaration_list"
+    if holds_fields and body.language.method and re.match(body.language.method, "".join(code[:1])):
+        return _as_method(block, payload)
+    is_enum = body.is_list and "enum_body_declarations" in body.language.arms
+    if is_enum and re.match(r"[@\w<>\[\]]+ [\w<]", " ".join(code)):
+        body = _below_constants(block)
+    if is_prose(block.document) and not payload.lines[0].startswith("#"):
+        subsection = next((member for member in body.blocks() if member.name), None)
+        if subsection:
+            return insertion.beside(subsection, payload, after=False)
+    return into(body, payload)
+
+
+def _below_constants(enum: Block) -> Body:
+    """Where a Java or Kotlin enum keeps its fields and methods."""
+    for body in enum.bodies:
+        if body.is_arm and body.members:
+            return body
+    message = f"{label(enum)} holds only constants, and the text is none"
+    raise EditFailed("bad_text", message, "use :Replace, and end the constants with ;")
+
+
+def _as_method(block: Block, payload: Payload) -> insertion.Placement:
+    others = list(definitions(block.document, block.path[-1])) if block.path else []
+    if block.language.name == "rust":
+        impls = [other for other in others if other.name == f"impl {block.name}"]
+        if not impls:
+            message = f"{label(block)} has no impl block for a method"
+            raise EditFailed("bad_target", message, f"add one with :After {label(block)}")
+        return into(body_of(impls[-1].parts()[-1]), payload)
+    siblings = [other for other in others if other.body.node == block.body.node]
+    methods = [other for other in siblings if other.is_function and other.path[:-1] == block.path]
+    return insertion.beside([block, *methods][-1], payload, after=True)
+
+
+def at_top(body: Body, payload: Payload) -> insertion.Placement:
+    """Below the header and the imports. A TOML table goes below the keys that have no table."""
+    header, is_table = None, payload.lines[payload.head].startswith("[")
+    for block in body.blocks():
+        if _is_header(block) or (is_table and body.language.name == "toml" and not block.is_table):
+            header = block
+        elif block.role in ("function", "type") or block.is_function or body.language.is_data:
+            break
+    if header:
+        return insertion.beside(header, payload, after=True)
+    if body.members:
+        return insertion.beside(body.block(0), payload, after=False)
+    return insertion.at_end(body, payload)
+
+
+def docstring_of(body: Body) -> Block | None:
+    pattern = body.language.docstring
+    first = body.block(0) if pattern and body.members and not body.is_list else None
+    is_string = first and first.definition.type.endswith("string")
+    return (
+        first
+        if first and is_string and re.match(pattern, body.document.text(first.start, first.end))
+        else None
+    )
+
+
+def _is_header(block: Block) -> bool:
+    """Also a condition around imports."""
+    if block_weight(block) == HEADER:
+        return True
+    inside = block.bodies[0] if not block.name and block.bodies else None
+    return bool(inside and not inside.is_list and inside.members and _is_header(inside.block(0)))
+
+
+def _arm(block: Block) -> Body | None:
+    """The body under the `else` or `except` line that named a statement."""
+    row = block.focus_row
+    if block.focus <= 0 or block.name:
+        return None
+    below = [body for body in block.bodies if not body.is_list and body.opener_end[0] >= row]
+    return below[0] if below else None
+
+
+def _own_body(block: Block) -> Body | None:
+    bodies = [body for body in block.bodies if not body.is_arm]
+    if block.is_function:  # what it returns is no body
+        bodies = [body for body in bodies if not (body.is_list or body.node.type == "jsx_element")]
+    elif not block.name:
+        bodies = [body for body in bodies if not body.is_list] or bodies
+    if not bodies and block.definition.children and block.definition.children[-1].type == "end":
+        return _empty_body(block)
+    return bodies[-1 if block.name else 0] if bodies else None
+
+
+def _empty_body(block: Block) -> Body:
+    """Lua and Ruby have no node for it, so their `end` stands in."""
+    end = block.definition.children[-1]
+    body = Body(block.document, end, block, block.is_function)
+    body.closer = block.document.point(end.start_point)
+    return body
+
+
+def _is_stub(body: Body) -> bool:
+    last = body.last_block()
+    return bool(last and body.document.text(last.start, last.end) == "...")

@@ -1,0 +1,146 @@
+"""Edits that would parse, and still change what nobody meant to change."""
+
+import re
+
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.snippet import Payload
+from neovain.edits.verbs.targets import label, span
+from neovain.errors import EditFailed
+from neovain.syntax.blocks import Block, Body, file_body
+from neovain.syntax.checkers.check import check_syntax
+from neovain.syntax.definitions import holding
+from neovain.syntax.document import Document
+from neovain.syntax.fallback.error_recovery import is_cut
+from neovain.syntax.nodes import first_error
+from neovain.syntax.positions import comment_rows
+from neovain.text.diff import diff_lines
+
+_STRICT = ("bash", "csharp", "go", "java", "php", "rust", "tsx", "typescript")
+"""Checked by their brackets alone, though their grammars judge known syntax well."""
+
+
+def taking(scope: Scope, *blocks: Block, by_global: bool = False) -> None:
+    """For blocks that a verb takes whole. A line that named one may have meant less."""
+    for block in blocks:
+        _bounded(block)
+        row = block.focus_row
+        is_head = block.start[0] <= row <= block.definition.start_point[0]
+        if is_head and not (block.is_by_line and _is_decorator(block, row)):
+            continue
+        is_comment = comment_rows(block.document, row) or not block.document.lines[row].strip()
+        if is_comment and (by_global or row > block.start[0]):
+            message = f"line {row + 1} holds no code, and only belongs to {_whole(scope, block)}"
+            hint = "match a line of the code itself; :d or :g/regex/d deletes just lines"
+            raise EditFailed("bad_target", message, hint)
+        _doubt(scope, block, row, "all of that was taken")
+
+
+def beside(scope: Scope, block: Block) -> None:
+    """For a block that gets a neighbour."""
+    _bounded(block)
+    row = block.focus_row
+    is_inner = block.definition.start_point[0] < row < block.code_end[0] + (not block.bodies)
+    if is_inner and not any(row <= body.opener_end[0] for body in block.bodies[:1] if block.name):
+        _doubt(scope, block, row, "the text went outside that")
+
+
+def inside(scope: Scope, block: Block, body: Body) -> None:
+    """For a body that is replaced or added to."""
+    row = block.focus_row
+    if body.opener_end[0] < row <= body.last and block.focus:
+        _doubt(scope, block, row, "the step acted on its whole body")
+    if not body.document.language and len(body.members) > 1:
+        first, last = (body.block(index) for index in (0, len(body.members) - 1))
+        ends = [body.document.text(each.start, each.end).endswith(",") for each in (first, last)]
+        if ends == [True, False]:
+            scope.doubts.append("commas are not repaired in a file without a grammar")
+
+
+def _is_decorator(block: Block, row: int) -> bool:
+    line = block.document.lines[row].lstrip()
+    if block.language.is_data or not block.name or not line.startswith(("@", "#[", "[")):
+        return False
+    if len(block.body.block(block.index).parts()) > 1:
+        return False  # that is how to pick a setter or an overload
+    return row < block.code_end[0] and not re.search(rf"\s{re.escape(block.name)}\b", line)
+
+
+def _doubt(scope: Scope, block: Block, row: int, outcome: str) -> None:
+    scope.doubts.append(f"line {row + 1} is only a part of {_whole(scope, block)}, and {outcome}")
+
+
+def _whole(scope: Scope, block: Block) -> str:
+    return f"{label(block)} ({scope.place(block.document, span(block.first, block.last))})"
+
+
+def stays_grouped(block: Block, body: Body) -> None:
+    """A member of Go's `var ( )` has no keyword of its own."""
+    if block.node.type.endswith("_spec") and body.node.type != block.body.node.type:
+        message = f"{label(block)} cannot leave its group, whose keyword it needs"
+        raise EditFailed("bad_target", message, "use :Delete, and :Append with its whole text")
+
+
+def _bounded(block: Block) -> None:
+    """Refuse a block whose end is not where it seems to be."""
+    if is_cut(block.document, block.start, block.end):
+        message = f"cannot tell where {label(block)} ends: the code around it does not parse"
+        raise EditFailed("syntax", message, "use line numbers or :Replace there")
+    below = block.neighbour(1) if block.node.type == "table_array_element" else None
+    if below and f"{below.name}".startswith(f"{block.name}."):
+        message = f"the table {label(below)} below it belongs to this item of {label(block)}"
+        raise EditFailed("bad_target", message, "take both with a Vim range or :Replace")
+
+
+def second_key(body: Body, payload: Payload) -> None:
+    """JSON and YAML readers take the last without a word."""
+    key = re.match(r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))""", payload.lines[payload.head])
+    if key and body.language.numbered:
+        name = key[2] or key[3] or ""
+        rows = body.document.rows_with(name)
+        body.document.need_rows(rows)
+        for block in holding(body, rows):
+            if block.role == "key" and block.name == name:
+                message = f"{label(block)} is there already, on line {block.start[0] + 1}"
+                raise EditFailed("exists", message, f"use :ReplaceBlock {label(block)}")
+
+
+def table_order(payload: Payload, above: Block | None, below: Block | None) -> None:
+    """A TOML table takes in every key below it, so their order says which owns which."""
+    beside = above or below
+    if not beside or beside.language.name != "toml" or beside.body.is_list:
+        return
+    new = list(file_body(Document("new.toml", payload.lines)).blocks())
+    is_moved = payload.spacing is not None  # typed keys may be meant for the table above
+    for upper, lower in zip([above if is_moved else None, *new], [*new, below], strict=True):
+        if upper and lower and upper.is_table and not lower.is_table:
+            message = f"{label(lower)} would become a key of the table {label(upper)}"
+            raise EditFailed("bad_target", message, "if that is meant, use :Move KEY into TABLE")
+
+
+def rearranged(document: Document) -> None:
+    """The result must parse. No syntax is new, so here every objection of the grammar counts."""
+    language = document.language
+    assert language
+    if language.name == "yaml":
+        document.need_rows(document.rows_with("&") + document.rows_with("*"))
+    old, after = Document(document.name, document.earlier_lines), document.excerpt().lines
+    edits = diff_lines(old.lines, after).edits
+    if error := check_syntax(language, old.lines, after, edits).error:
+        raise EditFailed("syntax", f"the result would not parse: {error}")
+    if language.name in _STRICT and document.root.has_error and not old.root.has_error:
+        row, cause = first_error(document.root)
+        raise EditFailed("syntax", f"the result would not parse: {cause} at line {row + 1}")
+    if language.name == "yaml":
+        for name in sorted(_unanchored(document) - _unanchored(old)):
+            raise EditFailed("syntax", f"the alias *{name} would have no &{name} above it")
+
+
+def _unanchored(document: Document) -> set[str]:
+    anchors, unanchored = set(), set()
+    for found in re.finditer(rb"[&*]([^\s,\[\]{}]+)", document.source):
+        node = document.root.descendant_for_byte_range(*found.span(1))
+        if node and node.type == "anchor_name":
+            anchors.add(found[1])
+        elif node and node.type == "alias_name" and found[1] not in anchors:
+            unanchored.add(found[1].decode())
+    return unanchored

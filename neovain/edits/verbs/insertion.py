@@ -1,0 +1,242 @@
+"""Take a block out, put text in, or do both, keeping blank lines and commas in order."""
+
+from typing import NamedTuple
+
+from neovain.edits.verbs import guards
+from neovain.edits.verbs.snippet import Payload, indent_unit, is_prose
+from neovain.edits.verbs.spacing import Spacing, block_weight, edge_weights
+from neovain.edits.verbs.targets import span
+from neovain.errors import EditFailed
+from neovain.syntax.blocks import Block, Body
+from neovain.syntax.document import Change, shifted
+from neovain.syntax.positions import comment_rows, comments_below
+from neovain.text.lines import blanks_below, indent_of, text_above, text_below
+
+
+class Placement(NamedTuple):
+    changes: list[Change]
+    first: int
+    """The row where the new text will start, or the one after what was removed."""
+    length: int = 0
+
+    @property
+    def span(self) -> str:
+        return span(self.first, self.first + self.length - 1)
+
+
+def rows(start: int, stop: int, lines: list[str]) -> Change:
+    return (start, 0), (stop, 0), "".join(line + "\n" for line in lines)
+
+
+def without_overlap(upper: Change, lower: Change, lines: list[str]) -> list[Change]:
+    """The replacements of two neighbours both bring the gap between them. Keep the old one."""
+    are_rows = not any(column for _, column in (*upper[:2], *lower[:2]))
+    if not are_rows or upper[1] < lower[0]:
+        return [upper, lower]
+    above, below = upper[2].split("\n"), lower[2].split("\n")[:-1]
+    above, below = above[: text_above(above, len(above)) + 1], below[text_below(below, -1) :]
+    return [rows(upper[0][0], lower[1][0], above + lines[lower[0][0] : upper[1][0]] + below)]
+
+
+def removal(block: Block) -> Placement:
+    body, lines = block.body, block.document.lines
+    is_only = block.index == 0 and block.stop == len(body.members)
+    filler = body.language.filler if is_only and body.owner and not body.is_list else ""
+    if block.is_inline:
+        return Placement(_inline_removal(block, filler), block.start[0])
+    above, below = text_above(lines, block.first), text_below(lines, block.last)
+    at_top, at_bottom = above <= body.opener_end[0], below > body.last
+    if at_bottom:
+        start, stop = above + 1, below if at_top and body.closer else block.last + 1
+    elif at_top or block.first - above >= below - block.last:
+        start, stop = block.first, below
+    else:
+        start, stop = above + 1, block.last + 1
+    changes = [rows(start, stop, [block.indent + filler] if filler else [])]
+    previous = block.neighbour(-1)
+    if body.is_list and not block.neighbour(1) and previous and previous.comma and _is_bare(block):
+        changes.append((previous.comma, previous.end, ""))
+    return Placement(changes, start if filler else shifted((below, 0), changes)[0])
+
+
+def _is_bare(block: Block) -> bool:
+    """The last item has no comma, so the one before it drops its own. A tuple of one needs it."""
+    return not block.comma and block.body.node.type != "tuple"
+
+
+def _inline_removal(block: Block, filler: str) -> list[Change]:
+    document, previous, following = block.document, block.neighbour(-1), block.neighbour(1)
+    is_joined = following and not document.text(block.end, following.start).strip()
+    if following and is_joined and (following.start[0] == block.end[0] or not previous):
+        return [(block.start, following.start, "")]
+    if previous and not document.text(previous.end, block.start).strip():
+        joint = previous.code_end if _is_bare(block) else previous.end
+        return [(joint, block.end, "")]
+    if not previous and not following and block.body.closer and not filler:
+        inside = block.body.opener_end, block.body.closer
+        if document.text(*inside).strip() == document.text(block.start, block.end):
+            return [(*inside, "")]
+    changes = [(block.start, block.end, filler)]
+    if previous and previous.comma and _is_bare(block) and not following:
+        changes.append((previous.comma, previous.end, ""))
+    return changes
+
+
+def beside(block: Block, payload: Payload, *, after: bool, row: int | None = None) -> Placement:
+    """Add a sibling. `row` is where the block's rows end, if that is past its own last."""
+    body, lines = block.body, block.document.lines
+    upper, lower = (block, block.neighbour(1)) if after else (block.neighbour(-1), block)
+    guards.table_order(payload, upper, lower)
+    if block.follows_dash and not after:
+        if payload.head:
+            raise shares_line(block)  # its comment would stand behind the dash
+        new = payload.placed(block.indent)
+        text = "\n".join([*new, block.indent]).lstrip()
+        return Placement([(block.start, block.start, text)], block.start[0], len(new))
+    if block.is_inline and (body.is_list or not (block.ends_line if after else block.starts_line)):
+        return _inline_beside(block, payload, after)
+    changes: list[Change] = []
+    if after and (separator := body.separator_after(block.document.text(block.start, block.end))):
+        changes.append((block.code_end, block.code_end, separator))
+    new = payload.placed(block.indent, _separator(body, payload, bool(lower or block.comma)))
+
+    edge = (block.last if row is None else row) if after else block.first
+    beyond = text_below(lines, edge) if after else text_above(lines, edge)
+    far_gap = abs(beyond - edge) - 1
+    if body.opener_end[0] < beyond <= body.last:
+        far_gap = _refitted(far_gap, block, payload, below=after)
+    near_gap = payload.gap
+    if near_gap is None:
+        near = _weights(block, payload)[not after]
+        near_gap = Spacing(body, block.index, payload.spacing).between(block_weight(block), near)
+    above, below = (near_gap, far_gap) if after else (far_gap, near_gap)
+    start, stop = (edge + 1, beyond) if after else (beyond + 1, edge)
+    far = _blanks(lines[start:stop], far_gap)
+    changes.append(
+        rows(start, stop, [""] * above + new + far if after else far + new + [""] * below)
+    )
+    return Placement(changes, start + above, len(new))
+
+
+def _separator(body: Body, payload: Payload, is_needed: bool) -> str:
+    row, column = payload.end
+    return body.separator_after(payload.lines[row][:column]) * is_needed
+
+
+def _inline_beside(block: Block, payload: Payload, after: bool) -> Placement:
+    if not block.body.is_list:
+        raise shares_line(block)
+    text = _inline_text(block, payload)
+    at = block.code_end if after else block.start
+    is_tall = block.starts_line and not block.comma  # only a closer shares its line
+    joint = f",\n{block.indent}" if is_tall else ", "
+    change = at, at, joint + text if after else text + joint
+    return Placement([change], at[0] + (is_tall and after), len(payload.lines))
+
+
+def replacement(block: Block, payload: Payload) -> Placement:
+    body, lines = block.body, block.document.lines
+    guards.table_order(payload, block.neighbour(-1), block.neighbour(1))
+    if block.is_inline:
+        change = block.start, block.code_end, _inline_replacement(block, payload)
+        return Placement([change], block.start[0], len(payload.lines))
+    is_followed = block.comma if body.is_list else block.neighbour(1)
+    new = payload.placed(block.indent, _separator(body, payload, bool(is_followed)))
+    above, below = text_above(lines, block.first), text_below(lines, block.last)
+    gaps = [block.first - above - 1, blanks_below(lines, block.last)]
+    for side, weight in enumerate(_weights(block, payload)):
+        if weight != block_weight(block) and block.neighbour(1 if side else -1):
+            gaps[side] = _refitted(gaps[side], block, payload, below=bool(side))
+    upper, lower = lines[above + 1 : block.first], lines[block.last + 1 : below]
+    change = rows(above + 1, below, _blanks(upper, gaps[0]) + new + _blanks(lower, gaps[1]))
+    return Placement([change], above + 1 + gaps[0], len(new))
+
+
+def _inline_replacement(block: Block, payload: Payload) -> str:
+    """Within a line, a semicolon belongs to the place rather than to what stands there."""
+    text, old = _inline_text(block, payload), block.document.text(block.start, block.code_end)
+    if block.has_semicolon or (old.endswith(";") and not block.ends_line and text[-1] != "}"):
+        return text.removesuffix(";") + ";"
+    return text.removesuffix(";") if payload.has_semicolon and not old.endswith(";") else text
+
+
+def _refitted(gap: int, block: Block, payload: Payload, *, below: bool) -> int:
+    """What a gap next to `block` becomes once the payload borders on it instead."""
+    if payload.gap is not None:
+        return gap
+    spacing = Spacing(block.body, block.index, payload.spacing)
+    theirs = block_weight(block.neighbour(1 if below else -1) or block)
+    needed = spacing.between(_weights(block, payload)[below], theirs)
+    # A gap that is wider than usual there, or that sets off a comment, should go on doing so.
+    is_kept = gap > spacing.between(block_weight(block), theirs) or _faces_comment(block, below)
+    return max(gap, needed) if is_kept else needed
+
+
+def _faces_comment(block: Block, below: bool) -> bool:
+    """A comment that stands alone is the next thing on that side."""
+    lines, other = block.document.lines, block.neighbour(1 if below else -1)
+    row = text_below(lines, block.last) if below else text_above(lines, block.first)
+    return not (other and other.first <= row <= other.last) and bool(
+        comment_rows(block.document, row)
+    )
+
+
+def _blanks(old: list[str], count: int) -> list[str]:
+    """Blank lines that stay keep any spaces that they hold."""
+    return (old + [""] * count)[:count]
+
+
+def at_end(body: Body, payload: Payload) -> Placement:
+    """Add a last member, below any closing comments. An inline body must be a list, or empty."""
+    document, lines = body.document, body.document.lines
+    if last := body.last_block():
+        text = "\n".join(lines[last.first : last.last + 1]).strip()
+        if body.owner and len(body.members) == 1 and text == body.language.filler:
+            return replacement(last, payload)
+        row = comments_below(document, last.last, deeper_than=len(last.indent) - 1)
+        return beside(last, payload, after=True, row=max(min(row, body.last), last.last))
+    new = payload.placed(inner_indent(body), "," * (body.is_list and body.language.trailing_comma))
+    if body.is_inline:
+        return filling(body, new)
+    above = max(text_above(lines, body.last + 1), body.opener_end[0])
+    gap = above >= 0 and (is_prose(document) or not body.owner)
+    return Placement([rows(above + 1, above + 1, [""] * gap + new)], above + 1 + gap, len(new))
+
+
+def filling(body: Body, new: list[str]) -> Placement:
+    """Give an inline body these lines, in place of all that it holds."""
+    assert body.owner
+    closing = f"\n{indent_of(body.document.lines[body.owner.definition.start_point[0]])}"
+    text = "".join("\n" + line for line in new) + closing * bool(body.closer)
+    change = body.opener_end, body.closer or body.owner.code_end, text
+    return Placement([change], body.opener_end[0] + 1, len(new))
+
+
+def inner_indent(body: Body) -> str:
+    is_code = (b for b in body.blocks() if not b.is_directive)
+    if (first := next(is_code, None)) and first.start[0] > body.opener_end[0]:
+        return first.indent
+    if not body.owner:
+        return ""
+    if body.is_text and (row := text_below(body.document.lines, body.opener_end[0])) <= body.last:
+        return indent_of(body.document.lines[row])
+    # As a section and a TOML table are.
+    is_flat = body.language.is_data and not (body.closer or body.is_text)
+    return body.owner.indent + ("" if is_flat else indent_unit(body.document) or "    ")
+
+
+def shares_line(block: Block) -> EditFailed:
+    message = f"the block on line {block.start[0] + 1} shares that line with other code"
+    return EditFailed("bad_target", message, "use :Replace there")
+
+
+def _inline_text(block: Block, payload: Payload) -> str:
+    if payload.head or payload.end != (len(payload.lines) - 1, len(payload.lines[-1].rstrip())):
+        raise shares_line(block)  # a comment would swallow what follows it
+    return "\n".join(payload.placed(block.indent)).strip()
+
+
+def _weights(block: Block, payload: Payload) -> tuple[str, str]:
+    if payload.weight:
+        return payload.weight, payload.weight
+    return edge_weights(block.language, payload.lines)

@@ -1,0 +1,114 @@
+"""`:Rename`: a name changes wherever it is an identifier. Scopes and types play no part."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from neovain.edits.steps.step import VerbStep
+from neovain.edits.steps.verbs import misuse, take_targets
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.locations import Spot, listed, total
+from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
+from neovain.errors import EditFailed
+from neovain.syntax.document import Change, Document
+from neovain.syntax.identifiers import is_keyword, is_name, letters
+from neovain.syntax.language import Language
+
+if TYPE_CHECKING:
+    from neovain.edits.verbs.rename.in_block import Narrowed
+
+_Regions = dict[Document, set[int] | None]
+"""None stands for all rows."""
+
+
+def rename(scope: Scope, step: VerbStep) -> str:
+    old, new, regions, narrowed = _arguments(scope, step.argument)
+    wanted = ("name", "text") if step.bang else ("name",)
+    renamed: dict[Document, list[Use]] = {}
+    left: list[Spot] = []
+    for document, rows in regions.items():
+        if document.folds and rows is None:  # at once, and not one by one as they come up
+            document.need_rows(document.rows_with(old, as_word=True))
+        for use in uses_of(document, old, rows):
+            if use.role in wanted:
+                renamed.setdefault(document, []).append(use)
+            elif use.role == "text":
+                left.append((document, use.row))
+    if not renamed:
+        raise _miss(scope, old, regions, left)
+    for language in dict.fromkeys(document.language for document in renamed):
+        _check_names(old, new, language)
+
+    first = next(iter(renamed))
+    changes: dict[Document, list[Change]] = {}
+    notes: list[str] = []
+    if narrowed and not step.bang:
+        renamed[first], changes[first] = narrowed.changes(renamed[first])
+        notes = narrowed.notes
+    count = sum(map(len, renamed.values()))
+    report = [f"renamed {old} -> {new}: {total(count, 'use', len(renamed))}", *notes]
+    if taken := next(_in_use(list(renamed), new), None):
+        report += [f"{new} was already in use, first at:", *listed(scope, [taken])]
+    for document, uses in renamed.items():
+        plain = (change_of(use, old, new) for use in uses)
+        document.change(changes.get(document) or plain)
+    if left:
+        heading = f"left {len(left)} in comments and strings (:Rename! takes them too):"
+        report += [heading, *listed(scope, left, 3)]
+    scope.go(first, renamed[first][0].row)
+    return "\n".join(report)
+
+
+def _arguments(scope: Scope, argument: str) -> tuple[str, str, _Regions, "Narrowed | None"]:
+    parts = re.fullmatch(r"(\S+)\s+(\S+)(?:\s+in\s+(.+))?", argument)
+    targets = take_targets(parts[3] or "") if parts else []
+    if not parts or len(targets) > 1:
+        raise misuse("Rename")
+    old, new = parts[1], parts[2]
+    if old == new:
+        raise EditFailed("bad_step", "the old and the new name are the same")
+    if not targets:
+        return old, new, dict.fromkeys(scope.holding(old) or scope.documents), None
+    from neovain.edits.verbs.rename.in_block import Narrowed, rows_of
+    from neovain.edits.verbs.targets import find_block
+
+    block = find_block(scope, targets[0], with_body=True)
+    rows = rows_of(block)
+    return old, new, {block.document: set(rows)}, Narrowed(scope, block, rows, old, new)
+
+
+def _check_names(old: str, new: str, language: Language | None) -> None:
+    where = f" in {language.name}" if language else ""
+    for word in (old, new):
+        if not is_name(word, language):
+            raise _not_a_name(word, where)
+    if is_keyword(new, language):
+        raise EditFailed("bad_step", f"{new} is a keyword{where}")
+
+
+def _not_a_name(word: str, where: str = "") -> EditFailed:
+    hint = "give one bare name; `in T` narrows to a block, and :Replace takes any text"
+    return EditFailed("bad_step", f"{word} is not a name{where}", hint)
+
+
+def _in_use(documents: list[Document], name: str) -> Iterator[Spot]:
+    for document in documents:
+        uses = uses_of(document, name)
+        yield from ((document, use.row) for use in uses if use.role == "name")
+
+
+def _miss(scope: Scope, old: str, regions: _Regions, left: list[Spot]) -> EditFailed:
+    if left:
+        message = f"{old} is only in comments and strings"
+        return EditFailed("no_match", message, *listed(scope, left, 3), ":Rename! takes those too")
+    if not re.fullmatch(r"[\w$-]+[?!]?", old):
+        return _not_a_name(old)
+    from difflib import get_close_matches
+
+    words: set[str] = set()
+    for document, rows in regions.items():
+        text = "\n".join(document.lines if rows is None else map(document.lines.__getitem__, rows))
+        words.update(re.findall(f"{letters(document.language)}+", text))
+    near = get_close_matches(old, words - {old})
+    hints = [f"nearest: {', '.join(near)}"] if near else []
+    return EditFailed("no_match", f"no identifier is named {old}", *hints)

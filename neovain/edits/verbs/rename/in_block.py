@@ -1,0 +1,140 @@
+"""`:Rename ... in T`. Code outside T still knows its keys, members and types by their old names."""
+
+import re
+
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.locations import Spot, listed
+from neovain.edits.verbs.rename.roles import Part, is_bound, is_in_type, part_of, shorthand_start
+from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
+from neovain.edits.verbs.targets import label
+from neovain.messages.wording import a_few
+from neovain.syntax.blocks import Block
+from neovain.syntax.definitions import definitions
+from neovain.syntax.document import Change
+
+
+def rows_of(block: Block) -> list[int]:
+    """A type takes in the methods that stand outside it, as in Go, Rust and C++."""
+    blocks = [block]
+    if block.role == "type" and block.name and not block.language.is_data:
+        others = definitions(block.document, outer_word=block.path[-1].rpartition(" ")[2])
+        blocks += [other for other in others if other.path[:-1] == block.path]
+    return sorted({row for each in blocks for row in range(each.first, each.last + 1)})
+
+
+class Narrowed:
+    def __init__(self, scope: Scope, block: Block, rows: list[int], old: str, new: str) -> None:
+        self._scope, self._block, self._rows, self._old, self._new = scope, block, rows, old, new
+        self._document = block.document
+        self._document.need(rows[0], rows[-1] + 1)
+        self.notes: list[str] = []
+
+    def changes(self, uses: list[Use]) -> tuple[list[Use], list[Change]]:
+        """The uses that are meant, and their changes."""
+        parts = self._parts(uses)
+        variables = [use for use, part in parts.items() if part in ("plain", "shorthand")]
+        if "outer" in parts.values():  # a method that calls itself has no variable of its name
+            variables = [use for use in variables if not self._after(use).startswith("(")]
+        if "field" in parts.values() or self._has_member():
+            self._note_member(parts)
+        elif variables:
+            return self._variable(parts)
+        return uses, [change_of(use, self._old, self._new) for use in uses]
+
+    def _parts(self, uses: list[Use]) -> dict[Use, Part]:
+        language, top = self._document.language, self._rows[0]
+        return {use: part_of(use.node, language, top) for use in uses if use.node and language}
+
+    def _has_member(self) -> bool:
+        """Macros can hide a field from the grammar."""
+        block = self._block
+        members = (member for body in block.bodies for member in body.blocks())
+        return (
+            block.language.has_macros
+            and block.role == "type"
+            and any(member.name == self._old for member in members)
+        )
+
+    def _note_member(self, parts: dict[Use, Part]) -> None:
+        if short := [use for use, part in parts.items() if part == "shorthand"]:
+            heading = f"the block declares {self._old} as a member, so shorthand keys changed too:"
+            self._note(heading, short)
+        names = ["self|this|cls|Self|[a-z]", *map(re.escape, self._block.path[-1:])]
+        own = rf"\b(?:{'|'.join(names)})(?:\??\.|->|::)$"
+        others = [
+            use
+            for use, part in parts.items()
+            if part == "key"
+            and self._before(use).endswith((".", "->"))
+            and not re.search(own, self._before(use))
+        ]
+        self._note(f"{len(others)} of these belong to other objects; check them:", others)
+        self._doubt(self._keys_outside())
+
+    def _variable(self, parts: dict[Use, Part]) -> tuple[list[Use], list[Change]]:
+        old, new, language = self._old, self._new, self._block.language
+        binds = any(is_bound(use.node) for use in parts if use.node)
+        stays = {
+            use: part in ("key", "outer") or bool(binds and use.node and is_in_type(use.node))
+            for use, part in parts.items()
+        }
+        left = [use for use in parts if stays[use]]
+        pair = f"{old} = " if language.name == "csharp" else f"{old}: "
+        if short := sum(part == "shorthand" for part in parts.values()):
+            self.notes.append(f"kept the key in {short} shorthand, as {pair}{new}")
+        self._note(f"left {len(left)} as keys, members and types:", left)
+        if self._block.is_function and self._block.name:
+            passing = rf"\b{re.escape(self._block.path[-1])}\(.*\b{re.escape(old)} ?[=:][^=]"
+            keys = [(self._document, use.row) for use in left] + self._keys_outside(passing)
+            self._doubt([spot for spot in keys if self._passes(spot, passing)])
+
+        uses, changes = [use for use in parts if not stays[use]], list[Change]()
+        for use in uses:
+            if not use.node or parts[use] != "shorthand":
+                changes.append(change_of(use, old, new))
+            elif use.node.type == "hash_key_symbol":
+                changes.append(change_of(use, f"{old}:", f"{old}: {new}"))
+            else:
+                start = self._document.point(shorthand_start(use.node).start_point)
+                changes += [(start, start, pair), change_of(use, old, new)]
+        return uses, changes
+
+    def _passes(self, spot: Spot, pattern: str) -> bool:
+        """Whether this line calls the function with the old name as a keyword."""
+        document, row = spot
+        is_head = document is self._document and row == self._block.definition.start_point[0]
+        return not is_head and bool(re.search(pattern, document.lines[row]))
+
+    def _keys_outside(self, pattern: str = "") -> list[Spot]:
+        """On the lines that match, so that other files need not be parsed."""
+        spots: list[Spot] = []
+        for document in self._scope.holding(self._old):
+            inside = set(self._rows) if document is self._document else set()
+            rows = {
+                row
+                for row in document.rows_with(self._old)
+                if row not in inside and re.search(pattern, document.lines[row])
+            }
+            spots += [
+                (document, use.row)
+                for use in uses_of(document, self._old, rows)
+                if use.role == "name" and use.node and document.language
+                if part_of(use.node, document.language, 0) == "key"
+            ]
+        return spots
+
+    def _doubt(self, spots: list[Spot]) -> None:
+        if spots:
+            places = [self._scope.place(each, row + 1) for each, row in dict.fromkeys(spots)]
+            still = f"{self._old} of {label(self._block)} may still be used, at {a_few(places)}"
+            self._scope.doubts.append(still)
+
+    def _note(self, heading: str, uses: list[Use]) -> None:
+        spots = [(self._document, use.row) for use in uses]
+        self.notes += [heading, *listed(self._scope, spots, 3)] if uses else []
+
+    def _before(self, use: Use) -> str:
+        return self._document.lines[use.row][: use.column]
+
+    def _after(self, use: Use) -> str:
+        return self._document.lines[use.row][use.column + len(self._old) :]

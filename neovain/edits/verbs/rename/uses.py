@@ -1,0 +1,49 @@
+"""Where a word stands in a file, and whether it is a name there."""
+
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from neovain.syntax.document import Change, Document
+from neovain.syntax.identifiers import Role, letters, role_of
+from neovain.system.deadline import checkpoint
+from neovain.text.lines import word_offsets
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class Use(NamedTuple):
+    row: int
+    column: int
+    role: Role
+    node: "Node | None" = None
+
+
+def uses_of(document: Document, word: str, rows: Container[int] | None = None) -> Iterator[Use]:
+    """On `rows`, or on all. A text search finds the word, so a file without it is never parsed."""
+    language, width = document.language, _width(word)
+    done = offset = 0
+    for row in document.each_row_with(word):
+        if rows is not None and row not in rows:
+            continue
+        checkpoint()
+        line = document.lines[row]
+        for column in word_offsets(line, word, letters(language)):
+            if not language or language.name == "markdown":
+                yield Use(row, column, "name")
+                continue
+            document.need(row, row + 1)
+            root = document.root
+            offset, done = offset + document.size(done, row), row
+            start = offset + _width(line[:column])
+            node = root.descendant_for_byte_range(start, start + width) or root
+            role = role_of(node, start, start + width, document.source, language)
+            yield Use(row, column, role, node)
+
+
+def _width(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def change_of(use: Use, old: str, new: str) -> Change:
+    return (use.row, use.column), (use.row, use.column + len(old)), new

@@ -1,0 +1,131 @@
+"""`:Replace`: exact text gives way to exact text."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from neovain.edits.steps.nearest import compare, nearest_passage
+from neovain.edits.steps.step import VerbStep
+from neovain.edits.steps.verbs import misuse
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.locations import Spot, listed, total
+from neovain.errors import EditFailed
+from neovain.messages.wording import counted, line_range
+from neovain.syntax.document import Change, Document, Point
+from neovain.system.deadline import checkpoint
+from neovain.text.lines import offsets_of
+
+
+class _Match(NamedTuple):
+    document: Document
+    start: Point
+    end: Point
+    is_done: bool
+    """It lies inside a copy of the new text."""
+
+    @property
+    def spot(self) -> Spot:
+        return self.document, self.start[0]
+
+
+def replace(scope: Scope, step: VerbStep) -> str:
+    expected = _expected(step.argument)
+    old, new = _halves(step.text or [])
+    matches = _find(scope, old, new)
+    if not matches:
+        raise EditFailed("no_match", "the old text was not found", *_explain(scope, old, new))
+    _check(scope, matches, expected)
+
+    changes: dict[Document, list[Change]] = {}
+    for match in matches:
+        changes.setdefault(match.document, []).append(_change(match, new))
+    document, row = matches[0].spot
+    if len(matches) == 1:
+        rows = line_range(range(row, row + len(old)))
+        report = f"replaced {counted(len(old), 'line')}, {scope.place(document, rows)}"
+    else:
+        report = f"replaced {total(len(matches), 'place', len(changes))}"
+    if done := [match.spot for match in matches if match.is_done]:
+        note = f"{report}; {len(done)} already had the new text around the old:"
+        report = "\n".join([note, *listed(scope, done, 3)])
+    for each, its_changes in changes.items():
+        each.change(its_changes)
+    scope.go(document, row)
+    return report
+
+
+def _expected(argument: str) -> int | None:
+    if argument == "all":
+        return None
+    count = argument or "1"
+    if not (count.isascii() and count.isdigit() and len(count) < 10 and int(count)):
+        raise misuse("Replace", "only a count or `all` may follow :Replace on its line")
+    return int(count)
+
+
+def _halves(text: list[str]) -> tuple[list[str], list[str]]:
+    dividers = [row for row, line in enumerate(text) if line.rstrip() == ":With"]
+    if len(dividers) != 1:
+        raise misuse("Replace", f"needs one line holding only :With, found {len(dividers)}")
+    old, new = text[: dividers[0]], text[dividers[0] + 1 :]
+    if old in ([], [""]):
+        raise misuse("Replace", "the old text is empty")
+    if old == new:
+        raise EditFailed("bad_step", "the old and the new text are the same")
+    return old, new
+
+
+def _find(scope: Scope, old: list[str], new: list[str]) -> list[_Match]:
+    wanted, result = "\n".join(old), "\n".join(new)
+    insets = list(offsets_of(result, wanted, overlapping=True))
+    matches = []
+    longest = max(old, key=len)
+    for document in scope.holding(longest):
+        checkpoint()
+        rows, reach = document.rows_with(longest) or [0], len(old) + len(new)
+        row, done = max(rows[0] - reach, 0), 0
+        text = "\n".join([*document.lines[row : rows[-1] + reach + 1], ""])
+        for offset in offsets_of(text, wanted, overlapping=True):
+            row, done = row + text.count("\n", done, offset), offset
+            column = offset - text.rfind("\n", 0, offset) - 1
+            end = row + len(old) - 1, len(old[-1]) + (column if len(old) == 1 else 0)
+            is_done = any(text.startswith(result, offset - n) for n in insets if n <= offset)
+            matches.append(_Match(document, (row, column), end, is_done))
+    return matches
+
+
+def _check(scope: Scope, matches: list[_Match], expected: int | None) -> None:
+    lines = listed(scope, (match.spot for match in matches), 10)
+    if all(match.is_done for match in matches):
+        message = "the new text is already there, and the old text is found only inside it"
+        raise EditFailed("no_match", message, *lines, "to apply it again, include more text")
+    for one, other in pairwise(matches):
+        if one.document is other.document and other.start < one.end:
+            hints = *listed(scope, [one.spot, other.spot]), "include more text"
+            raise EditFailed("ambiguous", "matches of the old text overlap", *hints)
+    found = len(matches)
+    if expected not in (None, found):
+        message = f"the old text matches {counted(found, 'time')}, not {expected}"
+        if expected and found < expected:
+            raise EditFailed("no_match", message, *lines)
+        raise EditFailed("ambiguous", message, *lines, f"include more text, or :Replace {found}")
+
+
+def _change(match: _Match, new: list[str]) -> Change:
+    lines, (row, column) = match.document.lines, match.end
+    if not new and match.start[1] == 0 and row < len(lines) and column == len(lines[row]):
+        return match.start, (row + 1, 0), ""
+    return match.start, match.end, "\n".join(new)
+
+
+def _explain(scope: Scope, old: list[str], new: list[str]) -> Iterator[str]:
+    # A short new text turns up by chance, so it counts only if it is there once.
+    if "".join(new).strip() and len(present := _find(scope, new, [])) == 1:
+        yield "the new text is already there:"
+        yield from listed(scope, [present[0].spot])
+    if nearest := nearest_passage([document.lines for document in scope.documents], old):
+        document = scope.documents[nearest[0]]
+        rows, notes = compare(old, document.lines, nearest[1], whole=False)
+        yield "nearest:"
+        yield from listed(scope, [(document, row) for row in rows])
+        yield from notes

@@ -1,0 +1,173 @@
+"""`:Rewrite`: code of one shape takes another."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from neovain.edits.steps.step import VerbStep
+from neovain.edits.steps.verbs import misuse
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.locations import Spot, listed, nearest_spots, total
+from neovain.edits.verbs.rewrite.arguments import fits
+from neovain.edits.verbs.rewrite.calls import callee_of, calls
+from neovain.edits.verbs.rewrite.grammars import parse
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Finder, Token, literals, tokenize
+from neovain.edits.verbs.rewrite.template import WHOLE, Writer
+from neovain.edits.verbs.rewrite.validate import lost_comments, write_checked
+from neovain.errors import EditFailed
+from neovain.messages.wording import counted
+from neovain.syntax.document import Document, LineEdit
+from neovain.system.deadline import checkpoint
+
+_STATEMENTS = (b"throw", b"return", b"var", b"let", b"const", b"import", b"use")
+
+
+class _Rule(NamedTuple):
+    pattern: list[Token]
+    result: list[Token]
+
+
+def rewrite(scope: Scope, step: VerbStep) -> str:
+    rule = _parse(step.argument)
+    writers: dict[Document, Writer] = {}
+    left: list[Spot] = []
+    missed: list[Spot] = []
+    callee, needed = callee_of(rule.pattern), literals(rule.pattern)
+    words = [
+        word.decode(errors="surrogateescape")
+        for word in (needed[0], callee and callee.name)
+        if word
+    ]
+    for document in scope.documents:
+        checkpoint()
+        if not (any(map(document.holds, words)) and document.language):
+            continue
+        if document.folds:
+            document.need_rows(row for word in words for row in document.rows_with(word))
+        excerpt = document.excerpt()
+        rows = document.shown_rows
+        source = "\n".join([*excerpt.lines, ""]).encode(errors="surrogateescape")
+        may_match = all(text in source for text in needed)
+        if not (may_match or (callee and callee.name in source)):
+            continue
+        root = parse(source, document.language, excerpt.root)
+        matches = []
+        spelled: set[int] = set()
+        finder = Finder(rule.pattern, root, source)
+        found = finder.matches() if may_match else []
+        for node in finder.candidates if document.folds else ():
+            document.need(
+                rows[node.start_point.row], rows[min(node.end_point.row, len(rows) - 1)] + 1
+            )
+        for match in found:
+            spelled.update(piece.start for piece in match.pieces if not piece.token.is_variable)
+            if fits(match, rule.pattern, rule.result):
+                matches.append(match)
+            else:
+                left.append((document, rows[match.row]))
+        row = done = 0
+        for start in calls(callee, root, source, document.language) if callee else ():
+            if start not in spelled:
+                row, done = row + source.count(b"\n", done, start), start
+                missed.append((document, rows[row]))
+        if matches:
+            writers[document] = write_checked(scope, excerpt, source, matches, rule.result)
+    notes = _listing(scope, f"left {len(left)} with a keyword or unpacked argument:", left)
+    if not writers:
+        raise EditFailed("no_match", "no code matches the pattern", *notes or _explain(scope, rule))
+
+    if callee:
+        heading = f"left {counted(len(missed), 'other call')} of {callee.name.decode()}:"
+        notes += _listing(scope, heading, missed)
+    lost = [
+        (each, each.shown_rows[row])
+        for each, writer in writers.items()
+        for row in lost_comments(writer)
+    ]
+    if lost and not step.bang:
+        hints = *listed(scope, lost), "move them first, or let :Rewrite! drop them"
+        raise EditFailed("bad_step", "the result has no place for these comments", *hints)
+    notes += _listing(scope, "dropped the comments on:", lost)
+    count = sum(len(writer.matches) for writer in writers.values())
+    report = f"rewrote {total(count, 'place', len(writers))}"
+    if wrapped := sum(len(writer.wrap) for writer in writers.values()):
+        report += f"; added parentheses to keep the meaning: {wrapped}"
+    first = next(iter(writers))
+    row = first.shown_rows[writers[first].matches[0].row]
+    for document, writer in writers.items():
+        document.edit(list(_edits(document, writer)))
+    scope.go(first, row)
+    return "\n".join([report, *notes])
+
+
+def _parse(argument: str) -> _Rule:
+    tokens = tokenize(argument)
+    arrows = list(_arrows(tokens, "==>")) or list(_arrows(tokens, "=>"))
+    if not arrows:
+        raise misuse("Rewrite", "no => outside brackets and strings")
+    if len(arrows) > 1:
+        hint = "write the one between PATTERN and RESULT as ==>"
+        raise EditFailed("ambiguous", f"{len(arrows)} arrows could end the pattern", hint)
+    pattern, result = tokens[: arrows[0].start], tokens[arrows[0].stop :]
+    if not literals(pattern):
+        raise misuse("Rewrite", "the pattern needs some code besides variables")
+    if not result:
+        raise misuse("Rewrite", "the result is empty")
+    names = dict.fromkeys(token.name for token in pattern if token.name)
+    for token in result:
+        if token.is_variable and token.name not in names:
+            hint = f"it captures {b', '.join(names).decode() or 'nothing'}; a plain $ is \\$"
+            raise EditFailed(
+                "bad_step", f"the pattern does not capture {token.text.decode()}", hint
+            )
+    return _Rule(pattern, result)
+
+
+def _arrows(tokens: list[Token], arrow: str) -> Iterator[range]:
+    depth = 0
+    for index, token in enumerate(tokens):
+        depth += (token.text in OPENERS) - (token.text in CLOSERS)
+        rest = tokens[index + 1 : index + len(arrow)]
+        spelled = token.text + b"".join(each.space + each.text for each in rest)
+        is_comparison = index and not token.space and tokens[index - 1].text == b"<"
+        if not depth and spelled == arrow.encode() and not is_comparison:
+            yield range(index, index + len(arrow))
+
+
+def _edits(document: Document, writer: Writer) -> Iterator[LineEdit]:
+    """Only the rows that hold a match, so that all others keep their marks and line endings."""
+    lines = writer.out.decode(errors="surrogateescape").split("\n")
+    results = {placed.key[0]: placed for placed in writer.placed if placed.key[1] == WHOLE}
+    edits: list[tuple[int, int, int, int]] = []
+    row = offset = done = 0
+    for number, match in enumerate(writer.matches):
+        node = match.node
+        if match.start < done or number not in results:
+            continue
+        placed, done = results[number], node.end_byte
+        first = row + writer.out.count(b"\n", offset, placed.start)
+        row, offset = first + writer.out.count(b"\n", placed.start, placed.end), placed.end
+        start = match.row
+        if edits and start < edits[-1][1]:
+            start, _, first, _ = edits.pop()
+        edits.append((start, node.end_point.row + 1, first, row + 1))
+    rows = document.shown_rows
+    for start, stop, first, last in edits:
+        yield rows[start], rows[start] + stop - start, lines[first:last]
+
+
+def _listing(scope: Scope, heading: str, spots: list[Spot]) -> list[str]:
+    return [heading, *listed(scope, spots, 3)] if spots else []
+
+
+def _explain(scope: Scope, rule: _Rule) -> list[str]:
+    documents = [document for document in scope.documents if document.language]
+    if not documents:
+        return [f"there is no grammar for {scope.current.name}; use :Replace or :s"]
+    text = b"".join(
+        b"\0" if token.is_variable else token.space + token.text for token in rule.pattern
+    )
+    wanted = max(text.decode(errors="replace").split("\0"), key=len)
+    hints = _listing(scope, "nearest:", nearest_spots(documents, wanted))
+    if rule.pattern[0].text in _STATEMENTS and rule.pattern[-1].text != b";":
+        return [*hints, "a statement includes its ;: end the pattern and the result with one"]
+    return [*hints, "a pattern spells a whole node; $X is one node, $$$X any number, in capitals"]

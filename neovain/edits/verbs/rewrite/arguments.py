@@ -1,0 +1,77 @@
+"""Arguments such as `key=1` and `*rest`, which are no values and cannot go just anywhere."""
+
+import re
+from typing import TYPE_CHECKING
+
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Match, Piece, Token
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NO_VALUES = (
+    *("keyword_argument", "block_argument", "splat", "splat_argument", "spread_element"),
+    *("spread_expression", "variadic_argument", "variadic_unpacking"),
+)
+_KEYWORD = rb",(?:\w+:(?!:)|\*\*|&|:\w+=>)"
+# Go's and Ruby's grammars let anything follow these. The languages allow only this.
+_FOLLOWERS = {
+    "variadic_argument": rb",?\Z",
+    "block_argument": rb",?\Z",
+    "hash_splat_argument": rb",?\Z|" + _KEYWORD,
+    "pair": rb",?\Z|" + _KEYWORD,
+}
+
+
+def fits(match: Match, pattern: list[Token], result: list[Token]) -> bool:
+    """Whether each of them stays the argument that it was."""
+    for piece in match.pieces:
+        token = piece.token
+        last = _last_node(match.node, piece) if token.is_variable else None
+        if not last or not _is_no_value(last):
+            continue
+        if not token.is_many and _seat(token, pattern) != _seat(token, result):
+            return False
+        allowed = _FOLLOWERS.get(last.type, b"") if token.name else b""
+        tails = _tails(token, result) - _tails(token, pattern)
+        if not all(re.match(allowed, tail) for tail in tails):
+            return False
+    return True
+
+
+def _last_node(within: "Node", piece: Piece) -> "Node | None":
+    node = within.descendant_for_byte_range(piece.start, piece.end)
+    if not node or piece.kind:
+        return node
+    return next((child for child in node.children if child.end_byte == piece.end), None)
+
+
+def _is_no_value(node: "Node") -> bool:
+    if node.type == "pair":
+        return bool(node.parent and node.parent.type == "argument_list")
+    if node.type in ("argument", "value_argument"):
+        return any(child.type in (":", "=", "*") for child in node.children)
+    return node.type.endswith(_NO_VALUES)
+
+
+def _seat(variable: Token, tokens: list[Token]) -> list[tuple[int, bool]]:
+    """For each use, how many variables come before it and whether it is a whole argument."""
+    texts = [b"", *(token.text for token in tokens), b""]
+    return [
+        (
+            sum(each.is_variable for each in tokens[:index]),
+            texts[index] in (b",", *OPENERS) and texts[index + 2] in (b",", *CLOSERS),
+        )
+        for index, token in enumerate(tokens)
+        if token.text == variable.text
+    ]
+
+
+def _tails(variable: Token, tokens: list[Token]) -> set[bytes]:
+    """For each use, the next argument of its list, with the comma."""
+    tails = set()
+    for index, token in enumerate(tokens):
+        if token.text == variable.text:
+            rest = b"".join(each.text for each in tokens[index + 1 :])
+            found = re.match(rb",?[^,)\]}]*", rest)
+            tails.add(found[0] if found else b"")
+    return tails

@@ -1,0 +1,234 @@
+"""Code patterns, and where they match.
+
+A pattern is never parsed: it is a row of tokens, which must spell one whole node of the file's
+tree, while each variable covers whole nodes. So a fragment works in every grammar, and a match
+knows where each token stands, which is what keeping its layout takes.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from neovain.edits.verbs.rewrite.grammars import true_callee
+from neovain.syntax.identifiers import is_text
+from neovain.syntax.nodes import is_comment, is_string
+from neovain.system.deadline import checkpoint
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+OPENERS = (b"(", b"[", b"{")
+CLOSERS = (b")", b"]", b"}")
+GENERATOR = "generator_expression"
+"""In Python's `sum(x for x in y)` the argument has no node without the call's parentheses."""
+
+_VARIABLE = rb"\$\$\$[A-Z0-9_]*|\$[A-Z_][A-Z0-9_]*(?![a-z0-9_A-Z])"
+_STRING = rb""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+_WORD = rb"[\w\x80-\xff]"
+# These are spelled like calls.
+_SIGNATURES = ("function_declarator", "method_signature", "method_elem")
+# These are spelled like assignments, but for the spaces.
+_KEYWORDS = ("keyword_argument", "default_parameter")
+
+
+class Token(NamedTuple):
+    text: bytes
+    space: bytes
+    """What was typed before it."""
+    is_variable: bool = False
+    is_quoted: bool = False
+    """A variable inside a string."""
+
+    @property
+    def is_many(self) -> bool:
+        return self.is_variable and self.text.startswith(b"$$$")
+
+    @property
+    def name(self) -> bytes:
+        """Empty for a literal, and for `$_` and `$$$`, which capture nothing."""
+        return self.text if self.is_variable and self.text.strip(b"$_") else b""
+
+
+class Piece(NamedTuple):
+    """A token of the pattern, and the bytes that it matched."""
+
+    token: Token
+    start: int
+    end: int
+    kind: str = ""
+    """Of the node, if it is a variable that covers just one."""
+
+
+class Match(NamedTuple):
+    node: "Node"
+    pieces: tuple[Piece, ...]
+    """An empty `$$$REST` has none, nor has its comma."""
+
+    @property
+    def start(self) -> int:
+        """Later than the node's, if that is a misread call."""
+        return self.pieces[0].start
+
+    @property
+    def row(self) -> int:
+        first = self.node.descendant_for_byte_range(self.start, self.start + 1) or self.node
+        return first.start_point.row
+
+
+def tokenize(code: str) -> list[Token]:
+    tokens = []
+    scanner = rb"(\s*)(?:(%b)|(%b)|(\\\$|%b+|\S))" % (_VARIABLE, _STRING, _WORD)
+    for space, variable, string, other in re.findall(
+        scanner, code.encode(errors="surrogateescape")
+    ):
+        if not string:
+            tokens.append(Token(variable or other.replace(b"\\$", b"$"), space, bool(variable)))
+            continue
+        for index, part in enumerate(re.split(rb"(?<![\\$])(%b)" % _VARIABLE, string)):
+            if text := part.replace(b"\\$", b"$"):
+                tokens.append(Token(text, b"" if index else space, index % 2 == 1, True))
+    return tokens
+
+
+def literals(pattern: list[Token]) -> list[bytes]:
+    """What every match holds, the likely rarest first."""
+    texts = [token.text for token in pattern if not token.is_variable]
+    if any(token.is_many for token in pattern):
+        texts = [text for text in texts if text != b","]
+    return sorted(dict.fromkeys(texts), key=len, reverse=True)
+
+
+class Finder:
+    def __init__(self, pattern: list[Token], root: "Node", source: bytes) -> None:
+        self.pattern, self.root, self.source = pattern, root, source
+        self.candidates: list[Node] = []
+        """The nodes that start and end as the pattern does, whether they match or not."""
+        self._blank = re.compile(rb"(?:\s|\\\n)*")
+        self._mid_word = re.compile(rb"(?<=%b)%b" % (_WORD, _WORD))
+
+    def matches(self) -> list[Match]:
+        """In order of their starts, a match ahead of those inside it."""
+        found: dict[tuple[int, int], Match | None] = {}
+        seen = set()
+        for hit in re.finditer(re.escape(literals(self.pattern)[0]), self.source):
+            node = self.root.descendant_for_byte_range(*hit.span())
+            while node and node.id not in seen:
+                seen.add(node.id)
+                for first in (true_callee(node), node):
+                    if first and (span := (first.start_byte, -node.end_byte)) not in found:
+                        found[span] = self._match(node, first.start_byte)
+                        if found[span]:
+                            break
+                node = node.parent
+        return [match for _, match in sorted(found.items()) if match]
+
+    def _match(self, node: "Node", start: int) -> Match | None:
+        first, last = (
+            b"" if t.is_variable else t.text for t in (self.pattern[0], self.pattern[-1])
+        )
+        if not (
+            self.source.startswith(first, start) and self.source.endswith(last, 0, node.end_byte)
+        ):
+            return None
+        self.candidates.append(node)
+        pieces = next(self._continue(node, 0, start, ()), None)
+        return Match(node, pieces) if pieces and not self._is_lookalike(node) else None
+
+    def _is_lookalike(self, node: "Node") -> bool:
+        if node.type in _KEYWORDS:
+            return any(token.text == b"=" and token.space for token in self.pattern)
+        is_quoted = is_string(node) and any(token.is_quoted for token in self.pattern)
+        return node.type in _SIGNATURES or (is_text(node) and not is_quoted)
+
+    def _continue(
+        self, node: "Node", index: int, offset: int, pieces: tuple[Piece, ...]
+    ) -> Iterator[tuple[Piece, ...]]:
+        """Each way in which the tokens from `index` on spell the rest of `node`."""
+        # A loop over plain tokens, so that only variables deepen the recursion.
+        checkpoint()
+        while index < len(self.pattern):
+            token = self.pattern[index]
+            if skipped := self._may_be_empty(index):
+                yield from self._continue(node, index + skipped, offset, pieces)
+            start = self._start_of(index, node, offset)
+            if token.is_variable:
+                for piece in self._captures(token, node, start):
+                    if self._agrees(piece, pieces):
+                        yield from self._continue(node, index + 1, piece.end, (*pieces, piece))
+                return
+            offset = start + len(token.text)
+            if not self.source.startswith(token.text, start, node.end_byte):
+                return
+            if not token.is_quoted and self._mid_word.match(self.source, offset):
+                return
+            index, pieces = index + 1, (*pieces, Piece(token, start, offset))
+        if offset == node.end_byte and self._repeats_are_whole(pieces):
+            yield pieces
+
+    def _may_be_empty(self, index: int) -> int:
+        """How many tokens an empty `$$$REST` here would take along."""
+        token, *rest = self.pattern[index : index + 2]
+        if token.is_many:
+            return 2 if rest and rest[0].text == b"," and self._opens_list(index) else 1
+        return 2 if token.text == b"," and rest and rest[0].is_many else 0
+
+    def _opens_list(self, index: int) -> bool:
+        return not index or self.pattern[index - 1].text != b","
+
+    def _start_of(self, index: int, node: "Node", offset: int) -> int:
+        token = self.pattern[index]
+        if index and token.is_quoted and self.pattern[index - 1].is_quoted and not token.space:
+            return offset
+        start = self._skip_layout(node, offset)
+        if token.text in CLOSERS and self.source.startswith(b",", start) and not _is_single(node):
+            return self._skip_layout(node, start + 1)
+        return start
+
+    def _skip_layout(self, node: "Node", offset: int) -> int:
+        while True:
+            blank = self._blank.match(self.source, offset)
+            offset = blank.end() if blank else offset
+            if self.source[offset : offset + 1] not in b"#/-<":
+                return offset
+            comment = next(filter(is_comment, _starting_at(node, offset)), None)
+            if not comment:
+                return offset
+            offset = comment.end_byte
+
+    def _captures(self, token: Token, node: "Node", start: int) -> Iterator[Piece]:
+        for first in _starting_at(node, start):
+            if first.is_named:
+                yield Piece(token, start, first.end_byte, first.type)
+            outer = first.parent
+            if outer and outer.type == GENERATOR and first == outer.named_child(0):
+                yield Piece(token, start, outer.named_children[-1].end_byte, GENERATOR)
+            last = first.next_sibling if token.is_many and first.type not in ")]}," else None
+            while last:
+                if last.is_named and not is_comment(last):
+                    yield Piece(token, start, last.end_byte)
+                last = last.next_sibling
+
+    def _agrees(self, piece: Piece, earlier: tuple[Piece, ...]) -> bool:
+        """A variable that is used twice stands for the same text."""
+        name, text = piece.token.name, self.source[piece.start : piece.end]
+        twins = (each for each in earlier if name and each.token.name == name)
+        return all(self.source[twin.start : twin.end] == text for twin in twins)
+
+    def _repeats_are_whole(self, pieces: tuple[Piece, ...]) -> bool:
+        """Nor is it empty in one place only."""
+        names = [piece.token.name for piece in pieces]
+        wanted = [token.name for token in self.pattern]
+        return all(names.count(name) == wanted.count(name) for name in names if name)
+
+
+def _starting_at(node: "Node", offset: int) -> Iterator["Node"]:
+    """The nodes below `node` that start there, the smallest first."""
+    inner = node.descendant_for_byte_range(offset, offset + 1) if offset < node.end_byte else None
+    while inner and inner != node and inner.start_byte == offset:
+        yield inner
+        inner = inner.parent
+
+
+def _is_single(node: "Node") -> bool:
+    """In `(a,)` the comma is more than layout."""
+    return node.type.startswith("tuple") and node.named_child_count == 1

@@ -1,0 +1,146 @@
+"""Write a rewrite's result in the layout of the code that it replaces."""
+
+import re
+from bisect import bisect_left
+from typing import TYPE_CHECKING, NamedTuple
+
+from neovain.edits.verbs.rewrite.gaps import Gaps, Span
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Match, Piece, Token
+from neovain.syntax.nodes import is_string
+from neovain.system.deadline import checkpoint
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Key = tuple[int, int]
+"""A match's number, and the index of a token in its result, or WHOLE."""
+WHOLE = -1
+
+
+class Placed(NamedTuple):
+    """Where code that should stay in one piece has landed."""
+
+    key: Key
+    start: int
+    end: int
+    is_run: bool
+    """It is several nodes side by side."""
+    kind: str
+    """Of the node that it stands for: the capture that it starts with, or else the match."""
+
+
+class Writer:
+    """Copies a source into `out`, with the result in place of each match."""
+
+    def __init__(
+        self, root: "Node", source: bytes, matches: list[Match], result: list[Token], wrap: set[Key]
+    ) -> None:
+        self.root, self.source, self.matches, self.result = root, source, matches, result
+        self.wrap = wrap
+        """What gets parentheses."""
+        self.out = bytearray()
+        self.placed: list[Placed] = []
+        self.copied: list[Span] = []
+        self._starts = [match.start for match in matches]
+
+    def write(self, start: int, end: int, after: int = -1) -> None:
+        """Rewrite a stretch of the source, using the matches that follow number `after`."""
+        indents = _indent_at(self.source, start), _indent_at(self.out, len(self.out))
+        number = max(bisect_left(self._starts, start), after + 1)
+        while number < len(self.matches) and self._starts[number] < end:
+            node = self.matches[number].node
+            if start <= self._starts[number] and node.end_byte <= end:
+                self._copy((start, self._starts[number]), *indents)
+                self._write_result(number)
+                start = node.end_byte
+            number += 1
+        self._copy((start, end), *indents)
+
+    def _copy(self, span: Span, old_indent: bytes, new_indent: bytes) -> None:
+        self.copied.append(span)
+        done, end = span
+        if old_indent != new_indent:
+            for found in re.compile(b"\n%b(?!\n)" % old_indent).finditer(self.source, done, end):
+                if not self._is_in_string(found.start()):
+                    self.out += self.source[done : found.start() + 1] + new_indent
+                    done = found.end()
+        self.out += self.source[done:end]
+
+    def _is_in_string(self, offset: int) -> bool:
+        node = self.root.descendant_for_byte_range(offset, offset + 1)
+        while node and not is_string(node):
+            node = node.parent
+        return node is not None
+
+    def _write_result(self, number: int) -> None:
+        checkpoint()
+        node, pieces = self.matches[number]
+        captures = {piece.token.name: piece for piece in reversed(pieces)}
+        tokens = _without_empty(self.result, captures)
+        gaps = Gaps(self.source, pieces, tokens)
+        indents = _indent_at(self.source, pieces[0].start), _indent_at(self.out, len(self.out))
+        start = self._open((number, WHOLE))
+        remarks: list[Span] = []
+        for index, token in enumerate(tokens):
+            for part in gaps.before(index):
+                if isinstance(part, bytes):
+                    self.out += part
+                    continue
+                while remarks and self.source.startswith(b"\n", part[0]):
+                    self._copy(remarks.pop(0), *indents)
+                self._copy(part, *indents)
+            if not token.is_variable:
+                self.out += token.text
+                continue
+            piece, key = captures[token.name], (number, index)
+            inner = self._open(key)
+            self.write(piece.start, piece.end, number)
+            if not _is_spliced(tokens, index):
+                self._close(key, inner, not piece.kind, piece.kind)
+            remarks += gaps.remarks.pop(token.name, [])
+        is_run = any(token.text in (b",", b";") for token in _outside_brackets(tokens))
+        kind = captures[tokens[0].name].kind if tokens and tokens[0].is_variable else node.type
+        self._close((number, WHOLE), start, is_run, kind)
+
+    def _open(self, key: Key) -> int:
+        self.out += b"(" * (key in self.wrap)
+        return len(self.out)
+
+    def _close(self, key: Key, start: int, is_run: bool, kind: str) -> None:
+        if start < len(self.out):
+            self.placed.append(Placed(key, start, len(self.out), is_run, kind))
+        self.out += b")" * (key in self.wrap)
+
+
+def _outside_brackets(tokens: list[Token]) -> list[Token]:
+    depth, outside = 0, []
+    for token in tokens:
+        depth += (token.text in OPENERS) - (token.text in CLOSERS)
+        outside += [] if depth else [token]
+    return outside
+
+
+def _without_empty(result: list[Token], captures: dict[bytes, Piece]) -> list[Token]:
+    """Drop each `$$$REST` that captured nothing, and one comma beside it."""
+    tokens = list(result)
+    for index in reversed(range(len(result))):
+        if index < len(tokens) and tokens[index].is_many and tokens[index].name not in captures:
+            space = tokens.pop(index).space
+            if index and tokens[index - 1].text == b",":
+                del tokens[index - 1]
+            elif index < len(tokens) and tokens[index].text == b",":
+                del tokens[index]
+                tokens[index : index + 1] = [t._replace(space=space) for t in tokens[index:][:1]]
+    return tokens
+
+
+def _is_spliced(tokens: list[Token], index: int) -> bool:
+    """The capture becomes part of a string or of a longer name, as in `get_$X`."""
+    token = tokens[index]
+    is_glued = index and not token.space and re.search(rb"\w$", tokens[index - 1].text)
+    return token.is_quoted or bool(is_glued)
+
+
+def _indent_at(text: bytes | bytearray, offset: int) -> bytes:
+    line = bytes(text[text.rfind(b"\n", 0, offset) + 1 : offset])
+    return line[: len(line) - len(line.lstrip(b" \t"))]

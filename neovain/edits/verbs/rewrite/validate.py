@@ -1,0 +1,116 @@
+"""Check that a rewrite's outcome means what its result says, and has kept its comments."""
+
+import warnings
+from typing import TYPE_CHECKING
+
+from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.locations import listed
+from neovain.edits.verbs.rewrite import javascript
+from neovain.edits.verbs.rewrite.grammars import is_operation, parse, true_callee
+from neovain.edits.verbs.rewrite.pattern import GENERATOR, Match, Token
+from neovain.edits.verbs.rewrite.template import WHOLE, Key, Placed, Writer
+from neovain.errors import EditFailed
+from neovain.messages.wording import clip
+from neovain.syntax.document import Document
+from neovain.syntax.nodes import is_comment
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def write_checked(
+    scope: Scope, document: Document, source: bytes, matches: list[Match], result: list[Token]
+) -> Writer:
+    """Parse the outcome, and put parentheses around whatever its neighbours have pulled apart."""
+    language = document.language
+    assert language
+    has_parentheses = not language.is_data and language.name != "bash"
+    wrap: set[Key] = set()
+    while True:
+        writer = Writer(document.root, source, matches, result, wrap)
+        writer.write(0, len(source))
+        root = parse(bytes(writer.out), language)
+        if language.name in javascript.LANGUAGES:
+            for placed in writer.placed:
+                if placed.key in wrap and javascript.is_called(root, placed):
+                    problem = "needs parentheses, which would call what is before it; add a ; there"
+                    raise _refusal(writer, placed.start, problem, scope, document)
+            if misread := javascript.misread(root, writer, language) - wrap:
+                wrap |= misread
+                continue
+        torn = [placed for placed in writer.placed if not _is_intact(root, placed)]
+        if not torn:
+            break
+        for placed in torn:
+            if placed.key in wrap or placed.is_run or not has_parentheses:
+                raise _refusal(writer, placed.start, "would not parse as written", scope, document)
+        # Parentheses around a capture often mend the result around it too.
+        keys = {placed.key for placed in torn}
+        wrap |= {key for key in keys if key[1] != WHOLE} or keys
+    if root.has_error and not document.root.has_error:
+        while broken := next((child for child in root.children if child.has_error), None):
+            root = broken
+        raise _refusal(writer, root.end_byte, "would not parse", scope, document)
+    error = _python_error(writer.out) if language.name == "python" else None
+    if error and not _python_error(source):
+        offset = sum(map(len, writer.out.splitlines(keepends=True)[: error.lineno or 1]))
+        raise _refusal(writer, offset - 1, f"is not valid: {error.msg}", scope, document)
+    return writer
+
+
+def _is_intact(root: "Node", placed: Placed) -> bool:
+    node = root.descendant_for_byte_range(placed.start, placed.end) or root
+    callee = true_callee(node)
+    if node.byte_range == (placed.start, placed.end):
+        return not node.is_error and not (callee and _is_split(node))
+    if callee and (callee.start_byte, node.end_byte) == (placed.start, placed.end):
+        return True
+    return (
+        (placed.is_run or node.type == GENERATOR)
+        and any(child.start_byte == placed.start for child in node.children)
+        and any(child.end_byte == placed.end for child in node.children)
+    )
+
+
+def _is_split(call: "Node") -> bool:
+    """A misread `1 + f(x)` is one node even in `1 + f(x) * 2`, and so is `-f(x)` in `-f(x).y`."""
+    outer = call.parent or call
+    is_binary = call.children[0].child_count > 2
+    return outer.type == "navigation_expression" or (is_binary and is_operation(outer))
+
+
+def _python_error(source: bytes | bytearray) -> SyntaxError | None:
+    """The grammar lets a positional argument follow a keyword, and a line end after `+`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError):
+        pass  # too odd for Python to judge
+    return None
+
+
+def _refusal(
+    writer: Writer, offset: int, problem: str, scope: Scope, document: Document
+) -> EditFailed:
+    """Blame the last result that starts by this offset of the outcome."""
+    results = [placed for placed in writer.placed if placed.key[1] == WHOLE]
+    earlier = [placed for placed in results if placed.start <= offset] or results[:1]
+    blamed = max(earlier, key=lambda placed: placed.start)
+    spot = document, writer.matches[blamed.key[0]].row
+    text = " ".join(writer.out[blamed.start : blamed.end].decode(errors="replace").split())
+    hints = *listed(scope, [spot]), f"would become: {clip(text, 100)}"
+    return EditFailed("bad_step", f"the result {problem}", *hints)
+
+
+def lost_comments(writer: Writer) -> list[int]:
+    """Their rows."""
+    rows, nodes = set(), [match.node for match in writer.matches]
+    while nodes:
+        node = nodes.pop()
+        if not is_comment(node):
+            nodes += node.children
+        elif not any(start <= node.start_byte < end for start, end in writer.copied):
+            rows.add(node.start_point.row)
+    return sorted(rows)

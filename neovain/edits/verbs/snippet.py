@@ -1,0 +1,132 @@
+"""Text on its way to a new place, and the indent that it gets there."""
+
+import os
+from typing import NamedTuple
+
+from neovain.edits.verbs.spacing import Spacing, block_weight
+from neovain.syntax.blocks import Block
+from neovain.syntax.document import Document, Point
+from neovain.syntax.indent import detect_indent
+from neovain.syntax.positions import code_end, string_rows
+from neovain.text.lines import indent_of, text_above, text_below
+
+
+class Payload(NamedTuple):
+    lines: list[str]
+    indent: str
+    """That of its outermost lines."""
+    frozen: set[int]
+    """Rows that begin inside a string."""
+    end: Point
+    """Where a separating comma would go."""
+    head: int = 0
+    """The first row after its comments."""
+    weight: str = ""
+    spacing: Spacing | None = None
+    has_semicolon: bool = False
+    """These three are known for a block that was in a file."""
+    gap: int | None = None
+    """The blank lines to have on each side, if that is settled."""
+
+    @classmethod
+    def of(cls, block: Block) -> "Payload":
+        document, first, (row, column) = block.document, block.first, block.code_end
+        lines = document.lines[first : block.last + 1]
+        if not block.ends_line:
+            lines = [*lines[: row - first], lines[row - first][:column]]
+        elif block.comma:
+            line, at = lines[block.comma[0] - first], block.comma[1]
+            lines[block.comma[0] - first] = line[:at] + line[at + 1 :]
+        if not block.starts_line:
+            column += (len(block.indent) - block.start[1]) * (row == first)
+            lines[0] = block.indent + lines[0][block.start[1] :]
+        frozen = {row - first for row in string_rows(document, first, block.last)} - {0}
+        return cls(
+            lines,
+            block.indent,
+            frozen,
+            (row - first, column),
+            block.start[0] - first,
+            block_weight(block),
+            Spacing(block.body, block.index),
+            block.has_semicolon,
+        )
+
+    @classmethod
+    def typed(cls, text: list[str], document: Document, *, for_list: bool = False) -> "Payload":
+        """Text that a step brought for `document`, with the same kind of indent as that has."""
+        lines = text[text_below(text, -1) : text_above(text, len(text)) + 1]
+        alone = Document(document.name, lines)
+        alone.language = document.language
+        frozen = string_rows(alone, 0, len(lines) - 1)
+        free = [row for row, line in enumerate(lines) if line.strip() and row not in frozen]
+        lines = [line if line.strip() or row in frozen else "" for row, line in enumerate(lines)]
+        indent = ""
+        if not is_prose(document):
+            indents = [indent_of(lines[row]) for row in free if lines[row][0] != "#"]
+            indent = os.path.commonprefix(indents)  # noqa: RUF071 (these are not paths)
+            lines = _in_style(lines, free, indent, indent_unit(document))
+        alone = Document(document.name, lines)
+        alone.language = document.language
+        row, column = code_end(alone, (len(lines), 0))
+        if for_list and lines[row][column - 1 : column] == ",":
+            column -= 1
+            lines[row] = lines[row][:column] + lines[row][column + 1 :]
+        return cls(lines, indent, frozen, (row, column))
+
+    @classmethod
+    def verbatim(cls, text: list[str]) -> "Payload":
+        """Text that is only data where it lands."""
+        indent = os.path.commonprefix([indent_of(line) for line in text if line.strip()])  # noqa: RUF071
+        return cls(text, indent, set(), (len(text) - 1, len(text[-1])))
+
+    def placed(self, indent: str, separator: str = "") -> list[str]:
+        lines = self.lines.copy()
+        if separator:
+            row, column = self.end
+            lines[row] = f"{lines[row][:column]}{separator}{lines[row][column:]}"
+        return reindented(lines, self.indent, indent, self.frozen)
+
+
+def reindented(lines: list[str], old: str, new: str, frozen: set[int]) -> list[str]:
+    """Lines that are outdented already, such as `#endif`, stay where they are."""
+    return [
+        new + line[len(old) :]
+        if line.strip() and line.startswith(old) and row not in frozen
+        else line
+        for row, line in enumerate(lines)
+    ]
+
+
+def indent_unit(document: Document) -> str:
+    if not document.indent_unit:
+        if not (document.holds("\t") or document.holds("  ")) or not any(
+            line.startswith(("\t", "  ")) for line in document.lines
+        ):
+            return "\t" if document.name.endswith((".go", "Makefile")) else ""
+        document.indent_unit = " " * detect_indent(document.lines[:5000], None).width or "\t"
+    return document.indent_unit
+
+
+def is_prose(document: Document) -> bool:
+    return bool(document.language and document.language.name == "markdown")
+
+
+def _in_style(lines: list[str], rows: list[int], base: str, unit: str) -> list[str]:
+    """Turn the levels of the text into the file's own, unless some indent is not whole levels."""
+    inner = {row: indent_of(lines[row])[len(base) :] for row in rows if lines[row].startswith(base)}
+    level = min(
+        (indent for indent in inner.values() if len(indent.expandtabs()) > 1), key=len, default=""
+    )
+    if not level or not unit or level == unit or len(level) > 4:
+        return lines
+    if (
+        any(indent != level * (len(indent) // len(level)) for indent in inner.values())
+        and "\t" not in level + unit
+    ):
+        return lines
+    lines = lines.copy()
+    for row, indent in inner.items():
+        levels = (len(indent) - len(indent.lstrip(level[0]))) // len(level)
+        lines[row] = base + unit * levels + lines[row][len(base) + levels * len(level) :]
+    return lines

@@ -1,0 +1,205 @@
+"""From a target to the blocks that it names."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from neovain.edits.steps.patterns import required_text
+from neovain.edits.steps.verbs import Target, as_target
+from neovain.edits.verbs.context import Scope
+from neovain.errors import EditFailed, Miss
+from neovain.messages.wording import clip, line_range
+from neovain.syntax.blocks import Block
+from neovain.syntax.definitions import block_at, definitions
+from neovain.syntax.document import Document
+from neovain.text.lines import indent_of
+
+_MOST_LISTED = 10
+
+
+def find_block(scope: Scope, target: Target, *, with_body: bool = False) -> Block:
+    """A name gives its neighbours of the same name too; a line picks out one of them.
+
+    `with_body` passes over a function's prototypes.
+    """
+    if target.form == "glob":
+        raise EditFailed("bad_step", f"only :Delete and :Show take a glob such as {target.typed}")
+    if target.form == "name":
+        return _named(*_in_its_file(scope, target), with_body)
+    if target.form == "cursor":
+        return _at(scope.current, scope.current.cursor)
+    found = _lines(scope, target)
+    if len(found) > 1:
+        rows = [
+            f"  {scope.place(d, row + 1)}:{clip(d.lines[row], 100)}"
+            for d, row in found[:_MOST_LISTED]
+        ]
+        raise EditFailed("ambiguous", f"{len(found)} lines match {target.typed}", *rows)
+    return _at(*found[0], target.value)
+
+
+def find_blocks(scope: Scope, targets: list[Target]) -> list[Block]:
+    """In order, leaving out any that lies inside another."""
+    found = []
+    for target in targets:
+        if target.form == "glob":
+            found += _globbed(*_in_its_file(scope, target))
+        elif target.form == "lines":
+            found += [_at(*line, target.value) for line in _lines(scope, target)]
+        else:
+            found.append(find_block(scope, target))
+    order = {id(document): number for number, document in enumerate(scope.documents)}
+    outermost: list[Block] = []
+    for block in sorted(found, key=lambda b: (order.get(id(b.document), -1), b.start, -b.last)):
+        if not (outermost and holds(outermost[-1], block)):
+            outermost.append(block)
+    return outermost
+
+
+def holds(outer: Block, inner: Block) -> bool:
+    return outer.document is inner.document and outer.start <= inner.start < outer.end
+
+
+def label(block: Block) -> str:
+    if block.name:
+        return as_target(".".join(block.path))
+    return f"({clip(block.document.lines[block.start[0]].strip(), 40)})"
+
+
+def span(first: int, last: int) -> str:
+    return line_range(range(first, max(first, last) + 1))
+
+
+def _lines(scope: Scope, target: Target) -> list[tuple[Document, int]]:
+    found = scope.matching_rows(scope.documents, target.value)
+    if not found:
+        raise Miss.of(f"no line matches {target.typed}", target.value)
+    return found
+
+
+def _at(document: Document, row: int, pattern: str = "") -> Block:
+    block = block_at(document, row) if document.lines else None
+    if not block:
+        hint = "it is blank, or a comment that stands alone; :d deletes a line"
+        raise EditFailed("no_match", f"no block holds line {row + 1}", hint)
+    block = _among_sharers(block, row, pattern)
+    block.focus, block.is_by_line = row - block.start[0], bool(pattern)
+    if row > block.definition.start_point[0] and _starts_statement(document, row):
+        message = f"the statement on line {row + 1} has no braces, so it is no block by itself"
+        raise EditFailed("bad_target", message, f"use :Replace, or name line {block.start[0] + 1}")
+    return block
+
+
+def _among_sharers(first: Block, row: int, pattern: str) -> Block:
+    """Where several members start on the line, the pattern's own text has to pick one."""
+    body = first.body
+    sharers = [Block(body, index) for index in range(first.index, body.index_at(row) + 1)]
+    if len(sharers) < 2 or first.start[0] != row:
+        return first
+    wanted = required_text(pattern)
+    found = [block for block in sharers if wanted in body.document.text(block.start, block.end)]
+    if len(found) != 1:
+        message = f"{len(sharers)} blocks start on line {row + 1}"
+        raise EditFailed("ambiguous", message, "match text that only one holds, or use :Replace")
+    return found[0]
+
+
+def _starts_statement(document: Document, row: int) -> bool:
+    """As the one under an `if` without braces does."""
+    start = row, len(indent_of(document.lines[row]))
+    node = document.root.descendant_for_point_range(start, start) if document.language else None
+    while node and node.start_point == start and node.type != "{":
+        if node.type.endswith("_statement") and not node.has_error:
+            return True
+        node = node.parent
+    return False
+
+
+def _named(scope: Scope, target: Target, with_body: bool) -> Block:
+    found = _with_name(scope, target.value)
+    name, _, nth = target.value.rpartition("#")
+    if not found and name and nth.isdecimal() and len(nth) < 9:
+        found = _with_name(scope, name)[int(nth) - 1 : int(nth)]
+    if with_body and len({block.path for block in found}) == 1 and found[0].language.has_macros:
+        found = [block for block in found if block.bodies] or found
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise EditFailed("no_match", f"nothing is named {target.typed}", *_nearest(scope, target))
+    paths = [(block.document, ".".join(block.path)) for block in found]
+    rows = []
+    for index, block in enumerate(found[:_MOST_LISTED]):
+        nth = f"#{paths[: index + 1].count(paths[index])}" * (paths.count(paths[index]) > 1)
+        name = f"{block.document.name}:" * (len(scope.documents) > 1) + paths[index][1] + nth
+        rows.append(f"  {as_target(name)} {span(block.first, block.last)}")
+    raise EditFailed("ambiguous", f"{len(found)} blocks are named {target.typed}; pick one:", *rows)
+
+
+def _in_its_file(scope: Scope, target: Target) -> tuple[Scope, Target]:
+    """`src/a.py:load` is looked for in that file alone."""
+    name, _, rest = target.value.partition(":")
+    name = os.path.normpath(name)
+    own = os.path.basename(name)
+    for document in scope.documents if rest else ():
+        if document.name.endswith(own) and os.path.normpath(document.name) == name:
+            return Scope([document], document, scope.matching_rows), target._replace(value=rest)
+    return scope, target
+
+
+def _with_name(scope: Scope, name: str) -> list[Block]:
+    ending = [block for block in _candidates(scope, name) if name in _suffixes(block)]
+    whole = [block for block in ending if ".".join(block.path) == name]
+    outer = [block for block in ending if block.path[-2:] != (name, name)]  # not its constructor
+    if not ending and "::" in name:
+        return _with_name(scope, name.replace("::", "."))
+    return whole or outer or ending
+
+
+def _globbed(scope: Scope, target: Target) -> list[Block]:
+    glob = re.compile("[^.]*".join(map(re.escape, re.split(r"\*+", target.value))))
+    found = [
+        block
+        for block in _candidates(scope, target.value)
+        if ("." in target.value or not block.is_minor)
+        and any(map(glob.fullmatch, _suffixes(block)))
+    ]
+    if not found:
+        raise EditFailed("no_match", f"nothing matches {target.typed}", *_nearest(scope, target))
+    return found
+
+
+def _candidates(scope: Scope, name: str) -> Iterator[Block]:
+    # A number may be the position of an item, which the text does not spell.
+    words = [
+        max(re.findall(r"\b(?!\d+\b)\w+", part), key=len, default="") for part in name.split(".")
+    ]
+    for document in scope.holding(words[-1]):
+        yield from definitions(document, words[-1], words[0], as_word="*" not in name)
+
+
+def _suffixes(block: Block) -> list[str]:
+    return [".".join(block.path[start:]) for start in range(len(block.path))]
+
+
+def _nearest(scope: Scope, target: Target) -> Iterable[str]:
+    from difflib import get_close_matches
+
+    wanted = target.value.replace("*", "").lower()
+    last = wanted.rpartition(".")[2]
+    pieces = (last[:4], last[-4:])
+    documents = scope.documents
+    if len(documents) > 1:  # parsing every file would take long
+        likely = (d for d in documents if any(p in line for line in d.lines for p in pieces))
+        documents = list(islice(likely, 50))
+    blocks = [block for document in documents for block in definitions(document)]
+    by_suffix: dict[str, list[Block]] = {}
+    for block in blocks:
+        for suffix in _suffixes(block):
+            by_suffix.setdefault(suffix.lower(), []).append(block)
+    close = get_close_matches(wanted, by_suffix, 4) + get_close_matches(last, by_suffix, 2)
+    close += [suffix for suffix in by_suffix if len(last) > 2 and last in suffix.rpartition(".")[2]]
+    names = list(dict.fromkeys(label(block) for suffix in close for block in by_suffix[suffix]))
+    if names:
+        return ["nearest: " + ", ".join(names[:5])]
+    return ["`neovain outline FILE` lists the names; /regex/ names a block by a line in it"]

@@ -1,0 +1,107 @@
+"""The log: the edits that the journal holds, for reading."""
+
+import os
+import time
+from typing import NamedTuple, Unpack
+
+from neovain.engine.transaction import revisions_of, transaction
+from neovain.messages.wording import clip, counted
+from neovain.report import describe
+from neovain.request import Options, Path, Settings
+from neovain.store import journal
+from neovain.store.entry import Entry, FileChange
+from neovain.store.paths import shown
+from neovain.store.records import Journal, Project, Recorded
+from neovain.text import Text, codec
+from neovain.text.drafts import Draft
+
+_SECRET = "(not shown: it covers a file that holds secrets)"
+
+
+class Record(NamedTuple):
+    """An edit in the journal. `str(record)` is its row in the log."""
+
+    recorded: Recorded
+
+    @property
+    def entry(self) -> Entry:
+        """Its files come without their bytes."""
+        return self.recorded.entry
+
+    @property
+    def is_undone(self) -> bool:
+        return self.recorded.is_undone
+
+    def __str__(self) -> str:
+        if not self.is_undone:
+            return log_row(self.entry)
+        return log_row(
+            self.entry, " (rolled back)" if self.entry.action == "interrupted" else " (undone)"
+        )
+
+    def as_dict(self) -> dict[str, object]:
+        entry = self.entry
+        files = [dict(zip(FileChange._fields[:4], file, strict=False)) for file in entry.files]
+        return {
+            "id": entry.id,
+            "time": entry.time,
+            "undone": self.is_undone,
+            "steps": entry.steps,
+            "files": files,
+        }
+
+    def report(self, **options: Unpack[Options]) -> str:
+        """Its diff or summary; nothing, if it covers a file that holds secrets."""
+        if self.entry.is_secret:
+            return ""
+        entry, settings = self.recorded.load(), Settings(**options)
+        files = {}
+        for file in entry.files:
+            draft = Draft(shown(file.path), file.before, entry.encoding)
+            draft.new = text_of(file, file.after, entry.encoding)
+            files[draft] = file
+        revisions = [*revisions_of(files).values()]
+        return describe(
+            revisions,
+            totals=len(revisions) > 1,
+            mode=settings.diff,
+            context=settings.context,
+            check_layout=False,
+        ).report
+
+
+def log(folder: Path | None = None) -> list[Record]:
+    """The edits to files under `folder`, by default the current one, the latest first."""
+    scope = Settings().bounds.part(folder)
+    edits = reversed(Journal().edits)
+    return [Record(edit) for edit in edits if any(scope.holds(f.path) for f in edit.entry.files)]
+
+
+def interruptions() -> list[str]:
+    """A notice for each interrupted commit in this project. Nothing is done about them."""
+    with transaction(Settings(), only_reads=True) as work:
+        work.recovery.run(Project(os.getcwd()).has)
+        return work.recovery.notices
+
+
+def find(id: str) -> Record:
+    pending = [Recorded(entry, source) for source, entry in journal.unsettled() if entry.id == id]
+    edit = pending[0] if pending else Journal().with_id(id, os.getcwd())
+    bounds = Settings().bounds
+    for file in edit.entry.files:
+        bounds.resolve(file.path)
+    return Record(edit)
+
+
+def log_row(entry: Entry, state: str = "") -> str:
+    files = entry.files
+    when = time.strftime("%m-%d %H:%M", time.localtime(entry.time))
+    what = shown(files[0].path) if len(files) == 1 else counted(len(files), "file")
+    totals = f"+{sum(f.added for f in files)} -{sum(f.removed for f in files)}"
+    steps = " ".join(" ; ".join(step.partition("\n")[0] for step in entry.steps[:20]).split())
+    steps = _SECRET if entry.is_secret else clip(steps, 80)
+    return f"{entry.id} {when} {what} {totals}{state}  {steps}"
+
+
+def text_of(file: FileChange, data: bytes | None, encoding: str | None) -> Text | None:
+    return None if data is None else codec.decode(shown(file.path), data, encoding)

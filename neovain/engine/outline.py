@@ -1,0 +1,163 @@
+"""A file's definitions, named as verbs take them."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from neovain.editor import buffers_of
+from neovain.edits.steps.verbs import as_target
+from neovain.engine.plan import folder_files
+from neovain.engine.transaction import check_count, transaction
+from neovain.messages.wording import clip, counted
+from neovain.request import Cancellation, Path, Settings, names_of
+from neovain.store.paths import Workspace
+from neovain.syntax.blocks import Block
+from neovain.syntax.definitions import definitions
+from neovain.syntax.document import Document
+from neovain.system.deadline import checkpoint
+from neovain.text import codec, codec_name, short_hash
+
+_MOST_ROWS = 400
+
+
+class Definition(NamedTuple):
+    name: str
+    first: int
+    last: int
+    signature: str
+    depth: int
+    parts: int
+    """More than one for overloads, or a getter and its setter."""
+
+
+class Outline(NamedTuple):
+    """`str(outline)` is what the command prints."""
+
+    path: str
+    hash: str
+    lines: int
+    definitions: list[Definition]
+    deeper: int
+    """How many definitions lie below the depth that is listed."""
+    notices: Sequence[str] = ()
+    """The first outline of a call tells of any interrupted edit of its files."""
+
+    def __str__(self) -> str:
+        rows = [f"warning: {notice}" for notice in self.notices]
+        rows += [f"{self.path}: {counted(self.lines, 'line')}, hash {self.hash}"]
+        for name, first, last, signature, _, parts in self.definitions:
+            lines, several = (
+                f"{first}{f'-{last}' * (last > first)}",
+                f" ({parts} parts)" * (parts > 1),
+            )
+            rows.append(f"{lines} {name}{_after_name(name, signature)}{several}")
+        if self.deeper:
+            rows.append(f"... {self.deeper} deeper; see --depth")
+        return "".join(row + "\n" for row in rows)
+
+    def as_dict(self) -> dict[str, object]:
+        return self._asdict() | {"definitions": [each._asdict() for each in self.definitions]}
+
+
+def outline(
+    files: Path | Sequence[Path],
+    *,
+    depth: int | None = None,
+    encoding: str | None = None,
+    workspace: Path | Workspace | None = None,
+    timeout: float | None = None,
+    cancellation: Cancellation | None = None,
+) -> list[Outline]:
+    """Without a `depth`, list as many levels as fit in 400 rows a file."""
+    settings = Settings(workspace=workspace, timeout=timeout, cancellation=cancellation)
+    with transaction(settings, only_reads=True) as work:
+        paths = _paths(names_of(files), settings.bounds)
+        work.recover(paths.values())
+        with buffers_of({*paths.values()}, settings.cancellation) as live:
+            unsaved = live.unsaved if live else {}
+        outlines = []
+        for name, path in paths.items():
+            checkpoint()
+            data = unsaved[path] if path in unsaved else settings.bounds.read(name)
+            outlines.append(_outline(name, data, encoding, depth))
+    if outlines:
+        outlines[0] = outlines[0]._replace(notices=work.recovery.notices)
+    return outlines
+
+
+def _outline(name: str, data: bytes, encoding: str | None, depth: int | None) -> Outline:
+    lines = codec.decode(name, data, encoding and codec_name(encoding)).lines
+    found = _definitions(Document(name, lines))
+    limit = depth or _fitting_depth(found)
+    listed = [each for each in found if each.depth <= limit]
+    return Outline(name, short_hash(data), len(lines), listed, len(found) - len(listed))
+
+
+def _paths(names: list[str], bounds: Workspace) -> dict[str, str]:
+    paths: dict[str, str] = {}
+    for name in names:
+        path = bounds.resolve(name)
+        paths |= folder_files(name)[0] if os.path.isdir(name) else {name: path}
+    check_count(len(paths))
+    return paths
+
+
+def _definitions(document: Document) -> list[Definition]:
+    blocks = [(block, ".".join(block.path)) for block in definitions(document)]
+    totals, seen, found = Counter(path for _, path in blocks), Counter[str](), []
+    for block, path in blocks:
+        seen[path] += 1
+        if not block.is_minor:
+            name = as_target(path + f"#{seen[path]}" * (totals[path] > 1))
+            found.append(
+                Definition(
+                    name,
+                    block.first + 1,
+                    block.last + 1,
+                    _signature(block),
+                    _depth(block),
+                    len(block.parts()),
+                )
+            )
+    return found
+
+
+def _depth(block: Block) -> int:
+    depth, owner = 1, block.body.owner
+    while owner:
+        depth, owner = depth + bool(owner.name), owner.body.owner
+    return depth
+
+
+def _signature(block: Block) -> str:
+    """The definition up to its body, on one line; for a value, its first line."""
+    document, part = block.document, block.parts()[-1]
+    start = document.point(part.definition.start_point)
+    bodies = (
+        [body for body in part.bodies if not body.is_list]
+        if part.is_function or part.role == "type"
+        else []
+    )
+    end = bodies[-1].opener_end if bodies else min(part.code_end, (start[0] + 1, 0))
+    text = " ".join(document.text(start, min(max(end, start), (start[0] + 30, 0)))[:2000].split())
+    return clip(re.sub(r"(?<=[(\[]) |,? (?=[)\]])|\s*[:{]$", "", text), 120)
+
+
+def _after_name(name: str, signature: str) -> str:
+    """The row has the name already, and a word such as `def` before it says little."""
+    own = re.sub(r'#\d+"?$|"', "", name).rpartition(".")[2]
+    found = re.search(rf"(?<!\w){re.escape(own)}(?!\w)[\"'\]]*", signature) if own else None
+    if not found:
+        return ""
+    rest = signature[found.end() :]
+    kind = re.search(r"\b(?:class|struct|enum|interface|trait|async)\b", signature[: found.start()])
+    is_value = rest.lstrip()[:1] in ("=", ":")
+    return (clip(rest, 40) if is_value else rest) + (f" {kind[0]}" if kind else "")
+
+
+def _fitting_depth(found: list[Definition]) -> int:
+    if len(found) <= _MOST_ROWS:
+        return max((each.depth for each in found), default=1)
+    return max(sorted(each.depth for each in found)[_MOST_ROWS] - 1, 1)

@@ -1,0 +1,83 @@
+"""What a transaction did."""
+
+from typing import NamedTuple
+
+from neovain.store.entry import Entry, FileChange
+from neovain.text import short_hash
+from neovain.text.drafts import Draft
+
+
+class FileResult(NamedTuple):
+    path: str
+    """As it was given."""
+    status: str
+    """One of unchanged, changed, created and removed."""
+    before: bytes | None
+    """None for a file that did not exist."""
+    after: bytes | None
+    added: int = 0
+    removed: int = 0
+    renamed_from: str | None = None
+
+    @classmethod
+    def of(cls, draft: Draft, change: FileChange | None) -> "FileResult":
+        if not change:
+            return cls(draft.name, "unchanged", draft.before, draft.before)
+        counts, origin = (change.added, change.removed), draft.origin.name if draft.origin else None
+        return cls(draft.name, change.status, change.before, change.after, *counts, origin)
+
+
+class Result(NamedTuple):
+    """`str(result)` is what the command prints on standard output."""
+
+    files: list[FileResult]
+    """Of several, only those that changed."""
+    report: str
+    """The diff or summary, with its warnings."""
+    warnings: list[str]
+    notices: list[str]
+    """What the command prints on standard error, such as steps that had no effect."""
+    printed: str
+    """What verbs, and steps such as `:p`, printed."""
+    cursor: int
+    """A line; 0 where no step ran."""
+    dry_run: bool
+    id: str | None
+    """For `undo`, if anything was written. An undo or a redo has that of its edit."""
+    entry: Entry
+    """For `commit`."""
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.entry.files)
+
+    @property
+    def stderr(self) -> str:
+        return "".join(f"warning: {notice}\n" for notice in self.notices)
+
+    def __str__(self) -> str:
+        if self.changed:
+            return self.printed + self.report + self._last_line()
+        where = f" (cursor ended on line {self.cursor})" * bool(self.cursor)
+        return f"{self.printed}no change{where}\n{self.report}"
+
+    def _last_line(self) -> str:
+        if self.dry_run:
+            return "(dry run, not written)\n"
+        # The first line of an undo or a redo has the id already.
+        if not self.id or self.entry.target:
+            return ""
+        if self.entry.is_secret:
+            return f"(undo id {self.id}, for an hour: a file holds secrets)\n"
+        return f"(undo id {self.id})\n"
+
+    def as_dict(self) -> dict[str, object]:
+        """What `--json` prints. Each hash is that of the file now on disk, for `expect`."""
+        files = []
+        for file in self.files:
+            on_disk = file.before if self.dry_run else file.after
+            facts = {k: v for k, v in file._asdict().items() if k not in ("before", "after")}
+            facts = {key: value for key, value in facts.items() if value is not None}
+            files.append(facts | {"hash": None if on_disk is None else short_hash(on_disk)})
+        fields = {key: value for key, value in self._asdict().items() if key != "entry"}
+        return {"changed": self.changed, **fields, "files": files}

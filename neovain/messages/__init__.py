@@ -1,0 +1,1 @@
+"""What callers are told, apart from reports: diagnostics, and the wording that all text shares."""

@@ -1,0 +1,60 @@
+"""Neovim and its libraries from conda-forge. rattler checks each package's SHA-256."""
+
+import asyncio
+from pathlib import Path
+
+import rattler
+from rattler.exceptions import GatewayError, InstallerError, IoError, SolverError
+
+from neovain.nvim.download import Order, Progress
+
+# This build breaks with newer libraries, which its own metadata allows.
+_EXTRA_SPECS = {"0.9": ["unibilium 2.1.1.*", "libtree-sitter <0.25"]}
+
+
+def stage(order: Order) -> Path:
+    try:
+        return asyncio.run(_install(order))
+    except (GatewayError, InstallerError, IoError, SolverError) as error:
+        raise order.failure(error) from error
+
+
+async def _install(order: Order) -> Path:
+    client = rattler.Client(timeout=300)  # seconds for a whole download, on a slow line too
+    packages = await rattler.solve(
+        ["conda-forge"],
+        [f"nvim =={order.version}", *_EXTRA_SPECS.get(order.series, [])],
+        gateway=rattler.Gateway(cache_dir=order.scratch / "index", client=client),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    size = sum(package.size or 0 for package in packages)
+    staged = order.scratch / "prefix"
+    await rattler.install(
+        packages,
+        staged,
+        # Packages have their folder's path written into them: give the one they will end up in.
+        alternative_target_prefix=order.destination,
+        cache_dir=order.scratch / "packages",
+        client=client,
+        reporter=_Downloads(order.progress, size),  # type: ignore[abstract]  # no-op defaults
+    )
+    return staged
+
+
+class _Downloads(rattler.InstallerReporter):
+    """Add parallel downloads up into one figure."""
+
+    def __init__(self, progress: Progress, expected: int) -> None:
+        self._progress = progress
+        self._expected = expected
+        self._received: dict[int, int] = {}
+
+    def on_populate_cache_start(self, operation: int, package_name: str) -> int:
+        return operation
+
+    def on_download_start(self, cache_entry: int) -> int:
+        return cache_entry
+
+    def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
+        self._received[download_idx] = progress
+        self._progress(sum(self._received.values()), self._expected)

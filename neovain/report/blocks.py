@@ -1,0 +1,217 @@
+"""Classify a change: which blocks of lines moved, were reindented, deleted, inserted or changed."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal
+
+from neovain.report.matching import Matcher
+from neovain.report.replacements import MIN_LINES, Replacer, Swap, line_pairs
+from neovain.report.runs import Group, Run, find_runs, grouped, split_by_shift, split_moved
+from neovain.text.lines import Edit
+
+Kind = Literal["inserted", "deleted", "changed", "reindented", "moved", "copied", "reordered"]
+_Piece = tuple[Kind, int, int, int, int]
+
+_SHARED = 2  # lines that do not split a rewrite
+_MANY = 8
+
+
+class Block:
+    """Lines `old` became lines `new`. An empty range tells where the other one would stand."""
+
+    __slots__ = ("kind", "new", "old", "passed", "shift")
+
+    def __init__(self, kind: Kind, old: range, new: range, shift: str = "") -> None:
+        self.kind, self.old, self.new, self.shift = kind, old, new, shift
+        self.passed = range(0)
+        """The new lines that a moved block went past."""
+
+
+class Analysis:
+    """All that is known about a change, as data."""
+
+    def __init__(
+        self,
+        old: list[str],
+        new: list[str],
+        edits: list[Edit],
+        deadline: float,
+        known: Sequence[Swap] = (),
+    ) -> None:
+        self.replacer = replacer = Replacer(old, new, edits, known)
+        self._least = 1 if known else MIN_LINES
+        if sum([b - a for a, b, _, _ in edits]) >= self._least:
+            replacer.learn(line_pairs(edits))
+            edits = self._unexplained(edits)
+            replacer.spread(edits)
+        runs = self._match(edits, deadline)
+        # Only now do the lines inside a moved or reindented block have partners to learn from.
+        if self.finished and self._learn_from(runs):
+            runs = self._match(edits, deadline)
+
+        stayed, moved = split_moved(runs, self.old)
+        self.stayed = self._by_shift(stayed)
+        self.moved = [self._by_shift(group) for group in moved]
+        self.runs = sorted(
+            [*self.stayed, *(run for group in self.moved for run in group)], key=lambda run: run.c
+        )
+        blocks = [*map(self._move, self.moved), *self._reindents(), *self._differences()]
+        self.blocks = sorted(blocks, key=lambda block: (block.new.start, bool(block.new)))
+
+    def _unexplained(self, edits: list[Edit]) -> list[Edit]:
+        patched, new = self.replacer.patched, self.replacer.new
+        return [e for e in edits if patched[e[0] : e[1]] != new[e[2] : e[3]]]
+
+    def _match(self, edits: list[Edit], deadline: float) -> list[Run]:
+        self.edits = self._unexplained(edits)
+        matcher = Matcher(self.replacer.patched, self.replacer.new, self.edits)
+        self.old, self.new = matcher.old, matcher.new
+        self.finished = matcher.run(deadline)
+        return find_runs(matcher)
+
+    def _learn_from(self, runs: list[Run]) -> bool:
+        spans = [(run.a, run.b, run.c, run.d) for run in runs if run.edited]
+        start, end = Run(0, 0, 0), Run(len(self.old.keys), len(self.new.keys), 0)
+        for group in grouped([start, *runs, end]):
+            spans += [(left.b, right.a, left.d, right.c) for left, right in pairwise(group)]
+        pairs = [(self.old.numbers[i], self.new.numbers[j]) for i, j in line_pairs(spans)]
+        enough = len(pairs) + len(self.replacer.replaced) >= self._least
+        return enough and self.replacer.learn(pairs)
+
+    def _by_shift(self, runs: list[Run]) -> list[Run]:
+        return [part for run in runs for part in split_by_shift(run, self.old, self.new)]
+
+    def _whole(self, kind: Kind, runs: list[Run]) -> Block:
+        shifts = {run.shift for run in runs if not run.edited}
+        shift = "changed" if len(shifts) > 1 else "".join(shifts)
+        old, new = self.old.span(runs[0].a, runs[-1].b), self.new.span(runs[0].c, runs[-1].d)
+        return Block(kind, old, new, shift)
+
+    def _move(self, group: Group) -> Block:
+        block = self._whole("moved", group)
+        was = bisect_left(self.stayed, group[0].a, key=lambda run: run.a)
+        now = bisect_left(self.stayed, group[0].c, key=lambda run: run.c)
+        first, last = sorted((was, now))
+        block.passed = self.new.span(self.stayed[first].c, self.stayed[last - 1].d)
+        return block
+
+    def _reindents(self) -> Iterator[Block]:
+        """Join the shifted runs that only changed lines part. Many different shifts are one."""
+        stretches: list[list[Run]] = []
+        last = None
+        for run in self.stayed:
+            if run.shift:
+                if last is None or not _continues(last, run):
+                    stretches.append([])
+                stretches[-1].append(run)
+            if not run.edited:
+                last = run if run.shift else None
+        shifted = [run for stretch in stretches for run in stretch]
+        if len(stretches) > _MANY and _is_conversion(shifted):
+            stretches = [shifted]
+        for stretch in stretches:
+            parts = [[stretch[0]]]
+            for left, right in pairwise(stretch):
+                if left.shift != right.shift:
+                    parts.append([])
+                parts[-1].append(right)
+            for part in parts if len(parts) <= 2 else [stretch]:
+                yield self._whole("reindented", part)
+
+    def _differences(self) -> Iterator[Block]:
+        """Yield the blocks of lines that have no equal: in place, and inside each move."""
+        start, end = Run(0, 0, 0), Run(len(self.old.keys), len(self.new.keys), 0)
+        left = sorted([(group[0].a, group[-1].b) for group in self.moved])
+        came = [(group[0].c, group[-1].d) for group in self.moved]
+        yield from self._blocks(_pieces([start, *self.stayed, end], left, came), left, came)
+        for group in self.moved:
+            yield from self._blocks(_pieces(group, [], []), [], [])
+
+    def _blocks(
+        self, pieces: Iterator[_Piece], left: list[tuple[int, int]], came: list[tuple[int, int]]
+    ) -> Iterator[Block]:
+        merged: list[_Piece] = []
+        for piece in pieces:
+            while merged and self._belong_together(merged[-1], piece, left, came):
+                _, a, _, c, _ = merged.pop()
+                piece = ("changed", a, piece[2], c, piece[4])
+            merged.append(piece)
+        for kind, a, b, c, d in merged:
+            old = self.old.span(a, b) if a < b else _place(self.old.numbers, a)
+            new = self.new.span(c, d) if c < d else _place(self.new.numbers, c)
+            shuffled = b - a == d - c > 2 and sorted(self.old.keys[a:b]) == sorted(
+                self.new.keys[c:d]
+            )
+            yield Block("reordered" if shuffled else kind, old, new)
+
+    def _belong_together(
+        self,
+        first: _Piece,
+        second: _Piece,
+        left: list[tuple[int, int]],
+        came: list[tuple[int, int]],
+    ) -> bool:
+        shared = second[1] - first[2]
+        if not 0 <= shared <= _SHARED or shared != second[3] - first[4]:
+            return False
+        if _within(left, first[2], second[1]) or _within(came, first[4], second[3]):
+            return False
+        if shared and len(self.old.span(first[2], second[1])) > 2 * _SHARED:
+            return False
+        if first[0] == second[0] or "changed" not in (first[0], second[0]):
+            return first[0] == second[0] == "changed"
+        _, a, b, c, d = second if first[0] == "changed" else first
+        _, e, f, g, h = first if first[0] == "changed" else second
+        adjacent = self.old.touches(second[1]) if a < b else self.new.touches(second[3])
+        return adjacent and b - a + d - c <= max(_SHARED, f - e, h - g)
+
+
+def _continues(left: Run, right: Run) -> bool:
+    """Tell whether two shifted runs touch, or only a few changed lines part them."""
+    gaps = right.a - left.b, right.c - left.d
+    return gaps == (0, 0) or (left.shift == right.shift and 0 < min(gaps) <= max(gaps) <= 5)
+
+
+def _is_conversion(shifted: list[Run]) -> bool:
+    """Tell whether most lines of a stretch changed indent, by varying amounts, as in a retab."""
+    size = sum([run.b - run.a for run in shifted])
+    return 2 * size > shifted[-1].b - shifted[0].a and len({run.shift for run in shifted}) > 1
+
+
+def _place(numbers: list[int], item: int) -> range:
+    index = numbers[item - 1] + 1 if item else 0
+    return range(index, index)
+
+
+def _within(spans: list[tuple[int, int]], start: int, stop: int) -> list[tuple[int, int]]:
+    return spans[bisect_left(spans, (start, 0)) : bisect_right(spans, (stop, 0))]
+
+
+def _around(spans: list[tuple[int, int]], start: int, stop: int) -> list[tuple[int, int]]:
+    """List what `spans` leave of `start` to `stop`. The first and last part may be empty."""
+    cuts = [start, *(end for span in _within(spans, start, stop) for end in span), stop]
+    return list(zip(cuts[::2], cuts[1::2], strict=True))
+
+
+def _pieces(
+    runs: list[Run], left: list[tuple[int, int]], came: list[tuple[int, int]]
+) -> Iterator[_Piece]:
+    """Yield the edited runs and the gaps between runs, without the spans that moved."""
+    for run, following in zip(runs, [*runs[1:], None], strict=True):
+        if run.edited:
+            yield "changed", run.a, run.b, run.c, run.d
+        if following is None or (run.b == following.a and run.d == following.c):
+            continue
+        olds, news = _around(left, run.b, following.a), _around(came, run.d, following.c)
+        # Old and new text stand in each other's place if they are next to the same run.
+        end = 0 if olds[0][0] < olds[0][1] and news[0][0] < news[0][1] else -1
+        (a, b), (c, d) = olds[end], news[end]
+        changed: list[_Piece] = [("changed", a, b, c, d)] if a < b and c < d else []
+        if changed:
+            del olds[end], news[end]
+        place = d if changed and end == 0 else run.d
+        yield from changed if end == 0 else ()
+        yield from (("deleted", a, b, place, place) for a, b in olds if a < b)
+        yield from (("inserted", following.a, following.a, c, d) for c, d in news if c < d)
+        yield from changed if end else ()

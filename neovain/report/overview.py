@@ -1,0 +1,83 @@
+"""Fit the summary of several files into a number of lines."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+from neovain.messages.wording import a_few, counted, plus_minus
+from neovain.report.file_analysis import Study
+from neovain.report.listing import Listing
+from neovain.report.phrases import replacement_rows
+from neovain.report.repeats import Repeats, events
+
+
+def overview_rows(studies: list[Study], room: int) -> list[str]:
+    """Give what files share, then the rest file by file. What they share needs up to 16 rows."""
+    repeats = Repeats(studies)
+    sections = [_Section(study, repeats) for study in studies if study.change.is_real()]
+    own = [section for section in sections if not section.explained]
+    explained = [section.study.name for section in sections if section.explained]
+
+    replaced = [line for study in studies for line in study.replaced]
+    rows = replacement_rows(replaced, [study.change.new.lines for study in studies])
+    excerpts = sum([len(repeat.excerpt) for repeat in repeats.found])
+    for repeat in repeats.found:
+        rows += [repeat.row, *repeat.excerpt * (3 * excerpts <= room)]
+    if explained:
+        rows.append(f"nothing else changed in {a_few(explained)}")
+    return rows + _fitted(own, room - len(rows))
+
+
+class _Section:
+    """The rows of one file: a headline, and whatever the shared rows leave to say."""
+
+    def __init__(self, study: Study, repeats: Repeats) -> None:
+        self.study, told = study, repeats.told[study]
+        revision, diff = study.change.revision, study.change.diff
+        self.size = diff.added + diff.removed
+        self._blocks = [block for block in study.blocks if block not in told]
+        self._notes = [what + where for what, where in study.notes.items() if what not in told]
+        befell = events(revision)
+        self._events = list(befell.values())
+        content_told = not self.size or study.replaced or told - befell.keys()
+        self.explained = bool(
+            revision.before
+            and revision.after
+            and content_told
+            and told.issuperset(befell)
+            and not (self._blocks or self._notes or study.late)
+        )
+
+    def rows(self, room: int) -> list[str]:
+        notes = self._notes[: room - 1]
+        room -= 1 + len(notes)
+        blocks = self._listing.rows(room) if self._listing and room else []
+        if blocks and blocks[0].startswith("..."):  # a bare count adds nothing to the headline
+            blocks = []
+        return [self._headline(), *(f"  {row}" for row in notes + blocks)]
+
+    @cached_property
+    def _listing(self) -> Listing | None:
+        analysis = self.study.analysis
+        return Listing(analysis, self._blocks, {}) if analysis else None
+
+    def _headline(self) -> str:
+        revision, diff = self.study.change.revision, self.study.change.diff
+        if not (revision.before and revision.after):
+            parts = ["created" if revision.after else "removed", counted(self.size, "line")]
+        else:
+            parts = [plus_minus(diff.added, diff.removed, diff.rough)] * bool(self.size)
+        return f"{self.study.name}: {', '.join(parts + self._events)}"
+
+
+def _fitted(sections: list[_Section], room: int) -> list[str]:
+    """Give every file the same most rows. So a big change shrinks before a small one does."""
+    if len(sections) > room:
+        biggest = set(sorted(sections, key=lambda section: -section.size)[: room - 1])
+        rest = [section.study.name for section in sections if section not in biggest]
+        rows = [section.rows(1)[0] for section in sections if section in biggest]
+        return [*rows, f"... {counted(len(rest), 'file')} not shown: {a_few(rest)}"]
+
+    def within(most: int) -> list[str]:
+        return [row for section in sections for row in section.rows(most)]
+
+    return within(bisect_left(range(room + 1), True, 2, key=lambda n: len(within(n)) > room) - 1)

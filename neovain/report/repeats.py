@@ -1,0 +1,94 @@
+"""Find what was done alike in several files, so that it is told once."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from neovain.messages.wording import counted
+from neovain.report import Revision
+from neovain.report.blocks import Block
+from neovain.report.excerpts import BlockPrinter, kind_and_size, label
+from neovain.report.file_analysis import Study
+from neovain.report.unified import quote_name
+from neovain.text.align import equal_behind
+
+_MIN_FILES = 3
+_MOST_REPEATS = 8
+_SHORT_EXCERPT = (2, 0, False)
+
+_Fact = Block | str
+
+
+class Repeat(NamedTuple):
+    row: str
+    excerpt: list[str]
+
+
+class Repeats:
+    """The commonest facts that enough files share."""
+
+    def __init__(self, studies: list[Study]) -> None:
+        places: defaultdict[Hashable, dict[Study, list[_Fact]]] = defaultdict(dict)
+        for study in studies:
+            for key, fact in _facts(study):
+                places[key].setdefault(study, []).append(fact)
+        shared = [files for files in places.values() if len(files) >= _MIN_FILES]
+        shared = sorted(shared, key=len, reverse=True)[:_MOST_REPEATS]
+        self.found = list(map(_repeat, shared))
+        self.told: defaultdict[Study, set[_Fact]] = defaultdict(set)
+        """The blocks, notes and events of each file that need no row of their own."""
+        for files in shared:
+            for study, facts in files.items():
+                self.told[study].update(facts)
+
+
+def events(revision: Revision) -> dict[str, str]:
+    """Say what befell the file itself: in words that files may share, and in its own."""
+    found = {}
+    if revision.old_name:
+        was, now = map(quote_name, _without_shared_end(revision.old_name, revision.name))
+        found[f"renamed {was} -> {now}"] = f"renamed from {quote_name(revision.old_name)}"
+    if revision.modes:
+        mode = "mode {:o} -> {:o}".format(*revision.modes)
+        found[mode] = mode
+    return found
+
+
+def _without_shared_end(old_name: str, name: str) -> tuple[str, str]:
+    """Turn `a/x.py` and `b/x.py` into `a/*` and `b/*`."""
+    was, now = old_name.split("/"), name.split("/")
+    shared = equal_behind(was, now, len(was), len(now), min(len(was), len(now)))
+    if not shared:
+        return old_name, name
+    return "/".join([*was[:-shared], "*"]), "/".join([*now[:-shared], "*"])
+
+
+def _facts(study: Study) -> Iterator[tuple[Hashable, _Fact]]:
+    change = study.change
+    for words in [*events(change.revision), *study.notes]:
+        yield words, words
+    if not (study.analysis and change.revision.before):
+        return
+    old, new = study.analysis.old.lines, study.analysis.new.lines
+    for block in study.blocks:
+        if block.kind in ("inserted", "deleted", "changed"):
+            went, came = (
+                old[block.old.start : block.old.stop],
+                new[block.new.start : block.new.stop],
+            )
+            yield (tuple(map(str.lstrip, went)), tuple(map(str.lstrip, came))), block
+
+
+def _repeat(files: dict[Study, list[_Fact]]) -> Repeat:
+    study, (fact, *_) = next(iter(files.items()))
+    extent = f"in {counted(len(files), 'file')}"
+    if isinstance(fact, str):
+        return Repeat(f"{fact} {extent}", [])
+    if (times := sum(map(len, files.values()))) > len(files):
+        extent = f"at {times} places {extent}"
+    old, new = study.change.old.lines, study.change.new.lines
+    lines, span = (new, fact.new) if fact.new else (old, fact.old)
+    row = f"{kind_and_size(fact)} {extent}, as at {study.name}:{span[0] + 1}{label(lines[span[0]])}"
+    if len(fact.old) + len(fact.new) == 1:
+        return Repeat(row, [])
+    return Repeat(row, BlockPrinter(fact, old, new, None).excerpt(_SHORT_EXCERPT))

@@ -1,0 +1,116 @@
+"""The node's socket: run each invoke once, and never after its caller has given up."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from hashlib import sha256
+
+from neovain.errors import NeovainError
+from neovain.messages.wording import counted
+from neovain.request import Cancellation
+from neovain.review.openclaw.client import CONNECTED, Client, State
+from neovain.review.openclaw.commands import Commands, failure, success
+from neovain.review.openclaw.gateway import Gateway
+from neovain.review.openclaw.identity import Identity
+from neovain.review.openclaw.wire import Json, Role
+
+_REMEMBERED = 1000
+# A request's id is shown only with the right to approve it, which the chat's key must not gain.
+_APPROVER = Role("operator", "cli", "cli", scopes=("operator.read", "operator.pairing"))
+_FIND_REQUEST = "openclaw nodes status, then the approval that it names"
+
+
+class Node(Client):
+    def __init__(
+        self, identity: Identity, locate: Callable[[], Gateway], commands: Commands
+    ) -> None:
+        self.role = Role("node", "node-host", "node", caps=("nvim",), commands=commands.names)
+        super().__init__(identity, locate)
+        self._commands = commands
+        self._running: dict[str, Cancellation] = {}
+        self._replies: dict[bytes, Json] = {}
+        self._one_change = asyncio.Lock()
+
+    async def on_connect(self, hello: Json) -> None:
+        await self._publish()
+
+    def on_event(self, name: str, payload: Json) -> None:
+        if name == "node.invoke.request":
+            cancellation = self._running[payload["id"]] = Cancellation()
+            self.spawn(self._answer(payload, cancellation))
+        elif name == "node.invoke.cancel" and payload["invokeId"] in self._running:
+            self._running[payload["invokeId"]].cancel()
+        elif name == "node.pair.resolved":  # tools count only for commands that are approved
+            self.spawn(self._publish())
+
+    def on_problem(self, error: NeovainError) -> None:
+        """An answer that cannot be sent has nobody waiting for it."""
+
+    def on_disconnect(self) -> None:
+        for cancellation in self._running.values():
+            cancellation.cancel()
+
+    async def standing(self, operator: Client) -> State:
+        """Only an operator is told whether a node's commands are allowed and approved."""
+        if self.state != CONNECTED:
+            return self.state
+        try:
+            row = self._row(await operator.request("node.list"))
+        except NeovainError:
+            return State("connected; its approval is unknown", _FIND_REQUEST)
+        if row.get("approvalState", "").startswith("pending"):
+            id = self._row(await operator.glance(_APPROVER, "node.list")).get("pendingRequestId")
+            step = f"openclaw nodes approve {id}" if id else _FIND_REQUEST
+            return State("waiting for its commands to be approved", step)
+        if missing := {*self._commands.names} - {*row.get("commands", ())}:
+            step = "neovain install openclaw, then :Neovain openclaw connect"
+            return State(f"connected, without {counted(len(missing), 'command')}", step)
+        return CONNECTED
+
+    def _row(self, listed: Json) -> Json:
+        return next((row for row in listed.get("nodes", ()) if row["nodeId"] == self.device.id), {})
+
+    async def _publish(self) -> None:
+        await self.request("node.pluginTools.update", tools=self._commands.as_agent_tools())
+
+    async def _answer(self, invoke: Json, cancellation: Cancellation) -> None:
+        if milliseconds := invoke.get("timeoutMs"):  # the gateway's own cancel may come late
+            asyncio.get_running_loop().call_later(milliseconds / 1000, cancellation.cancel)
+        run = self._run_once if self._commands.is_privileged(invoke["command"]) else self._run
+        try:
+            reply = await run(invoke, cancellation)
+        finally:
+            del self._running[invoke["id"]]
+        whose = {"id": invoke["id"], "nodeId": invoke["nodeId"]}
+        try:
+            await self.request("node.invoke.result", **whose, **reply)
+        except NeovainError as error:
+            if error.kind == "too_large":
+                await self.request("node.invoke.result", **whose, **failure(error))
+
+    async def _run_once(self, invoke: Json, cancellation: Cancellation) -> Json:
+        """The gateway passes a repeated key on. Models reuse keys, so the call is compared too."""
+        call = [
+            invoke.get(key) for key in ("idempotencyKey", "sessionKey", "command", "paramsJSON")
+        ]
+        key = sha256(json.dumps(call).encode()).digest()
+        async with self._one_change:
+            reply = self._replies.get(key) or await self._run(invoke, cancellation)
+            if reply["ok"] and invoke.get("idempotencyKey"):
+                self._replies[key] = reply
+                if len(self._replies) > _REMEMBERED:
+                    del self._replies[next(iter(self._replies))]
+            return reply
+
+    async def _run(self, invoke: Json, cancellation: Cancellation) -> Json:
+        name = invoke["command"]
+        try:
+            params = json.loads(invoke.get("paramsJSON") or "{}")
+            result = await asyncio.to_thread(self._commands.run, name, params, cancellation)
+        except NeovainError as error:
+            return failure(error)
+        except Exception as error:
+            return failure(NeovainError("internal_error", repr(error)))
+        if name == "nvim.describe":
+            result |= {"node_id": self.device.id, "gateway": self.url}
+        return success(result)

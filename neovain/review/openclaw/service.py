@@ -1,0 +1,95 @@
+"""The helper's service behind `:Neovain openclaw`. The plugin's openclaw/init.lua is its end."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from neovain.errors import NeovainError, UsageError
+from neovain.review.changes import Changes
+from neovain.review.openclaw.presence import Options, Presence, present
+from neovain.review.openclaw.supervision import BufferLedger, Supervisor
+from neovain.review.prompts import Desk
+from neovain.tools.sandbox import default_folders
+
+_STOPPED = "not connected"
+_START = ":Neovain openclaw connect"
+
+
+class OpenClaw:
+    def __init__(self, desk: Desk, changes: Changes) -> None:
+        self._desk, self._changes, self._wire = desk, changes, desk.wire
+        self._presence: Presence | None = None
+        self._stack = AsyncExitStack()
+        self._turn = asyncio.Lock()  # so that events take effect in the order they were sent
+        self._option = self._session = ""  # a switch outlasts a pause, but not a new option
+
+    async def on_connect(
+        self, folder: str, review: bool, session: str = "", **gateway: str
+    ) -> None:
+        async with self._turn:
+            await self.close()
+            folder = _workspace(folder)
+            ledger = self._changes.ledgers.get("openclaw")
+            if not (isinstance(ledger, BufferLedger) and ledger.folder == Path(folder)):
+                ledger = self._changes.ledgers["openclaw"] = BufferLedger(Path(folder))
+            supervisor = Supervisor(self._desk, ledger, reviews=review)
+            if session != self._option:
+                self._option = self._session = session
+            options = Options(folder, session=self._session, **gateway)
+            joining = present(options, self._show, supervisor.land)
+            self._presence = await self._stack.enter_async_context(joining)
+
+    async def on_disconnect(self) -> None:
+        async with self._turn:
+            await self.close()
+
+    async def on_status(self) -> None:
+        try:
+            lines = await (await self._present()).status()
+        except UsageError:
+            lines = [f"chat: {_STOPPED}", f"node: {_STOPPED}", f"  next: {_START}"]
+        self._wire.tell("openclaw.report", lines=lines)
+
+    async def on_send(self, id: int, text: str, attach: str) -> None:
+        """The plugin holds the text until it hears how this ended."""
+        problem = "internal error"
+        try:
+            presence = await self._present()
+            await presence.chat.send(text, await presence.attachment(attach))
+            problem = ""
+        except NeovainError as error:
+            problem = str(error)
+        finally:
+            self._wire.tell("openclaw.settle", id=id, problem=problem)
+
+    async def on_cancel(self) -> None:
+        await (await self._present()).chat.cancel()
+
+    async def on_sessions(self) -> None:
+        self._wire.tell("openclaw.choose", keys=await (await self._present()).chat.sessions())
+
+    async def on_switch(self, session: str) -> None:
+        await (await self._present()).chat.switch(session)
+        self._session = session
+
+    async def close(self) -> None:
+        self._presence = None
+        await self._stack.aclose()
+
+    async def _present(self) -> Presence:
+        async with self._turn:
+            if not self._presence:
+                raise UsageError("offline", f"OpenClaw is {_STOPPED}", _START)
+            return self._presence
+
+    def _show(self, session: str, lines: list[str]) -> None:
+        self._wire.tell("openclaw.show", session=session, lines=lines)
+
+
+def _workspace(folder: str) -> str:
+    try:
+        return str(Path(default_folders([], folder)[0]).resolve())
+    except UsageError:
+        message = f"{folder} is not a project's folder"
+        hint = f":cd to one or set workspace_root, then {_START}"
+        raise UsageError("workspace", message, hint) from None

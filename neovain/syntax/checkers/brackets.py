@@ -1,0 +1,24 @@
+"""Unbalanced brackets: the evidence that holds where a grammar does not know all valid code."""
+
+from collections.abc import Iterable
+
+from neovain.syntax.checkers import Fault
+
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
+
+
+def unbalanced(tokens: Iterable[tuple[int, str]], pairs: dict[str, str] = BRACKETS) -> Fault | None:
+    """Tokens come with their rows. `pairs` gives each opener's closer; other tokens are ignored."""
+    closers = set(pairs.values())
+    opened: list[tuple[int, str]] = []
+    for row, token in tokens:
+        if token in pairs:
+            opened.append((row, token))
+        elif token in closers:
+            if opened and pairs[opened[-1][1]] == token:
+                opened.pop()
+            elif any(pairs[opener] == token for _, opener in opened):
+                break
+            else:
+                return row, f"unmatched '{token}'"
+    return (opened[-1][0], f"'{opened[-1][1]}' was never closed") if opened else None

@@ -1,0 +1,47 @@
+"""C and C++, by brackets alone: macros defeat the grammars in half of all real headers."""
+
+import re
+from collections.abc import Iterator
+
+from neovain.syntax.checkers import Fault, Parser
+from neovain.syntax.checkers.brackets import unbalanced
+from neovain.syntax.fallback.macros.tokens import COMMENT, DIRECTIVE, NUMBER, RAW_STRING, STRING
+
+_TOKEN = re.compile(
+    rf"(?m)^[ \t]*{DIRECTIVE}|{RAW_STRING}|{COMMENT}|{STRING}|{NUMBER}|(?P<bracket>[][(){{}}])"
+)
+
+
+class CParser(Parser):
+    def fault(self, lines: list[str]) -> Fault | None:
+        """Each arm of an `#if` may open the same bracket, so one balanced reading is enough."""
+        tokens = list(_tokens("\n".join(lines)))
+        if not unbalanced(tokens) or not unbalanced(_one_arm(tokens, first=False)):
+            return None
+        return unbalanced(_one_arm(tokens, first=True))
+
+
+def _tokens(text: str) -> Iterator[tuple[int, str]]:
+    row = done = 0
+    for match in _TOKEN.finditer(text):
+        if token := match["bracket"] or match["directive"]:
+            row += text.count("\n", done, match.start())
+            done = match.start()
+            yield row, token
+
+
+def _one_arm(tokens: list[tuple[int, str]], *, first: bool) -> list[tuple[int, str]]:
+    """Keep only the first arm of each `#if`, or only the last."""
+    kept: list[tuple[int, str]] = []
+    arms: list[list[int]] = []  # for each open `#if`, where in `kept` its arms start
+    for row, token in tokens:
+        if token.startswith("if"):
+            arms.append([len(kept)])
+        elif token.startswith("el") and arms:
+            arms[-1].append(len(kept))
+        elif token == "endif" and arms:
+            starts = [*arms.pop(), len(kept)]
+            del kept[slice(starts[1], None) if first else slice(starts[0], starts[-2])]
+        else:
+            kept.append((row, token))
+    return kept

@@ -1,0 +1,57 @@
+"""JSON and TOML, by the standard library. Both are read whole: a key may clash with any other."""
+
+import re
+
+from neovain.syntax.checkers import Fault, Parser
+
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+
+
+class JsonParser(Parser):
+    has_units = False
+
+    def fault(self, lines: list[str]) -> Fault | None:
+        text = "\n".join(lines)
+        fault = _json_fault(text)
+        if fault and (bare := _without(r"//.*|/\*(?s:.*?)(?:\*/|\Z)", text)) != text:
+            # The dialects that allow comments allow a last comma too.
+            return _json_fault(_without(r",(?=\s*[]}])", bare))
+        return fault
+
+
+class TomlParser(Parser):
+    has_units = False
+
+    def fault(self, lines: list[str]) -> Fault | None:
+        import tomllib
+
+        try:
+            tomllib.loads("\n".join([*lines, ""]))
+        except tomllib.TOMLDecodeError as error:
+            cause, _, place = str(error).rpartition(" (at ")
+            line = re.match(r"line (\d+)", place)
+            return int(line[1]) - 1 if line else len(lines) - 1, _lower(cause)
+        except (RecursionError, ValueError):
+            pass  # the parser gave up
+        return None
+
+
+def _json_fault(text: str) -> Fault | None:
+    import json
+
+    try:
+        json.loads(text.rstrip() or "0", parse_int=len)  # `int` refuses very long numbers
+    except json.JSONDecodeError as error:
+        return error.lineno - 1, _lower(error.msg.removesuffix(" at").removesuffix(" starting"))
+    except RecursionError:
+        pass  # the parser gave up
+    return None
+
+
+def _without(pattern: str, text: str) -> str:
+    """Blank out matches outside strings, keeping the line breaks."""
+    return re.sub(f"{_STRING}|{pattern}", lambda m: m[1] or " " + "\n" * m[0].count("\n"), text)
+
+
+def _lower(cause: str) -> str:
+    return cause[:1].lower() + cause[1:]

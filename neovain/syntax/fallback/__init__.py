@@ -1,0 +1,1 @@
+"""Blocks for text that no grammar can parse."""

@@ -1,0 +1,68 @@
+"""Blocks in a file that the grammar cannot parse: it is broken, or macros hide its shape."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from neovain.syntax.document import Document, Point
+from neovain.syntax.fallback.indented import indented_blocks, indented_end
+from neovain.syntax.positions import code_end, comment_at
+from neovain.syntax.synthetic import Plain
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NOT_CODE = r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"""
+
+
+def mended(document: Document, children: "list[Node]") -> "Iterator[Node]":
+    """Where a syntax error led the grammar astray, let indentation decide."""
+    lines, resume = document.lines, 0
+    for child in children:
+        first, column = child.start_point
+        if first < resume:
+            continue
+        if (
+            not child.has_error
+            or not child.is_named
+            or first >= len(lines)
+            or lines[first][:column].strip()
+        ):
+            yield child
+            continue
+        last = code_end(document, document.point(child.end_point))[0]
+        by_indent = indented_blocks(lines, first, last)
+        agrees = len(by_indent) == 1 and by_indent[0].end_point[0] == last + 1
+        if child.type != "ERROR" and (
+            agrees or (indented_end(lines, first) <= last and _is_closed(child))
+        ):
+            yield child
+        else:
+            yield from by_indent
+            resume = by_indent[-1].end_point[0] if by_indent else resume
+
+
+def is_in_comment(document: Document, node: "Node") -> bool:
+    """Indentation takes the inside of a long comment for code. Its blocks are whole rows."""
+    is_by_indent = isinstance(node, Plain) and not node.end_point[1]
+    if not (is_by_indent and document.language and document.root.has_error):
+        return False
+    return comment_at(document, *document.point(node.start_point)) is not None
+
+
+def _is_closed(node: "Node") -> bool:
+    while node.child_count:
+        node = node.children[-1]
+    return node.type in ("}", ";", "end", "#endif") and not node.is_missing
+
+
+def is_cut(document: Document, start: Point, end: Point) -> bool:
+    """The file's braces pair up, and those between these points do not."""
+    if not (document.language and not document.language.is_data and document.root.has_error):
+        return False
+    return _is_unpaired(document.text(start, end)) and not _is_unpaired("\n".join(document.lines))
+
+
+def _is_unpaired(text: str) -> bool:
+    code = re.sub(_NOT_CODE, "", text)
+    return code.count("{") != code.count("}")

@@ -1,0 +1,47 @@
+"""The files of one transaction, as they were and as they are to be. Nothing here is on disk."""
+
+from functools import cached_property
+
+from neovain.errors import EditFailed
+from neovain.text import Text, codec
+
+
+class Draft:
+    def __init__(self, name: str, before: bytes | None, encoding: str | None = None) -> None:
+        self.name = name
+        self.before = before
+        """None if the file did not exist."""
+        self.encoding = encoding
+        self.old = None if before is None else codec.decode(name, before, encoding)
+        self.new: Text | None = self.old
+        """None if it is not to exist."""
+        self.executable: bool | None = None
+        """None leaves its mode as it is."""
+        self.origin: Draft | None = None
+        """The file that was renamed to this one."""
+        self.model: Draft | None = None
+        """The file that this one is a copy of, and takes its mode from."""
+
+    @cached_property
+    def blank(self) -> Text:
+        """What a new file starts from."""
+        return Text([], encoding=self.encoding or "utf-8")
+
+    def remove(self) -> None:
+        self._must_exist()
+        self.new = self.origin = None
+
+    def rename_to(self, other: "Draft") -> None:
+        self._must_exist()
+        if other is self:  # as through a link, or a folder on a disk that ignores case
+            raise EditFailed("exists", f"both names lead to {self.name}", "rename it with mv")
+        if other.new is not None:
+            raise EditFailed("exists", f"{other.name} exists already", "remove it first")
+        other.new, other.executable = self.new, self.executable
+        origin = self.origin or self
+        other.origin = origin if origin is not other and origin.before is not None else None
+        self.new = self.origin = self.executable = None
+
+    def _must_exist(self) -> None:
+        if self.new is None:
+            raise EditFailed("no_such_file", f"no such file: {self.name}")
