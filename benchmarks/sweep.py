@@ -18,7 +18,7 @@ from sweep_oracle import Source, Wrong
 from neovain.edits.steps.step import parse_step
 from neovain.edits.steps.verbs import take_target
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.edits.verbs.targets import find_block
 from neovain.engine.outline import outline
 from neovain.errors import EditFailed
@@ -44,13 +44,13 @@ class Tally:
 
 def scope_of(path, lines):
     document = Document(str(path), lines)
-    return Scope([document], document, lambda *_: [])
+    return VerbContext([document], document, lambda *_: [])
 
 
 def edited(path, lines, step):
-    scope = scope_of(path, lines)
-    run_verb(scope, parse_step(1, step))
-    return scope.current.lines
+    context = scope_of(path, lines)
+    run_verb(context, parse_step(1, step))
+    return context.current.lines
 
 
 class FileSweep:
@@ -61,10 +61,10 @@ class FileSweep:
         """What each step gave, for ruff."""
 
     def run(self, definitions, chosen, seed):
-        scope, spans = scope_of(self.path, self.lines), {}
+        context, spans = scope_of(self.path, self.lines), {}
         for definition in definitions:
             try:
-                spans[definition.name] = self.resolve(scope, definition)
+                spans[definition.name] = self.resolve(context, definition)
             except (EditFailed, Wrong) as error:
                 if definition in chosen:
                     is_judged = self.source.parses or isinstance(error, EditFailed)
@@ -79,8 +79,8 @@ class FileSweep:
         if self.source.is_python:
             self.check_format()
 
-    def resolve(self, scope, definition):
-        block, source = find_block(scope, take_target(definition.name)[0]), self.source
+    def resolve(self, context, definition):
+        block, source = find_block(context, take_target(definition.name)[0]), self.source
         span = source.locate(definition.name, *map(source.offset, (block.start, block.code_end)))
         if source.rows(span) != (definition.first, definition.last):
             raise Wrong(f"is on lines {source.rows(span)}, not {definition[1:3]}")

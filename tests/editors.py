@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 
-from neovain.editor.connection import Link
+from neovain.editor.connection import EditorConnection
 from neovain.engine.edit import probe
 from neovain.request import Cancellation
 
@@ -39,7 +39,7 @@ class User:
 
     def _connect(self):
         try:
-            return Link(self.address, Cancellation())
+            return EditorConnection(self.address, Cancellation())
         except OSError:
             return None
 

@@ -4,7 +4,7 @@ import re
 
 from neovain.edits.steps.step import parse_step
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.engine.outline import _definitions
 from neovain.errors import EditFailed
 
@@ -42,11 +42,11 @@ def random_step(chance, document):
 
 def outcome(document, step, steps_left):
     """A /regex/ here is a row's number."""
-    scope = Scope([document], document, lambda _, row: [(document, int(row))])
+    context = VerbContext([document], document, lambda _, row: [(document, int(row))])
     try:
-        report = run_verb(scope, parse_step(1, step), steps_left)
+        report = run_verb(context, parse_step(1, step), steps_left)
     except EditFailed as failure:
         document.take_back()
         return str(failure)
     document.edits = []
-    return report, scope.doubts, document.cursor, document.lines
+    return report, context.doubts, document.cursor, document.lines

@@ -354,7 +354,7 @@ def test_a_blocked_editor(trusting, tool, project, monkeypatch, keys):
 
 
 def test_a_call_that_is_served_too_late_does_nothing(trusting):
-    with closing(connection.Link(trusting.address, Cancellation())) as late:
+    with closing(connection.EditorConnection(trusting.address, Cancellation())) as late:
         with pytest.raises(connection.EditorError, match="busy for too long"):
             late.call("drive.move", -0.001, window=0, line=2, col=1)
         assert trusting.eval("line('.')") == 1

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 import neovain
 from neovain.edits.replay.instructions import ex_instruction, key_pieces
-from neovain.edits.replay.open_files import Desk
+from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.session import Session
 from neovain.edits.request import Request
 from neovain.edits.steps import patterns, policy, validate
 from neovain.edits.steps.hints import explain_miss
 from neovain.edits.steps.lint import refuse_doubtful
 from neovain.edits.steps.step import ExStep, parse_step, split_script
-from neovain.nvim.pool import Confinement, Supply
+from neovain.nvim.pool import Confinement, NvimPool
 from neovain.text import Text
 from neovain.text.drafts import Draft
 
@@ -84,20 +84,20 @@ def test_untouched_lines_keep_their_bytes(engine, tmp_path, lines, pick, edit):
 
 
 @pytest.fixture(scope="module")
-def supply():
-    supply = Supply(keep_spare=True)
-    yield supply
-    supply.close()
+def pool():
+    pool = NvimPool(keep_spare=True)
+    yield pool
+    pool.close()
 
 
 @settings(max_examples=100)
 @given(data=FILES, steps=st.lists(EDIT, min_size=10, max_size=30))
-def test_fetching_only_the_changed_stretch_misses_nothing(supply, data, steps):
+def test_fetching_only_the_changed_stretch_misses_nothing(pool, data, steps):
     request = Request("f", [step.replace("\0", " ") for step in steps])
-    desk = Desk({"f": [Draft("f", data)]}, ["f"])
-    sheet = desk.current
-    with supply.neovim(Confinement()) as channel:
-        session = Session(channel, request, desk, lambda _: [])
+    files = OpenFiles({"f": [Draft("f", data)]}, ["f"])
+    sheet = files.current
+    with pool.neovim(Confinement()) as channel:
+        session = Session(channel, request, files, lambda _: [])
         for step in request.steps:
             with suppress(neovain.EditFailed):
                 session.run(step)

@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 from neovain.errors import UsageError
-from neovain.nvim.download import VERSIONS, Order, release
+from neovain.nvim.download import VERSIONS, DownloadRequest, release
 from neovain.nvim.download.fetch import fetch
 from neovain.nvim.find import candidates, private_folder
 from neovain.nvim.installed import first_usable
@@ -314,7 +314,7 @@ def test_a_release_archive_is_installed(
 
 def test_a_windows_archive_is_unpacked(releases: Releases, tmp_path: Path) -> None:
     releases.publish("nvim-win64.zip")
-    order = Order("0.12", tmp_path / "nvim", tmp_path, lambda *_: None)
+    order = DownloadRequest("0.12", tmp_path / "nvim", tmp_path, lambda *_: None)
     assert (release.stage(order, releases.url, "Windows AMD64") / "bin/nvim").is_file()
 
 

@@ -82,9 +82,9 @@ def _edit(arguments: list[str]) -> int:
 
     from neovain.cli.edit import edit
     from neovain.engine.edit import Engine
-    from neovain.nvim.pool import Supply
+    from neovain.nvim.pool import NvimPool
 
-    with Engine(Supply(started=started)) as engine:
+    with Engine(NvimPool(started=started)) as engine:
         if "_NEOVAIN_COMPLETE" in os.environ or any(word[:1] == "-" for word in arguments):
             from neovain.cli.command import run_click
             from neovain.cli.options import command

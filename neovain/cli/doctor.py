@@ -11,7 +11,7 @@ import click
 from neovain import __version__
 from neovain.editor import finding
 from neovain.editor.buffers import Editor
-from neovain.editor.connection import Link
+from neovain.editor.connection import EditorConnection
 from neovain.engine.edit import probe
 from neovain.errors import NeovainError
 from neovain.hosts.hooks.notes import PAUSES
@@ -84,7 +84,7 @@ def _editor() -> str:
     """Having none is no fault."""
     for address in finding.serving(os.path.realpath(".")):
         try:
-            with closing(Link(address, Cancellation())) as link:
+            with closing(EditorConnection(address, Cancellation())) as link:
                 return f"in reach at {address}, in the {Editor(link).tier} tier"
         except NeovainError as error:
             return f"at {address}, but {error.message}"

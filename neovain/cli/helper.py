@@ -13,7 +13,7 @@ from neovain.errors import UsageError
 from neovain.review import registry, temp_files
 from neovain.review.changes import Changes
 from neovain.review.helper import Service, serve
-from neovain.review.prompts import Desk
+from neovain.review.prompts import PromptQueue
 
 
 @click.command()
@@ -38,10 +38,10 @@ def _is_channel(descriptor: int) -> bool:
     return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
 
 
-def _openclaw(desk: Desk, changes: Changes) -> Service:
+def _openclaw(prompts: PromptQueue, changes: Changes) -> Service:
     from neovain.review.openclaw.service import OpenClaw  # slow to import, and most never use it
 
-    return OpenClaw(desk, changes)
+    return OpenClaw(prompts, changes)
 
 
 def _facts(name: str) -> dict[str, str]:

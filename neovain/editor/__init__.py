@@ -8,12 +8,12 @@ from neovain.editor.finding import holding
 from neovain.request import Cancellation
 
 if TYPE_CHECKING:
-    from neovain.editor.open_buffers import Live
+    from neovain.editor.open_buffers import OpenBuffers
 
 
 def buffers_of(
     paths: Collection[str], cancellation: Cancellation
-) -> AbstractContextManager["Live | None"]:
+) -> AbstractContextManager["OpenBuffers | None"]:
     """The buffers of some real paths; None if no editor can have any."""
     if not (addresses := holding(paths)):
         return nullcontext()

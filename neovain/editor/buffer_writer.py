@@ -26,7 +26,7 @@ class Change(NamedTuple):
     creates_file: bool = False
 
 
-Lander = Callable[[Change], Change]
+BufferWriter = Callable[[Change], Change]
 """As `land`. One that has the change reviewed may land other lines."""
 
 

@@ -4,7 +4,7 @@ import codecs
 import os
 from typing import NamedTuple
 
-from neovain.editor.connection import EditorError, Link
+from neovain.editor.connection import EditorConnection, EditorError
 from neovain.store.paths import is_under, shown
 from neovain.text import BOM, Text
 
@@ -67,7 +67,7 @@ class Buffer(NamedTuple):
 
 
 class Editor:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: EditorConnection) -> None:
         self.link = link
         self.survey()
 

@@ -31,7 +31,7 @@ class EditorError(NeovainError):
         """What a program needs to try again."""
 
 
-class Link:
+class EditorConnection:
     """One connection, for one thread. Raises OSError if nothing can be reached at `address`."""
 
     def __init__(self, address: str, cancellation: Cancellation) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from neovain.editor.buffer_writer import Change, landing
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.connection import EditorError, Link
+from neovain.editor.connection import EditorConnection, EditorError
 from neovain.errors import EditFailed
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
@@ -24,13 +24,13 @@ class _Open(NamedTuple):
 @contextmanager
 def connected(
     addresses: list[str], paths: Collection[str], cancellation: Cancellation
-) -> Iterator["Live"]:
-    live = Live()
+) -> Iterator["OpenBuffers"]:
+    live = OpenBuffers()
     with ExitStack() as stack:
         try:
             for address in addresses:
                 try:
-                    link = stack.enter_context(closing(Link(address, cancellation)))
+                    link = stack.enter_context(closing(EditorConnection(address, cancellation)))
                 except OSError:  # it has quit, or we are in a sandbox
                     continue
                 live.add(Editor(link), paths)
@@ -39,7 +39,7 @@ def connected(
             raise EditFailed(error.kind, error.message, *error.hints) from None
 
 
-class Live:
+class OpenBuffers:
     def __init__(self) -> None:
         self.unsaved: dict[str, bytes] = {}
         """What saving would write, by real path."""

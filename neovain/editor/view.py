@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from neovain.editor import finding
-from neovain.editor.buffer_writer import Lander, land
+from neovain.editor.buffer_writer import BufferWriter, land
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.connection import EditorError, Link
+from neovain.editor.connection import EditorConnection, EditorError
 from neovain.request import Cancellation
 from neovain.store.paths import Workspace
 
 
 @contextmanager
 def view_of(
-    workspace: Workspace, cancellation: Cancellation, land: Lander = land
+    workspace: Workspace, cancellation: Cancellation, land: BufferWriter = land
 ) -> Iterator["View"]:
     for address in finding.serving(workspace.folder):
         try:
-            link = Link(address, cancellation)
+            link = EditorConnection(address, cancellation)
         except OSError:
             continue
         with closing(link):
@@ -29,7 +29,7 @@ def view_of(
 
 
 class View:
-    def __init__(self, editor: Editor, workspace: Workspace, land: Lander = land) -> None:
+    def __init__(self, editor: Editor, workspace: Workspace, land: BufferWriter = land) -> None:
         self.editor = editor
         self.workspace = workspace
         self.land = land

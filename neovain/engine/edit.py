@@ -6,14 +6,14 @@ from functools import partial
 from typing import NamedTuple, Self, Unpack
 
 from neovain.edits.replay import replay
-from neovain.edits.replay.open_files import Desk
+from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.request import Request
 from neovain.edits.steps.step import AnchorStep, FileStep
 from neovain.engine.plan import Selection, vet
 from neovain.engine.result import Result
 from neovain.engine.transaction import Transaction, transaction
 from neovain.errors import EditFailed, UsageError
-from neovain.nvim.pool import Confinement, Supply
+from neovain.nvim.pool import Confinement, NvimPool
 from neovain.request import Options, Path
 from neovain.text import Text, codec, short_hash
 from neovain.text.drafts import Draft
@@ -26,15 +26,15 @@ def edit(files: Files, steps: str | Sequence[str], **options: Unpack[Options]) -
 
     Raises `EditFailed` or `UsageError`; then nothing was written.
     """
-    with Engine(Supply()) as engine:
+    with Engine(NvimPool()) as engine:
         return engine.edit(files, steps, **options)
 
 
 class Engine:
     """Keeps a spare Neovim started, so that an edit need not wait for one. Threads may share it."""
 
-    def __init__(self, supply: Supply | None = None) -> None:
-        self._supply = supply or Supply(keep_spare=True)
+    def __init__(self, pool: NvimPool | None = None) -> None:
+        self._pool = pool or NvimPool(keep_spare=True)
 
     def edit(self, files: Files, steps: str | Sequence[str], **options: Unpack[Options]) -> Result:
         """As `neovain.edit`."""
@@ -48,7 +48,7 @@ class Engine:
             groups = {
                 name: [work.drafts[n] for n in names] for name, names in selection.groups.items()
             }
-            return self._run(request, work, Desk(groups, request.files, selection.skipped))
+            return self._run(request, work, OpenFiles(groups, request.files, selection.skipped))
 
     def edit_text(
         self, name: str, data: bytes, steps: str | Sequence[str], **options: Unpack[Options]
@@ -59,10 +59,10 @@ class Engine:
         if any(step.paths() or isinstance(step, FileStep) for step in request.steps):
             raise UsageError("usage", "steps on one buffer cannot name, rename or remove files")
         with Transaction.in_memory(name, data, request) as work:
-            return self._run(request, work, Desk({name: [work.drafts[name]]}, [name]))
+            return self._run(request, work, OpenFiles({name: [work.drafts[name]]}, [name]))
 
-    def _run(self, request: Request, work: Transaction, desk: Desk) -> Result:
-        with self._supply.neovim(_confinement(request)) as channel:
+    def _run(self, request: Request, work: Transaction, desk: OpenFiles) -> Result:
+        with self._pool.neovim(_confinement(request)) as channel:
             if not request.timeout:  # by default only the steps have a limit
                 request.deadline.restart(work.default_seconds)
             with request.cancellation.stopping(channel.process.kill):
@@ -75,13 +75,13 @@ class Engine:
                 [step.source for step in request.steps],
                 typed="".join(s.source for s in request.steps if not isinstance(s, AnchorStep)),
                 warnings=replayed.warnings,
-                check_layout=any(step.may_upset_layout() for step in request.steps),
-                brief=all(step.tells_its_edit() for step in request.steps),
+                check_layout=any(step.needs_layout_check() for step in request.steps),
+                brief=all(step.prints_summary() for step in request.steps),
             )
         return result._replace(printed=replayed.printed, cursor=replayed.cursor)
 
     def close(self) -> None:
-        self._supply.close()
+        self._pool.close()
 
     def __enter__(self) -> Self:
         return self
@@ -99,10 +99,10 @@ class Probe(NamedTuple):
 def probe(**options: Unpack[Options]) -> Probe:
     """Make a real edit, in memory, to see that everything an edit needs is there."""
     draft, request = Draft("-", b"a\nb\n"), Request("-", ["@b", "dd"], **options)
-    with Supply().neovim(_confinement(request)) as channel:
+    with NvimPool().neovim(_confinement(request)) as channel:
         version = channel.call("nvim_get_api_info")[1]["version"]
         request.deadline.restart(request.seconds_for(size=0, files=1))
-        replay(channel, request, Desk({"-": [draft]}, ["-"]), lambda _: [])
+        replay(channel, request, OpenFiles({"-": [draft]}, ["-"]), lambda _: [])
     if draft.new != Text(["a"]):
         raise UsageError("nvim", f"{channel.process.program} got a test edit wrong")
     number = "{major}.{minor}.{patch}".format_map(version)

@@ -16,7 +16,7 @@ from neovain.request import Settings
 from neovain.store import expiry, journal
 from neovain.store.commit import commit
 from neovain.store.entry import Caller, Entry, FileChange
-from neovain.store.lock import Held, Locks
+from neovain.store.lock import LockedFile, Locks
 from neovain.store.paths import check_size, refuse_clash, unreadable
 from neovain.store.projects import folders_up_to_checkout
 from neovain.store.recovery import Recovery
@@ -29,7 +29,7 @@ from neovain.text.drafts import Draft
 from neovain.text.lines import Edit
 
 if TYPE_CHECKING:
-    from neovain.editor.open_buffers import Live
+    from neovain.editor.open_buffers import OpenBuffers
 
 MAX_FILES = 20_000
 
@@ -100,9 +100,9 @@ class Transaction:
         self._reviewer = reviewer()
         self._names: dict[str, str] = {}
         self._paths: dict[Draft, str] = {}
-        self._held: dict[str, Held] = {}
+        self._held: dict[str, LockedFile] = {}
         self._locks: Locks | None = None
-        self._live: Live | None = None
+        self._live: OpenBuffers | None = None
         self._unsaved: dict[str, bytes] = {}
 
     @classmethod
@@ -112,7 +112,7 @@ class Transaction:
         settings.dry_run = True
         with ExitStack() as stack, settings.deadline.enforced():
             work = cls(settings, stack, os.curdir, may_write=False)
-            work._held = {name: Held(name, data)}
+            work._held = {name: LockedFile(name, data)}
             work._draft({name: name})
             yield work
 

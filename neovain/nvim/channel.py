@@ -25,11 +25,11 @@ def _keep_bytes(error: UnicodeError) -> tuple[str | bytes, int]:
 codecs.register_error("neovain", _keep_bytes)
 
 
-class Gone(Exception):
+class NvimExited(Exception):
     """Neovim exited, or was killed at the deadline."""
 
 
-class Refused(Exception):
+class NvimError(Exception):
     """Neovim answered with an error."""
 
 
@@ -50,7 +50,7 @@ class Channel:
             while unsent:
                 unsent = unsent[self.process.stdin.write(unsent) :]
         except OSError:
-            raise Gone from None
+            raise NvimExited from None
         self._unanswered += 1
 
     def call(self, method: str, *arguments: object) -> Any:
@@ -62,11 +62,11 @@ class Channel:
                 self._unanswered -= 1
                 _, error, result = rest
                 if error:
-                    raise Refused(error[1])
+                    raise NvimError(error[1])
                 if not self._unanswered:
                     return result
             if not (data := self.process.stdout.read(1 << 16)):
-                raise Gone
+                raise NvimExited
             self._unpacker.feed(data)
 
     def driver(self, function: str, *arguments: object) -> Any:

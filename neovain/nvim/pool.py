@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from neovain.errors import UsageError
-from neovain.nvim.channel import Channel, Gone, Refused
+from neovain.nvim.channel import Channel, NvimError, NvimExited
 from neovain.nvim.find import MINIMUM, candidates
 from neovain.nvim.process import Process
 from neovain.nvim.seccomp import seccomp_filter
@@ -24,7 +24,7 @@ class Confinement(NamedTuple):
     reading: bool = True
 
 
-class Supply:
+class NvimPool:
     """Lends each Neovim once, confined. Threads may share it."""
 
     def __init__(self, *, keep_spare: bool = False, started: Process | None = None) -> None:
@@ -127,8 +127,13 @@ def _greet(process: Process, confinement: Confinement) -> Channel:
                 channel.confined_by_kernel = _confine(channel, confinement)
                 return channel
         problem = f"{process.program} is older than Neovim {minimum}"
-    except (Gone, Refused, ValueError, TypeError):  # the last two: its output was not msgpack-RPC
-        status, stderr = process.last_words()
+    except (
+        NvimExited,
+        NvimError,
+        ValueError,
+        TypeError,
+    ):  # the last two: its output was not msgpack-RPC
+        status, stderr = process.exit_details()
         problem = f"nvim produced no report (exit {status}):\n{stderr}".rstrip()
     process.close()
     raise UsageError("no_nvim", problem, _hint())

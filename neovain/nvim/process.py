@@ -58,7 +58,7 @@ class Process:
         if self._child.returncode is None:
             self._tether.kill()
 
-    def last_words(self) -> tuple[int, str]:
+    def exit_details(self) -> tuple[int, str]:
         """The exit status and standard error of a Neovim that has stopped answering."""
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(0.5)

@@ -17,7 +17,7 @@ _SHARED = 2  # lines that do not split a rewrite
 _MANY = 8
 
 
-class Block:
+class ChangedBlock:
     """Lines `old` became lines `new`. An empty range tells where the other one would stand."""
 
     __slots__ = ("kind", "new", "old", "passed", "shift")
@@ -82,13 +82,13 @@ class Analysis:
     def _by_shift(self, runs: list[Run]) -> list[Run]:
         return [part for run in runs for part in split_by_shift(run, self.old, self.new)]
 
-    def _whole(self, kind: Kind, runs: list[Run]) -> Block:
+    def _whole(self, kind: Kind, runs: list[Run]) -> ChangedBlock:
         shifts = {run.shift for run in runs if not run.edited}
         shift = "changed" if len(shifts) > 1 else "".join(shifts)
         old, new = self.old.span(runs[0].a, runs[-1].b), self.new.span(runs[0].c, runs[-1].d)
-        return Block(kind, old, new, shift)
+        return ChangedBlock(kind, old, new, shift)
 
-    def _move(self, group: Group) -> Block:
+    def _move(self, group: Group) -> ChangedBlock:
         block = self._whole("moved", group)
         was = bisect_left(self.stayed, group[0].a, key=lambda run: run.a)
         now = bisect_left(self.stayed, group[0].c, key=lambda run: run.c)
@@ -96,7 +96,7 @@ class Analysis:
         block.passed = self.new.span(self.stayed[first].c, self.stayed[last - 1].d)
         return block
 
-    def _reindents(self) -> Iterator[Block]:
+    def _reindents(self) -> Iterator[ChangedBlock]:
         """Join the shifted runs that only changed lines part. Many different shifts are one."""
         stretches: list[list[Run]] = []
         last = None
@@ -119,7 +119,7 @@ class Analysis:
             for part in parts if len(parts) <= 2 else [stretch]:
                 yield self._whole("reindented", part)
 
-    def _differences(self) -> Iterator[Block]:
+    def _differences(self) -> Iterator[ChangedBlock]:
         """Yield the blocks of lines that have no equal: in place, and inside each move."""
         start, end = Run(0, 0, 0), Run(len(self.old.keys), len(self.new.keys), 0)
         left = sorted([(group[0].a, group[-1].b) for group in self.moved])
@@ -130,7 +130,7 @@ class Analysis:
 
     def _blocks(
         self, pieces: Iterator[_Piece], left: list[tuple[int, int]], came: list[tuple[int, int]]
-    ) -> Iterator[Block]:
+    ) -> Iterator[ChangedBlock]:
         merged: list[_Piece] = []
         for piece in pieces:
             while merged and self._belong_together(merged[-1], piece, left, came):
@@ -143,7 +143,7 @@ class Analysis:
             shuffled = b - a == d - c > 2 and sorted(self.old.keys[a:b]) == sorted(
                 self.new.keys[c:d]
             )
-            yield Block("reordered" if shuffled else kind, old, new)
+            yield ChangedBlock("reordered" if shuffled else kind, old, new)
 
     def _belong_together(
         self,

@@ -1,7 +1,7 @@
 """Print one block: its headline, and as much of its text as there is room for."""
 
 from neovain.messages.wording import clip, counted, line_range
-from neovain.report.blocks import Block
+from neovain.report.blocks import ChangedBlock
 from neovain.text.align import equal_ahead
 from neovain.text.layout import has_body, outdented, unit_starts
 from neovain.text.lines import is_blank, text_above, text_below
@@ -17,7 +17,9 @@ _LABEL_WIDTH = 60
 
 
 class BlockPrinter:
-    def __init__(self, block: Block, old: list[str], new: list[str], warning: str | None) -> None:
+    def __init__(
+        self, block: ChangedBlock, old: list[str], new: list[str], warning: str | None
+    ) -> None:
         self._block, self._old, self._new = block, old, new
         lines, span = (new, block.new) if block.new else (old, block.old)
         self._landmarks: list[int] = []
@@ -61,14 +63,14 @@ class BlockPrinter:
         return rows
 
 
-def kind_and_size(block: Block) -> str:
+def kind_and_size(block: ChangedBlock) -> str:
     size = counted(len(block.old or block.new), "line")
     if block.old and block.new and len(block.new) != len(block.old):
         size += f" to {len(block.new)}"
     return f"{block.kind} {size}"
 
 
-def title(block: Block) -> str:
+def title(block: ChangedBlock) -> str:
     if not (block.old and block.new):
         return f"{kind_and_size(block)}: {line_range(block.old or block.new)}"
     shift = f", indent {block.shift}" if block.shift else ""

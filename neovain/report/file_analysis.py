@@ -5,7 +5,7 @@ from itertools import takewhile
 from time import monotonic
 
 from neovain.report import Change
-from neovain.report.blocks import Analysis, Block
+from neovain.report.blocks import Analysis, ChangedBlock
 from neovain.report.excerpts import title
 from neovain.report.layout_check import Findings
 from neovain.report.phrases import Replaced, replaced_lines
@@ -15,7 +15,7 @@ from neovain.report.whitespace import whitespace_notes
 from neovain.system.deadline import checkpoint
 
 
-class Study:
+class FileAnalysis:
     """What there is to say about one file. `repeats` takes out what other files share."""
 
     def __init__(self, change: Change) -> None:
@@ -23,7 +23,7 @@ class Study:
         self.name = quote_name(change.revision.name)
         self.analysis: Analysis | None = None
         self.replaced: list[Replaced] = []
-        self.blocks: list[Block] = []
+        self.blocks: list[ChangedBlock] = []
         self.notes: dict[str, str] = {}
         """Rows in two parts: what happened, and where."""
         self.warnings = change.ending_warnings()
@@ -46,16 +46,16 @@ class Study:
         self.warnings += [f"{text} ({title(block)})" for block, text in findings.overruns.items()]
 
 
-def study_layout(changes: list[Change], check_layout: bool) -> list[Study]:
+def study_layout(changes: list[Change], check_layout: bool) -> list[FileAnalysis]:
     """Find only the warnings, for a report that prints the diffs."""
-    studies = list(map(Study, changes))
+    studies = list(map(FileAnalysis, changes))
     for number, study in enumerate(studies):
         if check_layout and not study.change.keeps_layout():
             study.analyse(number, check_layout)
     return studies
 
 
-def study_all(changes: list[Change], check_layout: bool, end: float) -> list[Study]:
+def study_all(changes: list[Change], check_layout: bool, end: float) -> list[FileAnalysis]:
     """Most files of a wide change hold replacements alone, and need no analysis of their own."""
     pairs = [line_pairs(change.edits) for change in changes]
     old = [c.old.lines[i] for c, own in zip(changes, pairs, strict=True) for i, _ in own]
@@ -64,7 +64,7 @@ def study_all(changes: list[Change], check_layout: bool, end: float) -> list[Stu
     pool.learn(takewhile(lambda _: monotonic() < end, enumerate(range(len(new)))))
     known = pool.commonest()
 
-    studies = list(map(Study, changes))
+    studies = list(map(FileAnalysis, changes))
     stop = 0
     for number, (study, own) in enumerate(zip(studies, pairs, strict=True)):
         start, stop = stop, stop + len(own)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import cached_property
 
 from neovain.messages.wording import counted, line_range
-from neovain.report.blocks import Analysis, Block
+from neovain.report.blocks import Analysis, ChangedBlock
 from neovain.report.runs import Run, grouped, respaced
 from neovain.text.layout import continues, has_body, heads, inside_strings, outdented, parent
 from neovain.text.lines import blanks_above, blanks_below, depth, text_above, text_below
@@ -127,7 +127,7 @@ class Findings:
         run = self._by_old[at] if at >= 0 else None
         return run if run and index <= numbers[run.b - 1] else None
 
-    def _overrun(self, block: Block) -> str | None:
+    def _overrun(self, block: ChangedBlock) -> str | None:
         """Tell if a block reaches out of the one that held its first line, and left it behind."""
         if block.kind not in ("moved", "reindented", "deleted"):
             return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
 
 from neovain.messages.wording import counted
-from neovain.report.blocks import Analysis, Block
+from neovain.report.blocks import Analysis, ChangedBlock
 from neovain.report.excerpts import DETAILS, HEADLINE_ONLY, BlockPrinter, Detail
 from neovain.report.runs import shift_in_words
 from neovain.text.layout import has_body, unit_starts
@@ -15,7 +15,7 @@ _SHORTEST_COPY = 3
 _COPY_SOURCES = 20
 
 
-def overrun_rows(analysis: Analysis, overruns: dict[Block, str]) -> list[str]:
+def overrun_rows(analysis: Analysis, overruns: dict[ChangedBlock, str]) -> list[str]:
     """Give the headlines and warnings of the blocks that have one, to follow a diff."""
     rows = []
     for block, text in islice(overruns.items(), _MOST_BLOCKS_AFTER_DIFF):
@@ -26,11 +26,13 @@ def overrun_rows(analysis: Analysis, overruns: dict[Block, str]) -> list[str]:
 class Listing:
     """Some of a change's blocks, ready to be fitted into any number of lines."""
 
-    def __init__(self, analysis: Analysis, blocks: list[Block], overruns: dict[Block, str]) -> None:
+    def __init__(
+        self, analysis: Analysis, blocks: list[ChangedBlock], overruns: dict[ChangedBlock, str]
+    ) -> None:
         self._analysis, self._overruns = analysis, overruns
         self._blocks = [part for block in blocks for part in _units(analysis, block, overruns)]
         self._copies = _CopyFinder(analysis.old.lines, analysis.new.lines)
-        self._printers: dict[Block, BlockPrinter] = {}
+        self._printers: dict[ChangedBlock, BlockPrinter] = {}
 
     def rows(self, room: int, details: Sequence[Detail] = DETAILS) -> list[str]:
         """Shorten all blocks, then leave out and count the last."""
@@ -57,14 +59,14 @@ class Listing:
             "--diff full shows every change",
         ]
 
-    def _rows(self, block: Block, detail: Detail) -> list[str]:
+    def _rows(self, block: ChangedBlock, detail: Detail) -> list[str]:
         if block not in self._printers:
             checked = self._copies.checked(block)
             self._printers[block] = _printer(self._analysis, checked, self._overruns.get(block))
         return self._printers[block].rows(detail)
 
 
-def _printer(analysis: Analysis, block: Block, warning: str | None) -> BlockPrinter:
+def _printer(analysis: Analysis, block: ChangedBlock, warning: str | None) -> BlockPrinter:
     return BlockPrinter(block, analysis.replacer.old, analysis.new.lines, warning)
 
 
@@ -73,7 +75,9 @@ def _more_overruns(blocks: int) -> list[str]:
     return [f"WARNING: {text}"] if blocks > 0 else []
 
 
-def _units(analysis: Analysis, block: Block, overruns: dict[Block, str]) -> Iterator[Block]:
+def _units(
+    analysis: Analysis, block: ChangedBlock, overruns: dict[ChangedBlock, str]
+) -> Iterator[ChangedBlock]:
     """List two or three units that were deleted together one by one."""
     old, span = analysis.old.lines, block.old
     whole = block.kind != "deleted" or block in overruns or not has_body(old, span[0], span.stop)
@@ -83,7 +87,7 @@ def _units(analysis: Analysis, block: Block, overruns: dict[Block, str]) -> Iter
         return
     stops = [*(text_above(old, start) + 1 for start in starts), span.stop]
     for start, stop in zip([span.start, *starts], stops, strict=True):
-        yield Block("deleted", range(start, stop), block.new)
+        yield ChangedBlock("deleted", range(start, stop), block.new)
 
 
 class _CopyFinder:
@@ -94,7 +98,7 @@ class _CopyFinder:
         self._keys: list[str] = []
         self._known: set[str] = set()
 
-    def checked(self, block: Block) -> Block:
+    def checked(self, block: ChangedBlock) -> ChangedBlock:
         if block.kind != "inserted":
             return block
         keys = list(map(str.strip, self._new[block.new.start : block.new.stop]))
@@ -112,5 +116,5 @@ class _CopyFinder:
                 shift = shift_in_words(
                     indent_of(self._old[start]), indent_of(self._new[block.new[0]])
                 )
-                return Block("copied", range(start, start + len(keys)), block.new, shift)
+                return ChangedBlock("copied", range(start, start + len(keys)), block.new, shift)
         return block

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from neovain.messages.wording import a_few, counted, plus_minus
 from neovain.report import MOST_CHANGED, MOST_LINES, USUAL_CONTEXT, Change, Description, DiffMode
-from neovain.report.file_analysis import Study, study_all, study_layout
+from neovain.report.file_analysis import FileAnalysis, study_all, study_layout
 from neovain.report.one_file import BRIEF_LINES, LEGEND
 from neovain.report.overview import overview_rows
 from neovain.report.patch import git_modes, join_diffs
@@ -79,7 +79,7 @@ def _totals(changes: list[Change]) -> str:
     return f"{counted(len(changes), 'file')}: {lines}" + f"; {events}" * bool(events)
 
 
-def _warnings(studies: list[Study], general: Sequence[str], most: int | None) -> list[str]:
+def _warnings(studies: list[FileAnalysis], general: Sequence[str], most: int | None) -> list[str]:
     """Those from `inspect` come first, as they tell of broken syntax. Equal ones share a row."""
     inspected: defaultdict[str, list[str]] = defaultdict(list)
     layout: defaultdict[str, list[str]] = defaultdict(list)
@@ -99,7 +99,7 @@ def _warnings(studies: list[Study], general: Sequence[str], most: int | None) ->
     return texts
 
 
-def _notes(studies: list[Study], as_diff: bool) -> list[str]:
+def _notes(studies: list[FileAnalysis], as_diff: bool) -> list[str]:
     found: defaultdict[str, list[str]] = defaultdict(list)
     for study in studies:
         revision = study.change.revision

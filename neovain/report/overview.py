@@ -4,13 +4,13 @@ from bisect import bisect_left
 from functools import cached_property
 
 from neovain.messages.wording import a_few, counted, plus_minus
-from neovain.report.file_analysis import Study
+from neovain.report.file_analysis import FileAnalysis
 from neovain.report.listing import Listing
 from neovain.report.phrases import replacement_rows
 from neovain.report.repeats import Repeats, events
 
 
-def overview_rows(studies: list[Study], room: int) -> list[str]:
+def overview_rows(studies: list[FileAnalysis], room: int) -> list[str]:
     """Give what files share, then the rest file by file. What they share needs up to 16 rows."""
     repeats = Repeats(studies)
     sections = [_Section(study, repeats) for study in studies if study.change.is_real()]
@@ -30,7 +30,7 @@ def overview_rows(studies: list[Study], room: int) -> list[str]:
 class _Section:
     """The rows of one file: a headline, and whatever the shared rows leave to say."""
 
-    def __init__(self, study: Study, repeats: Repeats) -> None:
+    def __init__(self, study: FileAnalysis, repeats: Repeats) -> None:
         self.study, told = study, repeats.told[study]
         revision, diff = study.change.revision, study.change.diff
         self.size = diff.added + diff.removed

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from neovain.messages.wording import counted
 from neovain.report import Revision
-from neovain.report.blocks import Block
+from neovain.report.blocks import ChangedBlock
 from neovain.report.excerpts import BlockPrinter, kind_and_size, label
-from neovain.report.file_analysis import Study
+from neovain.report.file_analysis import FileAnalysis
 from neovain.report.unified import quote_name
 from neovain.text.align import equal_behind
 
@@ -16,7 +16,7 @@ _MIN_FILES = 3
 _MOST_REPEATS = 8
 _SHORT_EXCERPT = (2, 0, False)
 
-_Fact = Block | str
+_Fact = ChangedBlock | str
 
 
 class Repeat(NamedTuple):
@@ -27,15 +27,15 @@ class Repeat(NamedTuple):
 class Repeats:
     """The commonest facts that enough files share."""
 
-    def __init__(self, studies: list[Study]) -> None:
-        places: defaultdict[Hashable, dict[Study, list[_Fact]]] = defaultdict(dict)
+    def __init__(self, studies: list[FileAnalysis]) -> None:
+        places: defaultdict[Hashable, dict[FileAnalysis, list[_Fact]]] = defaultdict(dict)
         for study in studies:
             for key, fact in _facts(study):
                 places[key].setdefault(study, []).append(fact)
         shared = [files for files in places.values() if len(files) >= _MIN_FILES]
         shared = sorted(shared, key=len, reverse=True)[:_MOST_REPEATS]
         self.found = list(map(_repeat, shared))
-        self.told: defaultdict[Study, set[_Fact]] = defaultdict(set)
+        self.told: defaultdict[FileAnalysis, set[_Fact]] = defaultdict(set)
         """The blocks, notes and events of each file that need no row of their own."""
         for files in shared:
             for study, facts in files.items():
@@ -63,7 +63,7 @@ def _without_shared_end(old_name: str, name: str) -> tuple[str, str]:
     return "/".join([*was[:-shared], "*"]), "/".join([*now[:-shared], "*"])
 
 
-def _facts(study: Study) -> Iterator[tuple[Hashable, _Fact]]:
+def _facts(study: FileAnalysis) -> Iterator[tuple[Hashable, _Fact]]:
     change = study.change
     for words in [*events(change.revision), *study.notes]:
         yield words, words
@@ -79,7 +79,7 @@ def _facts(study: Study) -> Iterator[tuple[Hashable, _Fact]]:
             yield (tuple(map(str.lstrip, went)), tuple(map(str.lstrip, came))), block
 
 
-def _repeat(files: dict[Study, list[_Fact]]) -> Repeat:
+def _repeat(files: dict[FileAnalysis, list[_Fact]]) -> Repeat:
     study, (fact, *_) = next(iter(files.items()))
     extent = f"in {counted(len(files), 'file')}"
     if isinstance(fact, str):

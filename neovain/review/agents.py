@@ -11,10 +11,10 @@ from neovain.errors import UsageError
 from neovain.review import registry
 from neovain.review.changes import Changes
 from neovain.review.files import name_in
-from neovain.review.prompts import Desk
+from neovain.review.prompts import PromptQueue
 from neovain.review.provider import Mention, Provider
 from neovain.review.run import HostedRun
-from neovain.review.snapshot import Ledger
+from neovain.review.snapshot import FolderSnapshot
 from neovain.review.wire import Wire
 
 
@@ -24,8 +24,8 @@ class _Agent(NamedTuple):
 
 
 class Agents:
-    def __init__(self, wire: Wire, desk: Desk, changes: Changes) -> None:
-        self._wire, self._desk, self._changes = wire, desk, changes
+    def __init__(self, wire: Wire, prompts: PromptQueue, changes: Changes) -> None:
+        self._wire, self._prompts, self._changes = wire, prompts, changes
         self._running: dict[str, _Agent] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._selected: list[int] = []
@@ -37,9 +37,9 @@ class Agents:
             kind, words = registry.load(name), _split(arguments)
             if not shutil.which(kind.program):
                 raise UsageError("missing", f"{kind.title} needs `{kind.program}` on PATH")
-            ledger = Ledger(kind.title, Path(folder).resolve())
-            await asyncio.to_thread(ledger.scan)
-            run = HostedRun(name, self._desk, ledger, words)
+            snapshot = FolderSnapshot(kind.title, Path(folder).resolve())
+            await asyncio.to_thread(snapshot.scan)
+            run = HostedRun(name, self._prompts, snapshot, words)
             try:
                 await run.open()
                 await run.watcher.refresh(self._selected)
@@ -47,7 +47,7 @@ class Agents:
             except BaseException:
                 await run.close()
                 raise
-            self._running[name], self._changes.ledgers[name] = _Agent(provider, run), ledger
+            self._running[name], self._changes.snapshots[name] = _Agent(provider, run), snapshot
             self._wire.tell(
                 "terminal.start",
                 name=name,

@@ -5,48 +5,48 @@ import os
 
 from neovain.errors import EditFailed
 from neovain.review import files
-from neovain.review.snapshot import Ledger
+from neovain.review.snapshot import FolderSnapshot
 from neovain.review.wire import Wire
 from neovain.store.entry import FileChange
 
 
 class Changes:
     def __init__(self, wire: Wire) -> None:
-        self.ledgers: dict[str, Ledger] = {}
+        self.snapshots: dict[str, FolderSnapshot] = {}
         """By provider or service. One stays after its run, until the next takes its place."""
         self._wire = wire
-        self._listed: dict[str, tuple[Ledger, FileChange]] = {}
+        self._listed: dict[str, tuple[FolderSnapshot, FileChange]] = {}
 
     async def on_list(self) -> None:
         self._listed, rows = {}, []
-        for name, ledger in [*self.ledgers.items()]:
-            found = await asyncio.to_thread(ledger.changes)
-            partial = " (some files are too large or too many to follow)" * ledger.is_partial
-            rows.append({"text": f"{ledger.title}{'' if found else ': no changes'}{partial}"})
+        for name, snapshot in [*self.snapshots.items()]:
+            found = await asyncio.to_thread(snapshot.changes)
+            partial = " (some files are too large or too many to follow)" * snapshot.is_partial
+            rows.append({"text": f"{snapshot.title}{'' if found else ': no changes'}{partial}"})
             for file in found:
-                self._listed[key := f"{name}:{file.path}"] = ledger, file
-                label = f"{file.status:8}{files.name_in(ledger.folder, file.path)}"
+                self._listed[key := f"{name}:{file.path}"] = snapshot, file
+                label = f"{file.status:8}{files.name_in(snapshot.folder, file.path)}"
                 rows.append({"text": f"  {label}  +{file.added} -{file.removed}", "key": key})
         self._wire.tell("changes.reload")
         self._wire.tell("changes.list", rows=rows or [{"text": "No agent has run yet."}])
 
     async def on_show(self, key: str) -> None:
-        ledger, file = self._listed[key]
-        summary = await asyncio.to_thread(files.summary, ledger.folder, [file])
-        sides = files.sides(ledger.folder, file)
-        self._wire.tell("changes.show", agent=ledger.title, summary=summary, file=sides)
+        snapshot, file = self._listed[key]
+        summary = await asyncio.to_thread(files.summary, snapshot.folder, [file])
+        sides = files.sides(snapshot.folder, file)
+        self._wire.tell("changes.show", agent=snapshot.title, summary=summary, file=sides)
 
     async def on_revert(self, key: str) -> None:
         """Refused if the file has changed since it was listed."""
-        ledger, file = self._listed[key]
+        snapshot, file = self._listed[key]
         mode = file.old_mode if file.after is None else None
         back = file._replace(before=file.after, after=file.before, new_mode=mode)
         try:
-            await asyncio.to_thread(files.write, ledger.folder, [back], "revert")
+            await asyncio.to_thread(files.write, snapshot.folder, [back], "revert")
         except EditFailed as error:
             if error.kind != "stale":
                 raise
-            name = files.name_in(ledger.folder, file.path)
+            name = files.name_in(snapshot.folder, file.path)
             self._wire.notify(f"not reverted: {name} is unsaved, or changed after it was listed")
         finally:
             await self.on_list()
@@ -54,8 +54,8 @@ class Changes:
     async def on_saved(self, path: str, earlier: list[int]) -> None:
         """`earlier` is the size, seconds and nanoseconds before the user's write, if it existed."""
         stamp = (earlier[0], earlier[1] * 10**9 + earlier[2]) if earlier else None
-        for ledger in self.ledgers.values():
-            ledger.excuse(os.path.realpath(path), stamp)
+        for snapshot in self.snapshots.values():
+            snapshot.excuse(os.path.realpath(path), stamp)
 
     async def close(self) -> None:
-        self.ledgers.clear()
+        self.snapshots.clear()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.connection import EditorError, Link
+from neovain.editor.connection import EditorConnection, EditorError
 from neovain.editor.view import View
 from neovain.messages.wording import clip
 from neovain.request import Cancellation
@@ -57,7 +57,7 @@ class Watcher:
                     await self._changed.wait()
 
     def _read(self, selected: list[int]) -> Context:
-        with closing(Link(self._address, Cancellation())) as link:
+        with closing(EditorConnection(self._address, Cancellation())) as link:
             view = View(Editor(link), Workspace(self._folder))
             listed = [buffer for buffer in view.buffers if buffer.path and buffer.is_listed]
             listed.sort(key=lambda buffer: (buffer != view.editor.current, -buffer.last_used))

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from neovain.review import temp_files
 from neovain.review.agents import Agents
 from neovain.review.changes import Changes
-from neovain.review.prompts import Desk
+from neovain.review.prompts import PromptQueue
 from neovain.review.tasks import Tasks
 from neovain.review.wire import Wire
 
@@ -21,16 +21,16 @@ class Service(Protocol):
     async def close(self) -> None: ...
 
 
-Guest = Callable[[Desk, Changes], Service]
-"""Makes a service from a row above, given `desk` for review and `changes` to be listed there."""
+ServiceFactory = Callable[[PromptQueue, Changes], Service]
+"""Makes a service from a row above, given `prompts` for review and `changes` to be listed there."""
 
 
 class _Services(dict[str, Service]):
     """A guest is made at its first event."""
 
-    def __init__(self, wire: Wire, guests: Mapping[str, Guest]) -> None:
-        desk, changes = self._given = Desk(wire), Changes(wire)
-        super().__init__(desk=desk, changes=changes, agents=Agents(wire, desk, changes))
+    def __init__(self, wire: Wire, guests: Mapping[str, ServiceFactory]) -> None:
+        prompts, changes = self._given = PromptQueue(wire), Changes(wire)
+        super().__init__(prompts=prompts, changes=changes, agents=Agents(wire, prompts, changes))
         self._guests = guests
 
     def __missing__(self, name: str) -> Service:
@@ -42,7 +42,7 @@ class _Services(dict[str, Service]):
                 stack.push_async_callback(service.close)
 
 
-async def serve(guests: Mapping[str, Guest]) -> None:
+async def serve(guests: Mapping[str, ServiceFactory]) -> None:
     wire = await Wire.open()
     for note in temp_files.recover():
         wire.notify(note)

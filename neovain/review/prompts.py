@@ -10,7 +10,7 @@ Answer = dict[str, Any]
 """From question.lua. Its `choice` is "closed" if the user made none."""
 
 
-class Desk:
+class PromptQueue:
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
         self._turn = asyncio.Lock()
@@ -46,8 +46,8 @@ class Desk:
 class Approvals:
     """One run's answers about commands."""
 
-    def __init__(self, desk: Desk, title: str) -> None:
-        self._desk, self._title = desk, title
+    def __init__(self, prompts: PromptQueue, title: str) -> None:
+        self._prompts, self._title = prompts, title
         self._always: dict[str, bool] = {}
         self._turn = asyncio.Lock()  # so that an "always" also answers those that are waiting
 
@@ -55,7 +55,7 @@ class Approvals:
         async with self._turn:
             if command in self._always:
                 return self._always[command]
-            answer = await self._desk.ask(
+            answer = await self._prompts.ask(
                 "approval", agent=self._title, command=command, detail=detail
             )
             is_allowed = answer["choice"] in ("allow_once", "allow_always")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from neovain.errors import EditFailed
 from neovain.review import files
-from neovain.review.prompts import Answer, Desk
+from neovain.review.prompts import Answer, PromptQueue
 from neovain.review.provider import Comment, Verdict
 from neovain.store.entry import FileChange
 
@@ -27,7 +27,7 @@ class Review:
 
     def __init__(
         self,
-        desk: Desk,
+        prompts: PromptQueue,
         author: Author,
         proposed: Sequence[FileChange],
         summary: str,
@@ -39,7 +39,7 @@ class Review:
         self.final = [*proposed]
         """With the reviewer's changes."""
         self._proposed = [*proposed]
-        self._desk, self._author, self._guards_itself = desk, author, guards_itself
+        self._prompts, self._author, self._guards_itself = prompts, author, guards_itself
         self._key = os.urandom(4).hex()
         self._verdict: Verdict | None = None
         self._is_settled = False
@@ -61,7 +61,7 @@ class Review:
     async def current_texts(self) -> Mapping[str, str | None]:
         if not self._asking.done():
             with suppress(UnicodeEncodeError):  # the agent's own version stands
-                self._amend(await self._desk.wire.ask("review.edits", key=self._key) or [])
+                self._amend(await self._prompts.wire.ask("review.edits", key=self._key) or [])
         return self._texts()
 
     async def written(self, wait: float = 0) -> str:
@@ -85,9 +85,9 @@ class Review:
             try:
                 note = await asyncio.to_thread(self._record, made)
             finally:
-                self._desk.wire.tell("changes.reload")
+                self._prompts.wire.tell("changes.reload")
             if self._verdict and self._verdict.is_accepted and not self._has_landed():
-                self._desk.wire.notify(f"{self._author.title} did not write what you accepted")
+                self._prompts.wire.notify(f"{self._author.title} did not write what you accepted")
             return note
 
     async def settle(self) -> bool:
@@ -111,7 +111,7 @@ class Review:
         elif obstacle := self._obstacle([], "has unsaved changes in the editor"):
             self._verdict = self._refuse(obstacle, "the user must save it first")
         else:
-            answer = await self._desk.ask(
+            answer = await self._prompts.ask(
                 "review",
                 key=self._key,
                 agent=self._author.title,
@@ -145,7 +145,7 @@ class Review:
         return None
 
     def _refuse(self, why: str, advice: str) -> Verdict:
-        self._desk.wire.notify(f"not applied: {why}")
+        self._prompts.wire.notify(f"not applied: {why}")
         return Verdict("rejected", f"The edit was not applied: {why}; {advice}.")
 
     def _amend(self, edits: list[tuple[int, str]]) -> None:

@@ -17,10 +17,10 @@ from neovain.request import Cancellation
 from neovain.review import files, temp_files
 from neovain.review.context import Watcher
 from neovain.review.listeners import serve_lines
-from neovain.review.prompts import Approvals, Desk
+from neovain.review.prompts import Approvals, PromptQueue
 from neovain.review.proposals import Author, Review
 from neovain.review.provider import Context, Edit
-from neovain.review.snapshot import Ledger
+from neovain.review.snapshot import FolderSnapshot
 from neovain.review.tasks import Tasks
 from neovain.store.entry import FileChange
 
@@ -28,17 +28,19 @@ _WARM_UP = FileChange("a.py", "changed", 1, 1, None, None, None, b"a\n", b"b\n")
 
 
 class HostedRun:
-    def __init__(self, name: str, desk: Desk, ledger: Ledger, arguments: Sequence[str]) -> None:
-        self.folder, self.arguments = ledger.folder, arguments
+    def __init__(
+        self, name: str, prompts: PromptQueue, snapshot: FolderSnapshot, arguments: Sequence[str]
+    ) -> None:
+        self.folder, self.arguments = snapshot.folder, arguments
         self.editor_pid = os.getppid()
         self.token = secrets.token_urlsafe(32)
         self.cleanup = AsyncExitStack()
-        self.watcher = Watcher(desk.wire.address, self.folder)
+        self.watcher = Watcher(prompts.wire.address, self.folder)
         self.scratch = self.cleanup.enter_context(temp_files.scratch())
         self.environment: Mapping[str, str] = {"NVIM": str(self.scratch / "nvim")}
-        self._name, self._desk, self._ledger = name, desk, ledger
-        self._author = Author(ledger.title, self.folder)
-        self._approvals = Approvals(desk, ledger.title)
+        self._name, self._prompts, self._snapshot = name, prompts, snapshot
+        self._author = Author(snapshot.title, self.folder)
+        self._approvals = Approvals(prompts, snapshot.title)
         self._tasks = Tasks(self.notify)
         self._reviews: list[Review] = []
         self._files = ExitStack()
@@ -46,7 +48,7 @@ class HostedRun:
 
     async def open(self) -> None:
         alias = self.environment["NVIM"]
-        os.symlink(self._desk.wire.address, alias)
+        os.symlink(self._prompts.wire.address, alias)
         await serve_lines(self, Path(alias + finding.REVIEW_SUFFIX), self._review_transaction)
         # The classifier and the parsers load on first use, which should not be the first review.
         self.spawn(asyncio.to_thread(files.summary, self.folder, [_WARM_UP]))
@@ -78,15 +80,15 @@ class HostedRun:
 
     def paste(self, text: str, submit: bool = False) -> None:
         plain = "".join(char for char in text if char >= " " or char in "\n\t")
-        self._desk.wire.tell("terminal.paste", name=self._name, text=plain, submit=submit)
+        self._prompts.wire.tell("terminal.paste", name=self._name, text=plain, submit=submit)
 
     def notify(self, message: str) -> None:
-        self._desk.wire.notify(f"{self._author.title}: {message}")
+        self._prompts.wire.notify(f"{self._author.title}: {message}")
 
     def place(self, path: Path, content: str) -> None:
         if (path := path.resolve()) not in self._placed:
             self._placed[path] = self._files.enter_context(temp_files.placed(path, self.notify))
-            self._ledger.ignore(str(path))
+            self._snapshot.ignore(str(path))
         self._placed[path](content)
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
@@ -114,8 +116,8 @@ class HostedRun:
                 self._reviews.remove(earlier)
         for file in changed:
             if file.before == files.read(file.path):  # else it stands for an unsaved buffer
-                self._ledger.remember(file)
-        return Review(self._desk, self._author, changed, summary, guards_itself=guards_itself)
+                self._snapshot.remember(file)
+        return Review(self._prompts, self._author, changed, summary, guards_itself=guards_itself)
 
     async def _review_transaction(self, request: dict[str, Any]) -> object:
         """The other end of editor/review_client.py."""

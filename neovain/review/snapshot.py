@@ -26,7 +26,7 @@ class _Original(NamedTuple):
     mode: int | None = None
 
 
-class Ledger:
+class FolderSnapshot:
     def __init__(self, title: str, folder: Path) -> None:
         self.title, self.folder = title, folder
         self.is_partial = False

@@ -57,7 +57,7 @@ def launch(
             session = Session(process.address, connection, grid, process)
             _await_start(session, deadline)
         except (OSError, ScreenError) as error:
-            reason = process.last_words() or error
+            reason = process.exit_details() or error
             raise ScreenError("launch", f"{program} did not start: {reason}") from None
         undo.pop_all()
     return session

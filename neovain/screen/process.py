@@ -44,7 +44,7 @@ class Process:
     def is_running(self) -> bool:
         return self._child.poll() is None
 
-    def last_words(self) -> str:
+    def exit_details(self) -> str:
         self._stderr.seek(0)
         return self._stderr.read(2000).decode(errors="replace").strip()
 

@@ -8,7 +8,7 @@ from neovain import system
 from neovain.errors import EditFailed, UsageError
 from neovain.store.entry import Entry, FileChange
 from neovain.store.journal import Pending, own_places
-from neovain.store.lock import Held, Locks, folded, is_listed, read_all
+from neovain.store.lock import LockedFile, Locks, folded, is_listed, read_all
 from neovain.store.paths import shown
 from neovain.store.staging import Staged, discard, has_hard_links, is_torn
 from neovain.system.signals import finish_despite_signals
@@ -20,7 +20,7 @@ Progress = Callable[[str, int, int], None]
 def commit(
     entry: Entry,
     locks: Locks,
-    held: dict[str, Held],
+    held: dict[str, LockedFile],
     progress: Progress,
     elsewhere: Collection[str] = (),
 ) -> bool:
@@ -80,7 +80,7 @@ def in_writing_order(files: Sequence[FileChange]) -> list[FileChange]:
     return list((ordered | {file.path: file for file in files}).values())
 
 
-def state_of(file: FileChange, found: Held) -> str:
+def state_of(file: FileChange, found: LockedFile) -> str:
     """Whether a file is still `old`, is `new`, is `torn` between the two, or is `other`."""
     mode = found.status.st_mode & 0o7777 if found.status else None
     if found.data == file.after and (found.data != file.before or mode == file.new_mode):
@@ -92,19 +92,19 @@ def state_of(file: FileChange, found: Held) -> str:
     return "torn" if is_torn(found.data, file.before, file.after) else "other"
 
 
-def look_at(path: str) -> Held:
+def look_at(path: str) -> LockedFile:
     """The file as it is now."""
     try:
         descriptor = system.open_path(path, os.O_RDONLY)
     except FileNotFoundError:
-        return Held(path, None)
+        return LockedFile(path, None)
     try:
-        return Held(path, read_all(descriptor), os.fstat(descriptor))
+        return LockedFile(path, read_all(descriptor), os.fstat(descriptor))
     finally:
         os.close(descriptor)
 
 
-def roll_back(entry: Entry, files: Sequence[FileChange], found: dict[str, Held]) -> list[str]:
+def roll_back(entry: Entry, files: Sequence[FileChange], found: dict[str, LockedFile]) -> list[str]:
     """Give `files`, which are in writing order, their old bytes, and clear up. Raises OSError.
 
     Those that are no longer as they were `found` are left alone, and their paths given back.
@@ -129,7 +129,7 @@ def remove_empty(folders: Sequence[str]) -> None:
 
 
 def _stage(
-    entry: Entry, files: list[FileChange], held: dict[str, Held], progress: Progress
+    entry: Entry, files: list[FileChange], held: dict[str, LockedFile], progress: Progress
 ) -> list[Staged]:
     for folder in entry.folders:
         os.makedirs(folder, exist_ok=True)
@@ -172,7 +172,7 @@ def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> 
         states = {file.path: state_of(file, found[file.path]) for file in begun}
         for file in begun:
             if file.after is None and not (found[file.path].status and is_listed(file.path)):
-                states[file.path], found[file.path] = "new", Held(file.path, None)
+                states[file.path], found[file.path] = "new", LockedFile(file.path, None)
         written = [file for file in begun if states[file.path] in ("new", "torn")]
         # A file that is neither old nor new may be another program's work, or a write cut short.
         if roll_back(entry, written, found) or "other" in states.values():
@@ -187,7 +187,7 @@ def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> 
     return True
 
 
-def _restore(file: FileChange, found: Held, staging: str) -> bool:
+def _restore(file: FileChange, found: LockedFile, staging: str) -> bool:
     if found.data is None:
         os.makedirs(os.path.dirname(file.path), exist_ok=True)
     elif not _is_unchanged(found):
@@ -212,7 +212,7 @@ def _missing_folders(files: Sequence[FileChange]) -> list[str]:
     return sorted(missing)
 
 
-def _check_writable(held: Held) -> None:
+def _check_writable(held: LockedFile) -> None:
     # The mode bits too, because root may write anything.
     if held.status and not (held.status.st_mode & 0o222 and os.access(held.path, os.W_OK)):
         _check_unchanged(held)
@@ -220,7 +220,7 @@ def _check_writable(held: Held) -> None:
         raise EditFailed("read_only", f"{shown(held.path)} is read-only", hint)
 
 
-def _check_links(renamed: FileChange, origin: Held) -> None:
+def _check_links(renamed: FileChange, origin: LockedFile) -> None:
     """A file with hard links is renamed by adding one more, which cannot change it as well."""
     if origin.status and has_hard_links(origin):
         keeps_mode = renamed.new_mode in (None, origin.status.st_mode & 0o7777)
@@ -231,14 +231,14 @@ def _check_links(renamed: FileChange, origin: Held) -> None:
             )
 
 
-def _is_unchanged(held: Held) -> bool:
+def _is_unchanged(held: LockedFile) -> bool:
     if not held.status:
         return not (os.path.lexists(held.path) and is_listed(held.path))
-    now = look_at(held.path) if os.path.isfile(held.path) else Held(held.path, None)
+    now = look_at(held.path) if os.path.isfile(held.path) else LockedFile(held.path, None)
     return now.data == held.data and os.path.samestat(now.status or held.status, held.status)
 
 
-def _check_unchanged(held: Held) -> None:
+def _check_unchanged(held: LockedFile) -> None:
     if not _is_unchanged(held):
         message = f"another program changed {shown(held.path)} during the edit"
         raise EditFailed("changed_on_disk", message, "its change is kept; look again, then rerun")

@@ -24,14 +24,14 @@ _SPARE_DESCRIPTORS = 128
 _Inode = tuple[int, int]
 
 
-class Held(NamedTuple):
+class LockedFile(NamedTuple):
     path: str
     data: bytes | None
     """None for a file that does not exist."""
     status: os.stat_result | None = None
 
 
-class Patience:
+class Backoff:
     """Pauses that grow, until the call's time is up or, if it has no limit, for a minute."""
 
     def __init__(self) -> None:
@@ -56,7 +56,7 @@ class Locks:
     they are read, and again while they are compared and replaced.
     """
 
-    def __init__(self, paths: Iterable[str], patience: Patience) -> None:
+    def __init__(self, paths: Iterable[str], patience: Backoff) -> None:
         self._targets = {path: _nearest_existing(path) for path in paths}
         self._patience = patience
         self._descriptors: dict[str, int] = {}
@@ -72,9 +72,9 @@ class Locks:
             self.release()
             raise
 
-    def read(self) -> dict[str, Held] | None:
+    def read(self) -> dict[str, LockedFile] | None:
         """None if an earlier holder replaced, created or removed a file while we waited."""
-        held: dict[str, Held] = {}
+        held: dict[str, LockedFile] = {}
         for path, target in self._targets.items():
             checkpoint()
             try:
@@ -82,9 +82,9 @@ class Locks:
                     if not is_at(descriptor, target):
                         return None
                     if target == path:
-                        held[path] = Held(path, read_all(descriptor), os.fstat(descriptor))
+                        held[path] = LockedFile(path, read_all(descriptor), os.fstat(descriptor))
                     elif _nearest_existing(path) == target:
-                        held[path] = Held(path, None)
+                        held[path] = LockedFile(path, None)
                     else:
                         return None
             except FileNotFoundError:
@@ -156,7 +156,7 @@ def folded(path: str) -> str:
     return normalize("NFD", path).casefold()
 
 
-def _shared(held: dict[str, Held]) -> dict[str, Held]:
+def _shared(held: dict[str, LockedFile]) -> dict[str, LockedFile]:
     """The names of one file share what is held.
 
     But on a disk that ignores case, `util.py` counts as missing beside `Util.py`, so that one can
@@ -171,8 +171,8 @@ def _shared(held: dict[str, Held]) -> dict[str, Held]:
         real = [path for path in paths if _is_spelled_so(path, top)] or paths[:1]
         for path in set(paths) - set(real):
             is_beside = os.path.dirname(path) == os.path.dirname(real[0])
-            held[path] = Held(path, None) if is_beside else held[real[0]]
-    first: dict[_Inode, Held] = {}
+            held[path] = LockedFile(path, None) if is_beside else held[real[0]]
+    first: dict[_Inode, LockedFile] = {}
     return {
         path: first.setdefault((each.status.st_dev, each.status.st_ino), each)
         if each.status

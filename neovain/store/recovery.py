@@ -13,7 +13,7 @@ from neovain.store import journal
 from neovain.store.commit import in_writing_order, remove_empty, roll_back, state_of
 from neovain.store.entry import Caller, Entry, FileChange, Reader, Stamps, Unreadable
 from neovain.store.journal import Pending
-from neovain.store.lock import Held, Locks, Patience, is_at
+from neovain.store.lock import Backoff, LockedFile, Locks, is_at
 from neovain.store.paths import Workspace, is_real, shown
 from neovain.store.projects import project_of
 from neovain.store.staging import Stamp
@@ -30,11 +30,11 @@ class Recovery:
         self.left: list[Entry] = []
         """What a call that only reads did not settle."""
         self._caller, self._bounds, self._may_write = caller, bounds, may_write
-        self._patience = Patience()
+        self._patience = Backoff()
         self._seen: set[str] = set()
 
     @contextmanager
-    def holding(self, paths: list[str]) -> Iterator[tuple[Locks, dict[str, Held]]]:
+    def holding(self, paths: list[str]) -> Iterator[tuple[Locks, dict[str, LockedFile]]]:
         """Lock and read files that no other commit is in the middle of."""
         concerns = _covers(set(paths))
         while True:
@@ -157,7 +157,7 @@ class Recovery:
 class _Survey:
     """The files of an interrupted commit, by what they now hold."""
 
-    def __init__(self, entry: Entry, stamps: Stamps, found: dict[str, Held]) -> None:
+    def __init__(self, entry: Entry, stamps: Stamps, found: dict[str, LockedFile]) -> None:
         self.found = found
         states: dict[str, list[FileChange]] = {"old": [], "new": [], "torn": [], "other": []}
         for file in entry.files:
@@ -198,7 +198,7 @@ def _covers(paths: set[str]) -> Callable[[Entry], bool]:
 
 
 @contextmanager
-def _locked(paths: list[str], patience: Patience) -> Iterator[dict[str, Held]]:
+def _locked(paths: list[str], patience: Backoff) -> Iterator[dict[str, LockedFile]]:
     """A path that has become a folder, or leads through a link, is someone else's now."""
     while True:
         locks = Locks(filter(_is_file_or_missing, paths), patience)
@@ -221,14 +221,14 @@ def _is_file_or_missing(path: str) -> bool:
         return False
 
 
-def _is_ours(found: Held, stamps: Stamps) -> bool:
+def _is_ours(found: LockedFile, stamps: Stamps) -> bool:
     """Whether the commit made a file as it is. With no temporary file, there is no telling."""
     if found.path not in stamps:
         return False
     return not (stamps[found.path] and found.status) or stamps[found.path] == Stamp.of(found.status)
 
 
-def _restoring(file: FileChange, found: Held) -> FileChange:
+def _restoring(file: FileChange, found: LockedFile) -> FileChange:
     """The change from what is on disk back to the old file."""
     status = "created" if found.data is None else "removed" if file.before is None else "changed"
     mode = stat.S_IMODE(found.status.st_mode) if found.status else None

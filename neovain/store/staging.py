@@ -5,7 +5,7 @@ import os
 from typing import NamedTuple
 
 from neovain import system
-from neovain.store.lock import Held
+from neovain.store.lock import LockedFile
 
 STAGING_PREFIX = ".neovain-"
 
@@ -29,11 +29,11 @@ class Staged:
 
     def __init__(
         self,
-        held: Held,
+        held: LockedFile,
         staging: str,
         data: bytes | None,
         mode: int | None,
-        origin: Held | None = None,
+        origin: LockedFile | None = None,
     ) -> None:
         """`data` of None removes the file. A renamed one takes after its `origin`."""
         self.held, self.staging, self._data, self._mode = held, staging, data, mode
@@ -68,7 +68,7 @@ class Staged:
                 discard(self.staging)
         return self._overwrite(self._data)
 
-    def _write(self, data: bytes, like: Held | None) -> None:
+    def _write(self, data: bytes, like: LockedFile | None) -> None:
         private = 0o666 if like is None and self._mode is None else 0o600
         descriptor = system.open_path(self.staging, os.O_WRONLY | os.O_CREAT | os.O_EXCL, private)
         try:
@@ -114,7 +114,7 @@ def shared_prefix(one: bytes, other: bytes) -> int:
     return low
 
 
-def has_hard_links(held: Held) -> bool:
+def has_hard_links(held: LockedFile) -> bool:
     return held.status is not None and held.status.st_nlink > 1
 
 

@@ -16,7 +16,7 @@ from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import is_comment
 from neovain.syntax.positions import code_end
-from neovain.syntax.synthetic import BODY, Plain
+from neovain.syntax.synthetic import BODY, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import indent_of
 
@@ -50,7 +50,7 @@ def _structure(document: Document) -> "Node":
         members = file_members(document)
     if members is None:
         return document.root
-    return Plain(BODY, (0, 0), (len(lines), 0), members.copy).as_node()
+    return SyntheticNode(BODY, (0, 0), (len(lines), 0), members.copy).as_node()
 
 
 def top_level(document: Document) -> "Body":
@@ -105,7 +105,7 @@ class Body:
         for child in self.language.children(self.node):
             children += child.children if child.type in self.language.transparent else [child]
         children = [child for child in children if not is_comment(child)]
-        if not (self.node.has_error or isinstance(self.node, Plain)):
+        if not (self.node.has_error or isinstance(self.node, SyntheticNode)):
             return children
         found = mended(self.document, children) if self.node.has_error else children
         return [child for child in found if not is_in_comment(self.document, child)]
@@ -189,7 +189,7 @@ class Body:
     @cached_property
     def closer(self) -> Point | None:
         last = self.children[-1:] if self.owner else []
-        if self.owner and not isinstance(self.node, Plain) and self.node.next_sibling:
+        if self.owner and not isinstance(self.node, SyntheticNode) and self.node.next_sibling:
             last.append(self.node.next_sibling)
         closers = [token for token in last if token.type in _CLOSERS]
         return (

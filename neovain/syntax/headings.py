@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from neovain.syntax.nodes import text_of
-from neovain.syntax.synthetic import BODY, Plain
+from neovain.syntax.synthetic import BODY, SyntheticNode
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,7 +41,7 @@ def _nest(nodes: "list[Node]") -> "list[Node]":
 def _section(heading: "Node", inside: "list[Node]") -> "Node":
     row, column = (inside[-1] if inside else heading).end_point
     end = row + bool(column), 0
-    body = Plain(BODY, heading.end_point, end, partial(_nest, inside)).as_node()
+    body = SyntheticNode(BODY, heading.end_point, end, partial(_nest, inside)).as_node()
     title = text_of(heading.child_by_field_name("heading_content"))
     name = " ".join(re.sub(r"\s#+\s*$", "", title).split())
-    return Plain("key", heading.start_point, end, lambda: [body], name).as_node()
+    return SyntheticNode("key", heading.start_point, end, lambda: [body], name).as_node()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import follow, is_comment, text_of
-from neovain.syntax.synthetic import Plain
+from neovain.syntax.synthetic import SyntheticNode
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -15,7 +15,7 @@ _ROLES = ("function", "type", "value", "key")
 
 def unwrap(node: "Node", language: Language) -> "Node":
     """Look through `export`, decorators and the like."""
-    if isinstance(node, Plain):
+    if isinstance(node, SyntheticNode):
         return node
     while node.type in language.wrappers:
         inside = [child for child in node.named_children if not is_comment(child)]
@@ -39,7 +39,7 @@ def unwrap(node: "Node", language: Language) -> "Node":
 
 def role_and_name(node: "Node", language: Language) -> tuple[str, str | None]:
     """The role is one of function, type, value, key and statement."""
-    if isinstance(node, Plain):
+    if isinstance(node, SyntheticNode):
         return node.type if node.type in _ROLES else "statement", node.name
     kind = node.type
     for role, paths in (

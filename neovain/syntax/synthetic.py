@@ -11,7 +11,7 @@ BODY = "plain body"
 COMMENT = r"\s*(?:#(?![\[!]|\s*(?:include|define|if|endif|else)\b)|//|--(?!\S)|;|/\*|\*[ /]|\*$)"
 
 
-class Plain:
+class SyntheticNode:
     """Has what the block algorithm asks of a tree-sitter node."""
 
     has_error = False

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
-from neovain.editor.buffer_writer import Lander, land
+from neovain.editor.buffer_writer import BufferWriter, land
 from neovain.errors import UsageError
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox
@@ -24,7 +24,7 @@ class Call(NamedTuple):
 
     workspace: Sandbox
     cancellation: Cancellation
-    land: Lander = land
+    land: BufferWriter = land
     previous: str = ""
     """The last tool before this call that may have changed something."""
     caller: str | None = None

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from neovain.edits.replay.open_files import Desk
+from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.session import Session
 from neovain.edits.request import Request
 from neovain.edits.steps.step import ExStep, KeyStep, Step
 from neovain.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
-from neovain.nvim.channel import Channel, Gone
+from neovain.nvim.channel import Channel, NvimExited
 from neovain.system.deadline import timed_out
 
 _FEW = 100
@@ -28,7 +28,7 @@ class Replayed(NamedTuple):
 def replay(
     channel: Channel,
     request: Request,
-    desk: Desk,
+    desk: OpenFiles,
     read: Callable[[str], list[str]],
 ) -> Replayed:
     session = Session(channel, request, desk, read)
@@ -43,10 +43,10 @@ def replay(
         if failure.kind == "timeout":
             raise _timed_out(request, step, desk, in_neovim=False) from None
         raise
-    except Gone:
+    except NvimExited:
         if channel.timed_out:
             raise _timed_out(request, step, desk, in_neovim=True) from None
-        status, stderr = channel.process.last_words()
+        status, stderr = channel.process.exit_details()
         raise UsageError("nvim", f"nvim produced no report (exit {status}):", stderr) from None
 
     warnings = [f"step {step.number}: {warning}" for step, warning in session.vim.warnings]
@@ -65,10 +65,10 @@ def _at_most(limit: int, rows: list[str], noun: str) -> list[str]:
     return rows if len(rows) <= limit + 1 else [*rows[:limit], f"{len(rows) - limit} more {noun}"]
 
 
-def _timed_out(request: Request, step: Step | None, desk: Desk, in_neovim: bool) -> EditFailed:
-    longest = max((max(map(len, s.text.lines), default=0) for s in desk.in_play), default=0)
+def _timed_out(request: Request, step: Step | None, desk: OpenFiles, in_neovim: bool) -> EditFailed:
+    longest = max((max(map(len, s.text.lines), default=0) for s in desk.selected), default=0)
     # Among many steps or files, the one that was running is unlikely to be stuck.
-    is_small = len(request.steps) < _FEW and len(desk.in_play) < _FEW
+    is_small = len(request.steps) < _FEW and len(desk.selected) < _FEW
     way_out = "if it is only slow, raise --timeout"
     if not (in_neovim and is_small and isinstance(step, (ExStep, KeyStep))):
         cause, way_out = "", "raise --timeout, or split the call"

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from neovain.edits.replay.open_file import Sheet
+from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.request import Request
 from neovain.edits.steps.patterns import required_text, with_literal_bracket
 from neovain.nvim.channel import Channel
@@ -17,9 +17,9 @@ class Buffers:
     def __init__(self, channel: Channel, request: Request) -> None:
         self._channel = channel
         self._request = request
-        self._shown: Sheet | None = None
+        self._shown: OpenFile | None = None
 
-    def show(self, sheet: Sheet) -> None:
+    def show(self, sheet: OpenFile) -> None:
         """Make the sheet's buffer the current one, up to date."""
         if sheet.buffer is None:
             if self._shown:
@@ -39,7 +39,7 @@ class Buffers:
             self._channel.driver("catch_up", sheet.unsent, sheet.document.cursor + 1)
             sheet.unsent = []
 
-    def fetch(self, sheet: Sheet) -> list[str]:
+    def fetch(self, sheet: OpenFile) -> list[str]:
         """Bring the sheet up to date. Only the stretch that changed is read."""
         if sheet.buffer_is_ahead:
             changes, lines = self._channel.driver("take_changes", sheet.buffer), []
@@ -52,17 +52,17 @@ class Buffers:
             sheet.buffer_is_ahead = False
         return sheet.document.lines
 
-    def fetch_all(self, sheets: Iterable[Sheet]) -> None:
+    def fetch_all(self, sheets: Iterable[OpenFile]) -> None:
         for sheet in [each for each in sheets if each.buffer_is_ahead]:
             self.fetch(sheet)
 
-    def set_indent(self, sheet: Sheet) -> None:
+    def set_indent(self, sheet: OpenFile) -> None:
         if not sheet.indent_is_set:
             indent = detect_indent(sheet.original.lines, self._request.shift_width)
             self._channel.driver("indent", *indent)
             sheet.indent_is_set = True
 
-    def matching_lines(self, sheet: Sheet, pattern: str, limit: int) -> list[int]:
+    def matching_lines(self, sheet: OpenFile, pattern: str, limit: int) -> list[int]:
         """Neovim tries only the lines that have the pattern's own text, if it has any."""
         pattern = with_literal_bracket(pattern)
         required, candidates = required_text(pattern), None

@@ -7,7 +7,7 @@ from neovain.text import Splice, Text
 _NEWLINES = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 
 
-class Sheet:
+class OpenFile:
     def __init__(self, name: str, text: Text) -> None:
         self.original = self._text = text
         self._splices: list[Splice] = []

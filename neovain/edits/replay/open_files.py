@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from neovain.edits.replay.open_file import Sheet
+from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.steps.step import FileStep
 from neovain.edits.steps.verbs import misuse
 from neovain.errors import EditFailed
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from neovain.store.folders import Found
 
 
-class Desk:
+class OpenFiles:
     def __init__(
         self,
         groups: dict[str, list[Draft]],
@@ -26,27 +26,27 @@ class Desk:
         """
         self._groups, self._files = groups, files
         self._skipped = skipped or {}
-        self._names_in_play = files
-        self.sheets: dict[Draft, Sheet] = {}
-        self._drafts: dict[Sheet, Draft] = {}
-        self.in_play = self._gather(files, create=True)
-        self._first = self.in_play.copy()
-        self._current: Sheet | None = self.in_play[0]
+        self._selected_names = files
+        self.sheets: dict[Draft, OpenFile] = {}
+        self._drafts: dict[OpenFile, Draft] = {}
+        self.selected = self._gather(files, create=True)
+        self._first = self.selected.copy()
+        self._current: OpenFile | None = self.selected[0]
 
     @property
-    def current(self) -> Sheet:
+    def current(self) -> OpenFile:
         if not self._current:
             raise EditFailed("no_such_file", "no file is left to edit", "open one with :edit PATH")
         return self._current
 
     @current.setter
-    def current(self, sheet: Sheet) -> None:
+    def current(self, sheet: OpenFile) -> None:
         self._current = sheet
 
-    def folders_in_play(self) -> list[str]:
+    def selected_folders(self) -> list[str]:
         """Those that passed over something."""
         return [
-            name for name, found in self._skipped.items() if found and name in self._names_in_play
+            name for name, found in self._skipped.items() if found and name in self._selected_names
         ]
 
     def skipped_by(self, folder: str) -> "list[Found]":
@@ -54,11 +54,11 @@ class Desk:
         named = set(map(os.path.realpath, self._groups))
         return [found for found in self._skipped[folder] if found.path not in named]
 
-    def open(self, name: str) -> Sheet:
+    def open(self, name: str) -> OpenFile:
         """Bring a file into play, creating it if it is missing."""
         (sheet,) = self._gather([name], create=True)
-        if sheet not in self.in_play:
-            self.in_play.append(sheet)
+        if sheet not in self.selected:
+            self.selected.append(sheet)
         if sheet not in self._first:
             self._first.append(sheet)
         return sheet
@@ -67,12 +67,12 @@ class Desk:
         paths = step.paths()
         if step.verb == "edit" and len(paths) == 1:
             self.current = self.open(paths[0])
-            self.in_play, self._names_in_play = [self.current], paths
+            self.selected, self._selected_names = [self.current], paths
         elif step.verb == "args":
-            self._names_in_play = paths or self._files
-            self.in_play = self._gather(paths) if paths else self._first.copy()
-            if self._current not in self.in_play:
-                self._current = next(iter(self.in_play), None)
+            self._selected_names = paths or self._files
+            self.selected = self._gather(paths) if paths else self._first.copy()
+            if self._current not in self.selected:
+                self._current = next(iter(self.selected), None)
         elif step.verb == "DeleteFile":
             for sheet in self._gather(paths) if paths else [self.current]:
                 self._remove(sheet)
@@ -85,7 +85,7 @@ class Desk:
         for draft, sheet in self.sheets.items():
             draft.new = sheet.text.as_saved()
 
-    def _gather(self, names: list[str], create: bool = False) -> list[Sheet]:
+    def _gather(self, names: list[str], create: bool = False) -> list[OpenFile]:
         drafts: dict[Draft, None] = {}
         for name in names:
             group = self._groups[name]
@@ -101,20 +101,20 @@ class Desk:
                 drafts[draft] = None
         for draft in drafts:
             if draft not in self.sheets:
-                self.sheets[draft] = Sheet(draft.name, draft.new or draft.blank)
+                self.sheets[draft] = OpenFile(draft.name, draft.new or draft.blank)
                 self._drafts[self.sheets[draft]] = draft
         return [self.sheets[draft] for draft in drafts]
 
-    def _remove(self, sheet: Sheet) -> None:
+    def _remove(self, sheet: OpenFile) -> None:
         draft = self._drafts[sheet]
         draft.remove()
         del self.sheets[draft]
-        self.in_play = [other for other in self.in_play if other is not sheet]
+        self.selected = [other for other in self.selected if other is not sheet]
         self._first = [other for other in self._first if other is not sheet]
         if sheet is self._current:
-            self._current = next(iter(self.in_play), None)
+            self._current = next(iter(self.selected), None)
 
-    def _rename(self, sheet: Sheet, name: str) -> None:
+    def _rename(self, sheet: OpenFile, name: str) -> None:
         draft, (target,) = self._drafts[sheet], self._groups[name]
         draft.rename_to(target)
         self.sheets[target] = self.sheets.pop(draft)

@@ -7,23 +7,23 @@ from contextlib import suppress
 from functools import partial
 
 from neovain.edits.replay import diagnose
-from neovain.edits.replay.open_files import Desk
+from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.vim import Vim
 from neovain.edits.request import Request
 from neovain.edits.steps import validate
 from neovain.edits.steps.lint import refuse_doubtful
 from neovain.edits.steps.step import ExStep, FileStep, Step, VerbStep
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import numbered
-from neovain.nvim.channel import Channel, Gone, Refused
+from neovain.nvim.channel import Channel, NvimError, NvimExited
 from neovain.syntax.document import Document
 
 
 class Session:
     def __init__(
-        self, channel: Channel, request: Request, desk: Desk, read: Callable[[str], list[str]]
+        self, channel: Channel, request: Request, desk: OpenFiles, read: Callable[[str], list[str]]
     ) -> None:
         self.vim = Vim(channel, request, desk, read)
         self.cursor = 1
@@ -45,15 +45,15 @@ class Session:
                 self.vim.run(step)
             refuse_doubtful(step)
             self._note_cursor()
-            for folder in self._desk.folders_in_play():
+            for folder in self._desk.selected_folders():
                 self._spread[folder].append(step)
-        except Refused as error:
+        except NvimError as error:
             raise self._blame(step, diagnose.vim_error(str(error))) from None
         except EditFailed as failure:
             if failure.kind in ("timeout", "cancelled"):
                 raise
             raise self._blame(step, failure) from None
-        except Gone:
+        except NvimExited:
             if self._channel.timed_out:
                 raise
             raise self._death().at(step.number, step.source) from None
@@ -79,8 +79,8 @@ class Session:
 
     def _verb(self, step: VerbStep) -> None:
         desk = self._desk
-        self.vim.buffers.fetch_all(desk.in_play)
-        sheets = {sheet.document: sheet for sheet in desk.in_play}
+        self.vim.buffers.fetch_all(desk.selected)
+        sheets = {sheet.document: sheet for sheet in desk.selected}
 
         def open_document(name: str) -> Document:
             sheet = desk.open(name)
@@ -92,15 +92,15 @@ class Session:
             found = self.vim.matches([sheets[document] for document in documents], pattern)
             return [(sheet.document, line - 1) for sheet, line in found]
 
-        scope = Scope([*sheets], desk.current.document, matching_rows, open_document)
+        context = VerbContext([*sheets], desk.current.document, matching_rows, open_document)
         try:
-            report = run_verb(scope, step, len(self._request.steps) - step.number)
+            report = run_verb(context, step, len(self._request.steps) - step.number)
         except EditFailed as failure:
             if step.tolerant and failure.kind == "no_match":
                 return
             raise
-        desk.current = sheets[scope.current]
-        self.vim.warnings += [(step, doubt) for doubt in scope.doubts]
+        desk.current = sheets[context.current]
+        self.vim.warnings += [(step, doubt) for doubt in context.doubts]
         for document in [each for each in sheets if each.edits]:
             sheets[document].take_verb_edits()
         if step.inner:
@@ -109,13 +109,13 @@ class Session:
             self.vim.printed += report.split("\n")
 
     def _note_cursor(self) -> None:
-        if self._desk.in_play:
+        if self._desk.selected:
             self.cursor = self._desk.current.document.cursor + 1
 
     def _blame(self, step: Step, failure: EditFailed) -> EditFailed:
         self._note_cursor()
         hints = list(diagnose.notation_hints(step))
-        with suppress(Gone, Refused):  # the failure stands without its hints
+        with suppress(NvimExited, NvimError):  # the failure stands without its hints
             if isinstance(failure, Miss):
                 hints += self.vim.explain(failure.pattern)
             elif failure.kind == "stopped" and (
@@ -123,22 +123,22 @@ class Session:
             ):
                 hints += numbered(lines, [self.cursor])
             if failure.kind == "no_match":
-                folders = {folder: [step] for folder in self._desk.folders_in_play()}
+                folders = {folder: [step] for folder in self._desk.selected_folders()}
                 failure.hints += self._skipped_matches(folders, has_missed=True)
         failure = EditFailed(failure.kind, failure.message, *hints, *failure.hints)
-        if isinstance(step, (VerbStep, FileStep)) or not self._desk.in_play:
+        if isinstance(step, (VerbStep, FileStep)) or not self._desk.selected:
             return failure.at(step.number, step.source)
         if len(self._desk.sheets) > 1:
             failure.hints.append(f"the current file was {self._desk.current.document.name}")
         return failure.at(step.number, step.source, self.cursor)
 
     def _death(self) -> EditFailed:
-        status, stderr = self._channel.process.last_words()
+        status, stderr = self._channel.process.exit_details()
         if -status == getattr(signal, "SIGSYS", None):  # Windows lacks it
             message = "the step tried to write a file, run a program or quit"
             return EditFailed("confined", message, diagnose.CONFINED_HINT, validate.SHELL_HINT)
         if status < 0:
-            last_words = stderr.splitlines()[:3]
-            return EditFailed("crashed", f"neovim was killed by signal {-status}", *last_words)
+            exit_details = stderr.splitlines()[:3]
+            return EditFailed("crashed", f"neovim was killed by signal {-status}", *exit_details)
         message = "neovim quit before writing its report (a step ran something like ':q' or 'ZZ')"
         return EditFailed("quit", message)

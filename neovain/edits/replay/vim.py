@@ -6,8 +6,8 @@ from contextlib import suppress
 from neovain.edits.replay import diagnose
 from neovain.edits.replay.buffers import Buffers
 from neovain.edits.replay.instructions import ex_instruction, key_pieces, may_indent
-from neovain.edits.replay.open_file import Sheet
-from neovain.edits.replay.open_files import Desk
+from neovain.edits.replay.open_file import OpenFile
+from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.request import Request
 from neovain.edits.steps import validate
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command
@@ -15,14 +15,14 @@ from neovain.edits.steps.patterns import plain_text, required_text, with_literal
 from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import clip, numbered
-from neovain.nvim.channel import Channel, Refused
+from neovain.nvim.channel import Channel, NvimError
 
 _MOST_LISTED = 10
 
 
 class Vim:
     def __init__(
-        self, channel: Channel, request: Request, desk: Desk, read: Callable[[str], list[str]]
+        self, channel: Channel, request: Request, desk: OpenFiles, read: Callable[[str], list[str]]
     ) -> None:
         """`read` gives the lines of a file that `:read` names."""
         self.buffers = Buffers(channel, request)
@@ -41,17 +41,17 @@ class Vim:
         self._may_ignore_case |= any(
             c.name in ("set", "setlocal", "let") for c in step.all_commands()
         )
-        spread = _spread_command(step) if len(self._desk.in_play) > 1 else None
+        spread = _spread_command(step) if len(self._desk.selected) > 1 else None
         outcomes = self._on_each(step, spread) if spread else [self._on(self._desk.current, step)]
         if all(diagnose.had_no_effect(step, outcome) for outcome in outcomes) and outcomes:
             self.idle_steps.append(step)
         return None
 
     def matches(
-        self, sheets: list[Sheet], pattern: str, limit: int = 2**31
-    ) -> list[tuple[Sheet, int]]:
+        self, sheets: list[OpenFile], pattern: str, limit: int = 2**31
+    ) -> list[tuple[OpenFile, int]]:
         """Each line that a pattern matches, up to `limit` of them."""
-        found: list[tuple[Sheet, int]] = []
+        found: list[tuple[OpenFile, int]] = []
         for sheet in self._may_match(sheets, pattern) if len(sheets) > 1 else sheets:
             if len(found) < limit:
                 lines = self.buffers.matching_lines(sheet, pattern, limit - len(found))
@@ -63,7 +63,7 @@ class Vim:
         from neovain.edits.steps.hints import explain_miss
 
         def find(pattern: str) -> list[int]:
-            with suppress(Refused):
+            with suppress(NvimError):
                 return self.buffers.matching_lines(sheet, pattern, 3)
             return []
 
@@ -78,23 +78,23 @@ class Vim:
             hints = explain_miss(pattern, lines, find) if lines else ["the file is empty"]
         return [f"in {sheet.document.name}:"] * bool(hints and len(self._desk.sheets) > 1) + hints
 
-    def _likeliest(self, pattern: str) -> Sheet:
-        if len(self._desk.in_play) == 1:
+    def _likeliest(self, pattern: str) -> OpenFile:
+        if len(self._desk.selected) == 1:
             return self._desk.current
-        from neovain.edits.verbs.locations import nearest_spots
+        from neovain.edits.verbs.locations import nearest_locations
 
-        sheets = {sheet.document: sheet for sheet in self._desk.in_play}
-        spots = nearest_spots([*sheets], plain_text(pattern))
-        return sheets[spots[0][0]] if spots else self._desk.current
+        sheets = {sheet.document: sheet for sheet in self._desk.selected}
+        locations = nearest_locations([*sheets], plain_text(pattern))
+        return sheets[locations[0][0]] if locations else self._desk.current
 
-    def _may_match(self, sheets: list[Sheet], pattern: str) -> list[Sheet]:
+    def _may_match(self, sheets: list[OpenFile], pattern: str) -> list[OpenFile]:
         """Spares Neovim the files that cannot."""
         required = required_text(with_literal_bracket(pattern))
         self.buffers.fetch_all(sheets)
         return [sheet for sheet in sheets if not required or sheet.document.holds(required)]
 
     def _on_each(self, step: Step, command: Command) -> list[diagnose.Outcome]:
-        pattern, sheets = command.pattern or "", self._desk.in_play
+        pattern, sheets = command.pattern or "", self._desk.selected
         if not pattern:
             message = "with several files, an empty pattern could mean another in each"
             raise EditFailed("bad_step", message, "spell the pattern out")
@@ -121,13 +121,13 @@ class Vim:
             raise missed
         return outcomes
 
-    def _on(self, sheet: Sheet, step: Step) -> diagnose.Outcome:
+    def _on(self, sheet: OpenFile, step: Step) -> diagnose.Outcome:
         outcome = self._execute(sheet, step)
         for failure in diagnose.failures(step, outcome):
             raise failure
         return self._note(sheet, step, outcome)
 
-    def _execute(self, sheet: Sheet, step: Step) -> diagnose.Outcome:
+    def _execute(self, sheet: OpenFile, step: Step) -> diagnose.Outcome:
         request = self._request
         self.buffers.show(sheet)
         if not self._channel.confined_by_kernel:
@@ -143,8 +143,8 @@ class Vim:
         sheet.document.cursor = outcome["cursor"] - 1
         return outcome
 
-    def _note(self, sheet: Sheet, step: Step, outcome: diagnose.Outcome) -> diagnose.Outcome:
-        where = f"{sheet.document.name}:" * (len(self._desk.in_play) > 1)
+    def _note(self, sheet: OpenFile, step: Step, outcome: diagnose.Outcome) -> diagnose.Outcome:
+        where = f"{sheet.document.name}:" * (len(self._desk.selected) > 1)
         self.warnings += [
             (step, f"{where} {text}".lstrip()) for text in diagnose.warnings(step, outcome)
         ]
@@ -156,7 +156,7 @@ class Vim:
 
     def _anchor(self, step: AnchorStep) -> None:
         pattern, wanted = with_literal_bracket(step.pattern), step.nth or 1
-        found = self.matches(self._desk.in_play, pattern, step.nth or 2**31)
+        found = self.matches(self._desk.selected, pattern, step.nth or 2**31)
         if len(found) != wanted:
             raise self._anchor_failure(step, pattern, found)
         sheet, line = found[-1]
@@ -165,13 +165,13 @@ class Vim:
         self._desk.current, sheet.document.cursor = sheet, line - 1
 
     def _anchor_failure(
-        self, step: AnchorStep, pattern: str, found: list[tuple[Sheet, int]]
+        self, step: AnchorStep, pattern: str, found: list[tuple[OpenFile, int]]
     ) -> EditFailed:
         if not found:
             one_line = "\\n" in pattern.replace("\\\\", "") or "\n" in pattern
             hints = ["an anchor sees one line at a time, so a line break never matches"] * one_line
             return Miss.of(f"anchor matched 0 lines: {step.pattern}", pattern, *hints)
-        several, listed = len(self._desk.in_play) > 1, found[:_MOST_LISTED]
+        several, listed = len(self._desk.selected) > 1, found[:_MOST_LISTED]
         rows = []
         for sheet, line in listed:
             name = f"{sheet.document.name}:" * several

@@ -45,11 +45,11 @@ class Step:
         """Whether it is sure to change no file."""
         return isinstance(self, AnchorStep)
 
-    def may_upset_layout(self) -> bool:
+    def needs_layout_check(self) -> bool:
         """Whether the caller, and not a parser, decides where its edit starts and ends."""
         return not isinstance(self, AnchorStep)
 
-    def tells_its_edit(self) -> bool:
+    def prints_summary(self) -> bool:
         """It edits no text, or prints a line about what it did."""
         return isinstance(self, (AnchorStep, FileStep))
 
@@ -151,10 +151,10 @@ class VerbStep(Step):
         path = destination_path(self.argument) if self.verb in ("Move", "Copy") else None
         return [path] if path else []
 
-    def may_upset_layout(self) -> bool:
+    def needs_layout_check(self) -> bool:
         return self.verb in ("Replace", "In")
 
-    def tells_its_edit(self) -> bool:
+    def prints_summary(self) -> bool:
         return not self.inner
 
 
@@ -172,7 +172,7 @@ class FileStep(Step):
     def only_reads(self) -> bool:
         return self.verb == "args"
 
-    def may_upset_layout(self) -> bool:
+    def needs_layout_check(self) -> bool:
         return False
 
 

@@ -7,9 +7,9 @@ from itertools import groupby
 from neovain.edits.steps.step import VerbStep
 from neovain.edits.steps.verbs import Target, misuse, take_target, take_targets
 from neovain.edits.verbs import guards, insertion
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.edits.verbs.destinations import Bookmark, as_member, at_top, body_of, follow_all, into
-from neovain.edits.verbs.snippet import Payload, is_prose
+from neovain.edits.verbs.snippet import Snippet, is_prose
 from neovain.edits.verbs.spacing import even_gap
 from neovain.edits.verbs.targets import find_block, find_blocks, holds, label, span
 from neovain.errors import EditFailed
@@ -22,22 +22,24 @@ from neovain.text.lines import text_below
 _MOST_NAMED = 8
 
 
-def delete(scope: Scope, step: VerbStep) -> str:
+def delete(context: VerbContext, step: VerbStep) -> str:
     alone = step.every or Target("cursor", ".", ".")
-    blocks = find_blocks(scope, take_targets(step.argument) or [alone])
-    guards.taking(scope, *blocks, by_global=bool(step.every))
+    blocks = find_blocks(context, take_targets(step.argument) or [alone])
+    guards.check_whole_block(context, *blocks, by_global=bool(step.every))
     names = [label(block) for block in blocks]
     if step.every and len(blocks) > 3:  # the longest is the likeliest to be more than was meant
         longest = max(blocks, key=lambda block: block.last - block.first)
-        names = [f"{len(blocks)} blocks, the longest {label(longest)} at {_place(scope, longest)}"]
+        names = [
+            f"{len(blocks)} blocks, the longest {label(longest)} at {_place(context, longest)}"
+        ]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
     report = f"deleted {', '.join(names)}: "
     report += counted(sum(block.last - block.first + 1 for block in blocks), "line")
     if len(blocks) <= _MOST_NAMED:
-        report += "".join(f", {_place(scope, block)}" for block in blocks)
+        report += "".join(f", {_place(context, block)}" for block in blocks)
     for document, own in groupby(reversed(blocks), lambda block: block.document):
-        scope.go(document, _remove(document, [*own]))
+        context.go(document, _remove(document, [*own]))
     return report
 
 
@@ -75,7 +77,7 @@ def _touch(upper: Block, lower: Block) -> bool:
     return text_below(upper.document.lines, upper.last) >= lower.first
 
 
-def move(scope: Scope, step: VerbStep) -> str:
+def move(context: VerbContext, step: VerbStep) -> str:
     """Also serves `:Copy`."""
     target, rest = take_target(step.argument)
     relation, _, rest = rest.partition(" ")
@@ -83,24 +85,24 @@ def move(scope: Scope, step: VerbStep) -> str:
     is_place = bool(step.paths()) or (relation == "to" and rest in ("top", "end"))
     if not is_place and (extra or not other.typed or relation not in ("before", "after", "into")):
         raise misuse(step.verb)
-    block = find_block(scope, target)
-    anchor = None if is_place else find_block(scope, other)
-    document = scope.open(step.paths()[0]) if step.paths() else (anchor or block).document
-    guards.taking(scope, block)
+    block = find_block(context, target)
+    anchor = None if is_place else find_block(context, other)
+    document = context.open(step.paths()[0]) if step.paths() else (anchor or block).document
+    guards.check_whole_block(context, block)
     if anchor and relation != "into":
-        guards.beside(scope, anchor)
+        guards.check_neighbour(context, anchor)
     if anchor and step.verb == "Move" and holds(block, anchor):
         raise EditFailed(
             "bad_target", f"cannot move {label(block)} {relation} itself or a part of it"
         )
     report = f"{'moved' if step.verb == 'Move' else 'copied'} {label(block)}: "
-    report += f"{counted(block.last - block.first + 1, 'line')}, {_place(scope, block)}"
+    report += f"{counted(block.last - block.first + 1, 'line')}, {_place(context, block)}"
 
-    payload, mark = Payload.of(block), anchor and Bookmark(anchor)
+    snippet, mark = Snippet.of(block), anchor and Bookmark(anchor)
     if anchor and _level(block) and _level(anchor):
-        payload = _relevelled(block, payload, _level(anchor) + (relation == "into") - _level(block))
+        snippet = _relevelled(block, snippet, _level(anchor) + (relation == "into") - _level(block))
     if anchor and relation != "into":
-        payload = payload._replace(gap=even_gap(block, anchor))
+        snippet = snippet._replace(gap=even_gap(block, anchor))
     if step.verb == "Move":
         removal = insertion.removal(block)
         block.document.change(removal.changes)
@@ -110,18 +112,18 @@ def move(scope: Scope, step: VerbStep) -> str:
         if not document.lines:
             document.change([insertion.rows(0, 0, _opening(block.document, document))])
         body = top_level(document)
-        placement = at_top(body, payload) if other.typed == "top" else into(body, payload)
+        placement = at_top(body, snippet) if other.typed == "top" else into(body, snippet)
     elif relation == "into":
         anchor = mark.block()
-        body, placement = body_of(anchor), as_member(anchor, payload)
+        body, placement = body_of(anchor), as_member(anchor, snippet)
     else:
         anchor = mark.block()
-        body, placement = anchor.body, insertion.beside(anchor, payload, after=relation == "after")
-    guards.second_key(body, payload)
+        body, placement = anchor.body, insertion.beside(anchor, snippet, after=relation == "after")
+    guards.refuse_duplicate_key(body, snippet)
     guards.stays_grouped(block, body)
     document.change(placement.changes)
-    scope.go(document, placement.first)
-    return f"{report} -> {scope.place(document, placement.span)}"
+    context.go(document, placement.first)
+    return f"{report} -> {context.place(document, placement.span)}"
 
 
 def _opening(source: Document, new: Document) -> list[str]:
@@ -133,19 +135,21 @@ def _opening(source: Document, new: Document) -> list[str]:
     return [found] if found and fits else []
 
 
-def swap(scope: Scope, step: VerbStep) -> str:
+def swap(context: VerbContext, step: VerbStep) -> str:
     targets = take_targets(step.argument)
     if len(targets) != 2:
         raise misuse(step.verb)
-    upper, lower = sorted((find_block(scope, target) for target in targets), key=lambda b: b.start)
-    guards.taking(scope, upper, lower)
+    upper, lower = sorted(
+        (find_block(context, target) for target in targets), key=lambda b: b.start
+    )
+    guards.check_whole_block(context, upper, lower)
     if holds(upper, lower):
         raise EditFailed("bad_target", f"{label(upper)} holds {label(lower)}, so they cannot swap")
-    report = "swapped " + " and ".join(f"{label(b)} ({_place(scope, b)})" for b in (upper, lower))
+    report = "swapped " + " and ".join(f"{label(b)} ({_place(context, b)})" for b in (upper, lower))
     levels = _level(lower) - _level(upper) if _level(lower) and _level(upper) else 0
     gap = even_gap(upper, lower)
-    sinking = _relevelled(upper, Payload.of(upper), levels)._replace(gap=gap)
-    rising = _relevelled(lower, Payload.of(lower), -levels)._replace(gap=gap)
+    sinking = _relevelled(upper, Snippet.of(upper), levels)._replace(gap=gap)
+    rising = _relevelled(lower, Snippet.of(lower), -levels)._replace(gap=gap)
     guards.table_order(rising, None, upper)  # they may be each other's neighbours
     # Both at once: in between, two neighbours could share a name and so become one block.
     first, second = insertion.replacement(upper, rising), insertion.replacement(lower, sinking)
@@ -156,32 +160,32 @@ def swap(scope: Scope, step: VerbStep) -> str:
     else:
         upper.document.change(first.changes)
         lower.document.change(second.changes)
-    scope.go(upper.document, first.first)
+    context.go(upper.document, first.first)
     return report
 
 
-def show(scope: Scope, step: VerbStep) -> str:
+def show(context: VerbContext, step: VerbStep) -> str:
     rows = []
-    for block in find_blocks(scope, take_targets(step.argument) or [Target("cursor", ".", ".")]):
+    for block in find_blocks(context, take_targets(step.argument) or [Target("cursor", ".", ".")]):
         lines = block.document.lines[block.first : block.last + 1]
-        rows += [f"{block.document.name}:"] * (len(scope.documents) > 1)
+        rows += [f"{block.document.name}:"] * (len(context.documents) > 1)
         rows += [f"{number}:{line}" for number, line in enumerate(lines, block.first + 1)]
     return "\n".join(rows)
 
 
-def ranged(scope: Scope, step: VerbStep) -> str:
+def ranged(context: VerbContext, step: VerbStep) -> str:
     """The command of `:In`, with its block's lines as its range."""
     assert step.inner
     source, (first, *others) = step.inner.source, step.inner.commands  # an empty one is refused
     if first.range or any(not other.in_global for other in others):
         raise misuse("In", ":In takes one command, without a range")
-    block = find_block(scope, take_target(step.argument)[0], with_body=True)
-    scope.current, at = block.document, first.start + len(first.modifiers)
+    block = find_block(context, take_target(step.argument)[0], with_body=True)
+    context.current, at = block.document, first.start + len(first.modifiers)
     return f"{source[:at]}{block.first + 1},{block.last + 1}{source[at:]}"
 
 
-def _place(scope: Scope, block: Block) -> str:
-    return scope.place(block.document, span(block.first, block.last))
+def _place(context: VerbContext, block: Block) -> str:
+    return context.place(block.document, span(block.first, block.last))
 
 
 def _level(block: Block) -> int:
@@ -191,9 +195,9 @@ def _level(block: Block) -> int:
     return next((level for row, level in _headings(block) if row == block.start[0]), 0)
 
 
-def _relevelled(block: Block, payload: Payload, by: int) -> Payload:
+def _relevelled(block: Block, snippet: Snippet, by: int) -> Snippet:
     """Headings are to a section what indent is to code."""
-    lines = payload.lines.copy()
+    lines = snippet.lines.copy()
     for row, level in _headings(block) if by else ():
         marker = re.match(r" *#+(?= |$)", lines[row - block.first])
         if not marker or not 1 <= level + by <= 6:
@@ -201,7 +205,7 @@ def _relevelled(block: Block, payload: Payload, by: int) -> Payload:
                 "bad_target", f"the heading on line {row + 1} cannot take level {level + by}"
             )
         lines[row - block.first] = "#" * (level + by) + lines[row - block.first][marker.end() :]
-    return payload._replace(lines=lines)
+    return snippet._replace(lines=lines)
 
 
 def _headings(block: Block) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from neovain.syntax.document import Document
 
 
-class Scope:
+class VerbContext:
     def __init__(
         self,
         documents: list[Document],

@@ -3,7 +3,7 @@
 import re
 
 from neovain.edits.verbs import insertion
-from neovain.edits.verbs.snippet import Payload, is_prose
+from neovain.edits.verbs.snippet import Snippet, is_prose
 from neovain.edits.verbs.spacing import HEADER, block_weight
 from neovain.edits.verbs.targets import label
 from neovain.errors import EditFailed
@@ -78,10 +78,10 @@ def opened(body: Body) -> Body:
     return body_of(mark.block())
 
 
-def into(body: Body, payload: Payload) -> insertion.Placement:
+def into(body: Body, snippet: Snippet) -> insertion.Placement:
     if (last := body.last_block()) and _stays_last(last):
-        return insertion.beside(last, payload, after=False)
-    return insertion.at_end(body if body.is_list else opened(body), payload)
+        return insertion.beside(last, snippet, after=False)
+    return insertion.at_end(body if body.is_list else opened(body), snippet)
 
 
 def _stays_last(block: Block) -> bool:
@@ -91,21 +91,21 @@ def _stays_last(block: Block) -> bool:
     return block.node.type == "return_statement" and not block.body.owner
 
 
-def as_member(block: Block, payload: Payload) -> insertion.Placement:
+def as_member(block: Block, snippet: Snippet) -> insertion.Placement:
     """As the last member, wherever the language keeps members of that kind."""
     body = body_of(block)
-    code = [line.strip() for line in payload.lines if not re.match(rf"{COMMENT}|\s*#\[", line)]
+    code = [line.strip() for line in snippet.lines if not re.match(rf"{COMMENT}|\s*#\[", line)]
     holds_fields = body.is_list or body.node.type == "field_declaration_list"
     if holds_fields and body.language.method and re.match(body.language.method, "".join(code[:1])):
-        return _as_method(block, payload)
+        return _as_method(block, snippet)
     is_enum = body.is_list and "enum_body_declarations" in body.language.arms
     if is_enum and re.match(r"[@\w<>\[\]]+ [\w<]", " ".join(code)):
         body = _below_constants(block)
-    if is_prose(block.document) and not payload.lines[0].startswith("#"):
+    if is_prose(block.document) and not snippet.lines[0].startswith("#"):
         subsection = next((member for member in body.blocks() if member.name), None)
         if subsection:
-            return insertion.beside(subsection, payload, after=False)
-    return into(body, payload)
+            return insertion.beside(subsection, snippet, after=False)
+    return into(body, snippet)
 
 
 def _below_constants(enum: Block) -> Body:
@@ -117,32 +117,32 @@ def _below_constants(enum: Block) -> Body:
     raise EditFailed("bad_text", message, "use :Replace, and end the constants with ;")
 
 
-def _as_method(block: Block, payload: Payload) -> insertion.Placement:
+def _as_method(block: Block, snippet: Snippet) -> insertion.Placement:
     others = list(definitions(block.document, block.path[-1])) if block.path else []
     if block.language.name == "rust":
         impls = [other for other in others if other.name == f"impl {block.name}"]
         if not impls:
             message = f"{label(block)} has no impl block for a method"
             raise EditFailed("bad_target", message, f"add one with :After {label(block)}")
-        return into(body_of(impls[-1].parts()[-1]), payload)
+        return into(body_of(impls[-1].parts()[-1]), snippet)
     siblings = [other for other in others if other.body.node == block.body.node]
     methods = [other for other in siblings if other.is_function and other.path[:-1] == block.path]
-    return insertion.beside([block, *methods][-1], payload, after=True)
+    return insertion.beside([block, *methods][-1], snippet, after=True)
 
 
-def at_top(body: Body, payload: Payload) -> insertion.Placement:
+def at_top(body: Body, snippet: Snippet) -> insertion.Placement:
     """Below the header and the imports. A TOML table goes below the keys that have no table."""
-    header, is_table = None, payload.lines[payload.head].startswith("[")
+    header, is_table = None, snippet.lines[snippet.head].startswith("[")
     for block in body.blocks():
         if _is_header(block) or (is_table and body.language.name == "toml" and not block.is_table):
             header = block
         elif block.role in ("function", "type") or block.is_function or body.language.is_data:
             break
     if header:
-        return insertion.beside(header, payload, after=True)
+        return insertion.beside(header, snippet, after=True)
     if body.members:
-        return insertion.beside(body.block(0), payload, after=False)
-    return insertion.at_end(body, payload)
+        return insertion.beside(body.block(0), snippet, after=False)
+    return insertion.at_end(body, snippet)
 
 
 def docstring_of(body: Body) -> Block | None:

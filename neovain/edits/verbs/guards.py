@@ -2,8 +2,8 @@
 
 import re
 
-from neovain.edits.verbs.context import Scope
-from neovain.edits.verbs.snippet import Payload
+from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verbs.snippet import Snippet
 from neovain.edits.verbs.targets import label, span
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
@@ -19,7 +19,7 @@ _STRICT = ("bash", "csharp", "go", "java", "php", "rust", "tsx", "typescript")
 """Checked by their brackets alone, though their grammars judge known syntax well."""
 
 
-def taking(scope: Scope, *blocks: Block, by_global: bool = False) -> None:
+def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = False) -> None:
     """For blocks that a verb takes whole. A line that named one may have meant less."""
     for block in blocks:
         _bounded(block)
@@ -29,31 +29,31 @@ def taking(scope: Scope, *blocks: Block, by_global: bool = False) -> None:
             continue
         is_comment = comment_rows(block.document, row) or not block.document.lines[row].strip()
         if is_comment and (by_global or row > block.start[0]):
-            message = f"line {row + 1} holds no code, and only belongs to {_whole(scope, block)}"
+            message = f"line {row + 1} holds no code, and only belongs to {_whole(context, block)}"
             hint = "match a line of the code itself; :d or :g/regex/d deletes just lines"
             raise EditFailed("bad_target", message, hint)
-        _doubt(scope, block, row, "all of that was taken")
+        _doubt(context, block, row, "all of that was taken")
 
 
-def beside(scope: Scope, block: Block) -> None:
+def check_neighbour(context: VerbContext, block: Block) -> None:
     """For a block that gets a neighbour."""
     _bounded(block)
     row = block.focus_row
     is_inner = block.definition.start_point[0] < row < block.code_end[0] + (not block.bodies)
     if is_inner and not any(row <= body.opener_end[0] for body in block.bodies[:1] if block.name):
-        _doubt(scope, block, row, "the text went outside that")
+        _doubt(context, block, row, "the text went outside that")
 
 
-def inside(scope: Scope, block: Block, body: Body) -> None:
+def check_body(context: VerbContext, block: Block, body: Body) -> None:
     """For a body that is replaced or added to."""
     row = block.focus_row
     if body.opener_end[0] < row <= body.last and block.focus:
-        _doubt(scope, block, row, "the step acted on its whole body")
+        _doubt(context, block, row, "the step acted on its whole body")
     if not body.document.language and len(body.members) > 1:
         first, last = (body.block(index) for index in (0, len(body.members) - 1))
         ends = [body.document.text(each.start, each.end).endswith(",") for each in (first, last)]
         if ends == [True, False]:
-            scope.doubts.append("commas are not repaired in a file without a grammar")
+            context.doubts.append("commas are not repaired in a file without a grammar")
 
 
 def _is_decorator(block: Block, row: int) -> bool:
@@ -65,12 +65,14 @@ def _is_decorator(block: Block, row: int) -> bool:
     return row < block.code_end[0] and not re.search(rf"\s{re.escape(block.name)}\b", line)
 
 
-def _doubt(scope: Scope, block: Block, row: int, outcome: str) -> None:
-    scope.doubts.append(f"line {row + 1} is only a part of {_whole(scope, block)}, and {outcome}")
+def _doubt(context: VerbContext, block: Block, row: int, outcome: str) -> None:
+    context.doubts.append(
+        f"line {row + 1} is only a part of {_whole(context, block)}, and {outcome}"
+    )
 
 
-def _whole(scope: Scope, block: Block) -> str:
-    return f"{label(block)} ({scope.place(block.document, span(block.first, block.last))})"
+def _whole(context: VerbContext, block: Block) -> str:
+    return f"{label(block)} ({context.place(block.document, span(block.first, block.last))})"
 
 
 def stays_grouped(block: Block, body: Body) -> None:
@@ -91,9 +93,9 @@ def _bounded(block: Block) -> None:
         raise EditFailed("bad_target", message, "take both with a Vim range or :Replace")
 
 
-def second_key(body: Body, payload: Payload) -> None:
+def refuse_duplicate_key(body: Body, snippet: Snippet) -> None:
     """JSON and YAML readers take the last without a word."""
-    key = re.match(r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))""", payload.lines[payload.head])
+    key = re.match(r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))""", snippet.lines[snippet.head])
     if key and body.language.numbered:
         name = key[2] or key[3] or ""
         rows = body.document.rows_with(name)
@@ -104,13 +106,13 @@ def second_key(body: Body, payload: Payload) -> None:
                 raise EditFailed("exists", message, f"use :ReplaceBlock {label(block)}")
 
 
-def table_order(payload: Payload, above: Block | None, below: Block | None) -> None:
+def table_order(snippet: Snippet, above: Block | None, below: Block | None) -> None:
     """A TOML table takes in every key below it, so their order says which owns which."""
     beside = above or below
     if not beside or beside.language.name != "toml" or beside.body.is_list:
         return
-    new = list(file_body(Document("new.toml", payload.lines)).blocks())
-    is_moved = payload.spacing is not None  # typed keys may be meant for the table above
+    new = list(file_body(Document("new.toml", snippet.lines)).blocks())
+    is_moved = snippet.spacing is not None  # typed keys may be meant for the table above
     for upper, lower in zip([above if is_moved else None, *new], [*new, below], strict=True):
         if upper and lower and upper.is_table and not lower.is_table:
             message = f"{label(lower)} would become a key of the table {label(upper)}"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from neovain.edits.verbs import guards
-from neovain.edits.verbs.snippet import Payload, indent_unit, is_prose
+from neovain.edits.verbs.snippet import Snippet, indent_unit, is_prose
 from neovain.edits.verbs.spacing import Spacing, block_weight, edge_weights
 from neovain.edits.verbs.targets import span
 from neovain.errors import EditFailed
@@ -82,33 +82,33 @@ def _inline_removal(block: Block, filler: str) -> list[Change]:
     return changes
 
 
-def beside(block: Block, payload: Payload, *, after: bool, row: int | None = None) -> Placement:
+def beside(block: Block, snippet: Snippet, *, after: bool, row: int | None = None) -> Placement:
     """Add a sibling. `row` is where the block's rows end, if that is past its own last."""
     body, lines = block.body, block.document.lines
     upper, lower = (block, block.neighbour(1)) if after else (block.neighbour(-1), block)
-    guards.table_order(payload, upper, lower)
+    guards.table_order(snippet, upper, lower)
     if block.follows_dash and not after:
-        if payload.head:
+        if snippet.head:
             raise shares_line(block)  # its comment would stand behind the dash
-        new = payload.placed(block.indent)
+        new = snippet.placed(block.indent)
         text = "\n".join([*new, block.indent]).lstrip()
         return Placement([(block.start, block.start, text)], block.start[0], len(new))
     if block.is_inline and (body.is_list or not (block.ends_line if after else block.starts_line)):
-        return _inline_beside(block, payload, after)
+        return _inline_beside(block, snippet, after)
     changes: list[Change] = []
     if after and (separator := body.separator_after(block.document.text(block.start, block.end))):
         changes.append((block.code_end, block.code_end, separator))
-    new = payload.placed(block.indent, _separator(body, payload, bool(lower or block.comma)))
+    new = snippet.placed(block.indent, _separator(body, snippet, bool(lower or block.comma)))
 
     edge = (block.last if row is None else row) if after else block.first
     beyond = text_below(lines, edge) if after else text_above(lines, edge)
     far_gap = abs(beyond - edge) - 1
     if body.opener_end[0] < beyond <= body.last:
-        far_gap = _refitted(far_gap, block, payload, below=after)
-    near_gap = payload.gap
+        far_gap = _refitted(far_gap, block, snippet, below=after)
+    near_gap = snippet.gap
     if near_gap is None:
-        near = _weights(block, payload)[not after]
-        near_gap = Spacing(body, block.index, payload.spacing).between(block_weight(block), near)
+        near = _weights(block, snippet)[not after]
+        near_gap = Spacing(body, block.index, snippet.spacing).between(block_weight(block), near)
     above, below = (near_gap, far_gap) if after else (far_gap, near_gap)
     start, stop = (edge + 1, beyond) if after else (beyond + 1, edge)
     far = _blanks(lines[start:stop], far_gap)
@@ -118,55 +118,55 @@ def beside(block: Block, payload: Payload, *, after: bool, row: int | None = Non
     return Placement(changes, start + above, len(new))
 
 
-def _separator(body: Body, payload: Payload, is_needed: bool) -> str:
-    row, column = payload.end
-    return body.separator_after(payload.lines[row][:column]) * is_needed
+def _separator(body: Body, snippet: Snippet, is_needed: bool) -> str:
+    row, column = snippet.end
+    return body.separator_after(snippet.lines[row][:column]) * is_needed
 
 
-def _inline_beside(block: Block, payload: Payload, after: bool) -> Placement:
+def _inline_beside(block: Block, snippet: Snippet, after: bool) -> Placement:
     if not block.body.is_list:
         raise shares_line(block)
-    text = _inline_text(block, payload)
+    text = _inline_text(block, snippet)
     at = block.code_end if after else block.start
     is_tall = block.starts_line and not block.comma  # only a closer shares its line
     joint = f",\n{block.indent}" if is_tall else ", "
     change = at, at, joint + text if after else text + joint
-    return Placement([change], at[0] + (is_tall and after), len(payload.lines))
+    return Placement([change], at[0] + (is_tall and after), len(snippet.lines))
 
 
-def replacement(block: Block, payload: Payload) -> Placement:
+def replacement(block: Block, snippet: Snippet) -> Placement:
     body, lines = block.body, block.document.lines
-    guards.table_order(payload, block.neighbour(-1), block.neighbour(1))
+    guards.table_order(snippet, block.neighbour(-1), block.neighbour(1))
     if block.is_inline:
-        change = block.start, block.code_end, _inline_replacement(block, payload)
-        return Placement([change], block.start[0], len(payload.lines))
+        change = block.start, block.code_end, _inline_replacement(block, snippet)
+        return Placement([change], block.start[0], len(snippet.lines))
     is_followed = block.comma if body.is_list else block.neighbour(1)
-    new = payload.placed(block.indent, _separator(body, payload, bool(is_followed)))
+    new = snippet.placed(block.indent, _separator(body, snippet, bool(is_followed)))
     above, below = text_above(lines, block.first), text_below(lines, block.last)
     gaps = [block.first - above - 1, blanks_below(lines, block.last)]
-    for side, weight in enumerate(_weights(block, payload)):
+    for side, weight in enumerate(_weights(block, snippet)):
         if weight != block_weight(block) and block.neighbour(1 if side else -1):
-            gaps[side] = _refitted(gaps[side], block, payload, below=bool(side))
+            gaps[side] = _refitted(gaps[side], block, snippet, below=bool(side))
     upper, lower = lines[above + 1 : block.first], lines[block.last + 1 : below]
     change = rows(above + 1, below, _blanks(upper, gaps[0]) + new + _blanks(lower, gaps[1]))
     return Placement([change], above + 1 + gaps[0], len(new))
 
 
-def _inline_replacement(block: Block, payload: Payload) -> str:
+def _inline_replacement(block: Block, snippet: Snippet) -> str:
     """Within a line, a semicolon belongs to the place rather than to what stands there."""
-    text, old = _inline_text(block, payload), block.document.text(block.start, block.code_end)
+    text, old = _inline_text(block, snippet), block.document.text(block.start, block.code_end)
     if block.has_semicolon or (old.endswith(";") and not block.ends_line and text[-1] != "}"):
         return text.removesuffix(";") + ";"
-    return text.removesuffix(";") if payload.has_semicolon and not old.endswith(";") else text
+    return text.removesuffix(";") if snippet.has_semicolon and not old.endswith(";") else text
 
 
-def _refitted(gap: int, block: Block, payload: Payload, *, below: bool) -> int:
+def _refitted(gap: int, block: Block, snippet: Snippet, *, below: bool) -> int:
     """What a gap next to `block` becomes once the payload borders on it instead."""
-    if payload.gap is not None:
+    if snippet.gap is not None:
         return gap
-    spacing = Spacing(block.body, block.index, payload.spacing)
+    spacing = Spacing(block.body, block.index, snippet.spacing)
     theirs = block_weight(block.neighbour(1 if below else -1) or block)
-    needed = spacing.between(_weights(block, payload)[below], theirs)
+    needed = spacing.between(_weights(block, snippet)[below], theirs)
     # A gap that is wider than usual there, or that sets off a comment, should go on doing so.
     is_kept = gap > spacing.between(block_weight(block), theirs) or _faces_comment(block, below)
     return max(gap, needed) if is_kept else needed
@@ -186,16 +186,16 @@ def _blanks(old: list[str], count: int) -> list[str]:
     return (old + [""] * count)[:count]
 
 
-def at_end(body: Body, payload: Payload) -> Placement:
+def at_end(body: Body, snippet: Snippet) -> Placement:
     """Add a last member, below any closing comments. An inline body must be a list, or empty."""
     document, lines = body.document, body.document.lines
     if last := body.last_block():
         text = "\n".join(lines[last.first : last.last + 1]).strip()
         if body.owner and len(body.members) == 1 and text == body.language.filler:
-            return replacement(last, payload)
+            return replacement(last, snippet)
         row = comments_below(document, last.last, deeper_than=len(last.indent) - 1)
-        return beside(last, payload, after=True, row=max(min(row, body.last), last.last))
-    new = payload.placed(inner_indent(body), "," * (body.is_list and body.language.trailing_comma))
+        return beside(last, snippet, after=True, row=max(min(row, body.last), last.last))
+    new = snippet.placed(inner_indent(body), "," * (body.is_list and body.language.trailing_comma))
     if body.is_inline:
         return filling(body, new)
     above = max(text_above(lines, body.last + 1), body.opener_end[0])
@@ -230,13 +230,13 @@ def shares_line(block: Block) -> EditFailed:
     return EditFailed("bad_target", message, "use :Replace there")
 
 
-def _inline_text(block: Block, payload: Payload) -> str:
-    if payload.head or payload.end != (len(payload.lines) - 1, len(payload.lines[-1].rstrip())):
+def _inline_text(block: Block, snippet: Snippet) -> str:
+    if snippet.head or snippet.end != (len(snippet.lines) - 1, len(snippet.lines[-1].rstrip())):
         raise shares_line(block)  # a comment would swallow what follows it
-    return "\n".join(payload.placed(block.indent)).strip()
+    return "\n".join(snippet.placed(block.indent)).strip()
 
 
-def _weights(block: Block, payload: Payload) -> tuple[str, str]:
-    if payload.weight:
-        return payload.weight, payload.weight
-    return edge_weights(block.language, payload.lines)
+def _weights(block: Block, snippet: Snippet) -> tuple[str, str]:
+    if snippet.weight:
+        return snippet.weight, snippet.weight
+    return edge_weights(block.language, snippet.lines)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from neovain.edits.steps.nearest import compare, nearest_passage
 from neovain.edits.steps.step import VerbStep
 from neovain.edits.steps.verbs import misuse
-from neovain.edits.verbs.context import Scope
-from neovain.edits.verbs.locations import Spot, listed, total
+from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verbs.locations import Location, listed, total
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted, line_range
 from neovain.syntax.document import Change, Document, Point
@@ -24,33 +24,33 @@ class _Match(NamedTuple):
     """It lies inside a copy of the new text."""
 
     @property
-    def spot(self) -> Spot:
+    def location(self) -> Location:
         return self.document, self.start[0]
 
 
-def replace(scope: Scope, step: VerbStep) -> str:
+def replace(context: VerbContext, step: VerbStep) -> str:
     expected = _expected(step.argument)
     old, new = _halves(step.text or [])
-    matches = _find(scope, old, new)
+    matches = _find(context, old, new)
     if not matches:
-        raise EditFailed("no_match", "the old text was not found", *_explain(scope, old, new))
-    _check(scope, matches, expected)
+        raise EditFailed("no_match", "the old text was not found", *_explain(context, old, new))
+    _check(context, matches, expected)
 
     changes: dict[Document, list[Change]] = {}
     for match in matches:
         changes.setdefault(match.document, []).append(_change(match, new))
-    document, row = matches[0].spot
+    document, row = matches[0].location
     if len(matches) == 1:
         rows = line_range(range(row, row + len(old)))
-        report = f"replaced {counted(len(old), 'line')}, {scope.place(document, rows)}"
+        report = f"replaced {counted(len(old), 'line')}, {context.place(document, rows)}"
     else:
         report = f"replaced {total(len(matches), 'place', len(changes))}"
-    if done := [match.spot for match in matches if match.is_done]:
+    if done := [match.location for match in matches if match.is_done]:
         note = f"{report}; {len(done)} already had the new text around the old:"
-        report = "\n".join([note, *listed(scope, done, 3)])
+        report = "\n".join([note, *listed(context, done, 3)])
     for each, its_changes in changes.items():
         each.change(its_changes)
-    scope.go(document, row)
+    context.go(document, row)
     return report
 
 
@@ -75,12 +75,12 @@ def _halves(text: list[str]) -> tuple[list[str], list[str]]:
     return old, new
 
 
-def _find(scope: Scope, old: list[str], new: list[str]) -> list[_Match]:
+def _find(context: VerbContext, old: list[str], new: list[str]) -> list[_Match]:
     wanted, result = "\n".join(old), "\n".join(new)
     insets = list(offsets_of(result, wanted, overlapping=True))
     matches = []
     longest = max(old, key=len)
-    for document in scope.holding(longest):
+    for document in context.holding(longest):
         checkpoint()
         rows, reach = document.rows_with(longest) or [0], len(old) + len(new)
         row, done = max(rows[0] - reach, 0), 0
@@ -94,14 +94,14 @@ def _find(scope: Scope, old: list[str], new: list[str]) -> list[_Match]:
     return matches
 
 
-def _check(scope: Scope, matches: list[_Match], expected: int | None) -> None:
-    lines = listed(scope, (match.spot for match in matches), 10)
+def _check(context: VerbContext, matches: list[_Match], expected: int | None) -> None:
+    lines = listed(context, (match.location for match in matches), 10)
     if all(match.is_done for match in matches):
         message = "the new text is already there, and the old text is found only inside it"
         raise EditFailed("no_match", message, *lines, "to apply it again, include more text")
     for one, other in pairwise(matches):
         if one.document is other.document and other.start < one.end:
-            hints = *listed(scope, [one.spot, other.spot]), "include more text"
+            hints = *listed(context, [one.location, other.location]), "include more text"
             raise EditFailed("ambiguous", "matches of the old text overlap", *hints)
     found = len(matches)
     if expected not in (None, found):
@@ -118,14 +118,14 @@ def _change(match: _Match, new: list[str]) -> Change:
     return match.start, match.end, "\n".join(new)
 
 
-def _explain(scope: Scope, old: list[str], new: list[str]) -> Iterator[str]:
+def _explain(context: VerbContext, old: list[str], new: list[str]) -> Iterator[str]:
     # A short new text turns up by chance, so it counts only if it is there once.
-    if "".join(new).strip() and len(present := _find(scope, new, [])) == 1:
+    if "".join(new).strip() and len(present := _find(context, new, [])) == 1:
         yield "the new text is already there:"
-        yield from listed(scope, [present[0].spot])
-    if nearest := nearest_passage([document.lines for document in scope.documents], old):
-        document = scope.documents[nearest[0]]
+        yield from listed(context, [present[0].location])
+    if nearest := nearest_passage([document.lines for document in context.documents], old):
+        document = context.documents[nearest[0]]
         rows, notes = compare(old, document.lines, nearest[1], whole=False)
         yield "nearest:"
-        yield from listed(scope, [(document, row) for row in rows])
+        yield from listed(context, [(document, row) for row in rows])
         yield from notes

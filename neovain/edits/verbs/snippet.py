@@ -11,7 +11,7 @@ from neovain.syntax.positions import code_end, string_rows
 from neovain.text.lines import indent_of, text_above, text_below
 
 
-class Payload(NamedTuple):
+class Snippet(NamedTuple):
     lines: list[str]
     indent: str
     """That of its outermost lines."""
@@ -29,7 +29,7 @@ class Payload(NamedTuple):
     """The blank lines to have on each side, if that is settled."""
 
     @classmethod
-    def of(cls, block: Block) -> "Payload":
+    def of(cls, block: Block) -> "Snippet":
         document, first, (row, column) = block.document, block.first, block.code_end
         lines = document.lines[first : block.last + 1]
         if not block.ends_line:
@@ -53,7 +53,7 @@ class Payload(NamedTuple):
         )
 
     @classmethod
-    def typed(cls, text: list[str], document: Document, *, for_list: bool = False) -> "Payload":
+    def typed(cls, text: list[str], document: Document, *, for_list: bool = False) -> "Snippet":
         """Text that a step brought for `document`, with the same kind of indent as that has."""
         lines = text[text_below(text, -1) : text_above(text, len(text)) + 1]
         alone = Document(document.name, lines)
@@ -75,7 +75,7 @@ class Payload(NamedTuple):
         return cls(lines, indent, frozen, (row, column))
 
     @classmethod
-    def verbatim(cls, text: list[str]) -> "Payload":
+    def verbatim(cls, text: list[str]) -> "Snippet":
         """Text that is only data where it lands."""
         indent = os.path.commonprefix([indent_of(line) for line in text if line.strip()])  # noqa: RUF071
         return cls(text, indent, set(), (len(text) - 1, len(text[-1])))

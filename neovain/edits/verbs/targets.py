@@ -7,7 +7,7 @@ from itertools import islice
 
 from neovain.edits.steps.patterns import required_text
 from neovain.edits.steps.verbs import Target, as_target
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import clip, line_range
 from neovain.syntax.blocks import Block
@@ -18,7 +18,7 @@ from neovain.text.lines import indent_of
 _MOST_LISTED = 10
 
 
-def find_block(scope: Scope, target: Target, *, with_body: bool = False) -> Block:
+def find_block(context: VerbContext, target: Target, *, with_body: bool = False) -> Block:
     """A name gives its neighbours of the same name too; a line picks out one of them.
 
     `with_body` passes over a function's prototypes.
@@ -26,30 +26,30 @@ def find_block(scope: Scope, target: Target, *, with_body: bool = False) -> Bloc
     if target.form == "glob":
         raise EditFailed("bad_step", f"only :Delete and :Show take a glob such as {target.typed}")
     if target.form == "name":
-        return _named(*_in_its_file(scope, target), with_body)
+        return _named(*_in_its_file(context, target), with_body)
     if target.form == "cursor":
-        return _at(scope.current, scope.current.cursor)
-    found = _lines(scope, target)
+        return _at(context.current, context.current.cursor)
+    found = _lines(context, target)
     if len(found) > 1:
         rows = [
-            f"  {scope.place(d, row + 1)}:{clip(d.lines[row], 100)}"
+            f"  {context.place(d, row + 1)}:{clip(d.lines[row], 100)}"
             for d, row in found[:_MOST_LISTED]
         ]
         raise EditFailed("ambiguous", f"{len(found)} lines match {target.typed}", *rows)
     return _at(*found[0], target.value)
 
 
-def find_blocks(scope: Scope, targets: list[Target]) -> list[Block]:
+def find_blocks(context: VerbContext, targets: list[Target]) -> list[Block]:
     """In order, leaving out any that lies inside another."""
     found = []
     for target in targets:
         if target.form == "glob":
-            found += _globbed(*_in_its_file(scope, target))
+            found += _globbed(*_in_its_file(context, target))
         elif target.form == "lines":
-            found += [_at(*line, target.value) for line in _lines(scope, target)]
+            found += [_at(*line, target.value) for line in _lines(context, target)]
         else:
-            found.append(find_block(scope, target))
-    order = {id(document): number for number, document in enumerate(scope.documents)}
+            found.append(find_block(context, target))
+    order = {id(document): number for number, document in enumerate(context.documents)}
     outermost: list[Block] = []
     for block in sorted(found, key=lambda b: (order.get(id(b.document), -1), b.start, -b.last)):
         if not (outermost and holds(outermost[-1], block)):
@@ -71,8 +71,8 @@ def span(first: int, last: int) -> str:
     return line_range(range(first, max(first, last) + 1))
 
 
-def _lines(scope: Scope, target: Target) -> list[tuple[Document, int]]:
-    found = scope.matching_rows(scope.documents, target.value)
+def _lines(context: VerbContext, target: Target) -> list[tuple[Document, int]]:
+    found = context.matching_rows(context.documents, target.value)
     if not found:
         raise Miss.of(f"no line matches {target.typed}", target.value)
     return found
@@ -116,65 +116,67 @@ def _starts_statement(document: Document, row: int) -> bool:
     return False
 
 
-def _named(scope: Scope, target: Target, with_body: bool) -> Block:
-    found = _with_name(scope, target.value)
+def _named(context: VerbContext, target: Target, with_body: bool) -> Block:
+    found = _with_name(context, target.value)
     name, _, nth = target.value.rpartition("#")
     if not found and name and nth.isdecimal() and len(nth) < 9:
-        found = _with_name(scope, name)[int(nth) - 1 : int(nth)]
+        found = _with_name(context, name)[int(nth) - 1 : int(nth)]
     if with_body and len({block.path for block in found}) == 1 and found[0].language.has_macros:
         found = [block for block in found if block.bodies] or found
     if len(found) == 1:
         return found[0]
     if not found:
-        raise EditFailed("no_match", f"nothing is named {target.typed}", *_nearest(scope, target))
+        raise EditFailed("no_match", f"nothing is named {target.typed}", *_nearest(context, target))
     paths = [(block.document, ".".join(block.path)) for block in found]
     rows = []
     for index, block in enumerate(found[:_MOST_LISTED]):
         nth = f"#{paths[: index + 1].count(paths[index])}" * (paths.count(paths[index]) > 1)
-        name = f"{block.document.name}:" * (len(scope.documents) > 1) + paths[index][1] + nth
+        name = f"{block.document.name}:" * (len(context.documents) > 1) + paths[index][1] + nth
         rows.append(f"  {as_target(name)} {span(block.first, block.last)}")
     raise EditFailed("ambiguous", f"{len(found)} blocks are named {target.typed}; pick one:", *rows)
 
 
-def _in_its_file(scope: Scope, target: Target) -> tuple[Scope, Target]:
+def _in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Target]:
     """`src/a.py:load` is looked for in that file alone."""
     name, _, rest = target.value.partition(":")
     name = os.path.normpath(name)
     own = os.path.basename(name)
-    for document in scope.documents if rest else ():
+    for document in context.documents if rest else ():
         if document.name.endswith(own) and os.path.normpath(document.name) == name:
-            return Scope([document], document, scope.matching_rows), target._replace(value=rest)
-    return scope, target
+            return VerbContext([document], document, context.matching_rows), target._replace(
+                value=rest
+            )
+    return context, target
 
 
-def _with_name(scope: Scope, name: str) -> list[Block]:
-    ending = [block for block in _candidates(scope, name) if name in _suffixes(block)]
+def _with_name(context: VerbContext, name: str) -> list[Block]:
+    ending = [block for block in _candidates(context, name) if name in _suffixes(block)]
     whole = [block for block in ending if ".".join(block.path) == name]
     outer = [block for block in ending if block.path[-2:] != (name, name)]  # not its constructor
     if not ending and "::" in name:
-        return _with_name(scope, name.replace("::", "."))
+        return _with_name(context, name.replace("::", "."))
     return whole or outer or ending
 
 
-def _globbed(scope: Scope, target: Target) -> list[Block]:
+def _globbed(context: VerbContext, target: Target) -> list[Block]:
     glob = re.compile("[^.]*".join(map(re.escape, re.split(r"\*+", target.value))))
     found = [
         block
-        for block in _candidates(scope, target.value)
+        for block in _candidates(context, target.value)
         if ("." in target.value or not block.is_minor)
         and any(map(glob.fullmatch, _suffixes(block)))
     ]
     if not found:
-        raise EditFailed("no_match", f"nothing matches {target.typed}", *_nearest(scope, target))
+        raise EditFailed("no_match", f"nothing matches {target.typed}", *_nearest(context, target))
     return found
 
 
-def _candidates(scope: Scope, name: str) -> Iterator[Block]:
+def _candidates(context: VerbContext, name: str) -> Iterator[Block]:
     # A number may be the position of an item, which the text does not spell.
     words = [
         max(re.findall(r"\b(?!\d+\b)\w+", part), key=len, default="") for part in name.split(".")
     ]
-    for document in scope.holding(words[-1]):
+    for document in context.holding(words[-1]):
         yield from definitions(document, words[-1], words[0], as_word="*" not in name)
 
 
@@ -182,13 +184,13 @@ def _suffixes(block: Block) -> list[str]:
     return [".".join(block.path[start:]) for start in range(len(block.path))]
 
 
-def _nearest(scope: Scope, target: Target) -> Iterable[str]:
+def _nearest(context: VerbContext, target: Target) -> Iterable[str]:
     from difflib import get_close_matches
 
     wanted = target.value.replace("*", "").lower()
     last = wanted.rpartition(".")[2]
     pieces = (last[:4], last[-4:])
-    documents = scope.documents
+    documents = context.documents
     if len(documents) > 1:  # parsing every file would take long
         likely = (d for d in documents if any(p in line for line in d.lines for p in pieces))
         documents = list(islice(likely, 50))

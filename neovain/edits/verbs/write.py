@@ -5,9 +5,9 @@ import re
 from neovain.edits.steps.step import VerbStep
 from neovain.edits.steps.verbs import Target, misuse, take_target
 from neovain.edits.verbs import guards, insertion
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.edits.verbs.destinations import as_member, body_of, docstring_of, into, opened
-from neovain.edits.verbs.snippet import Payload, indent_unit, is_prose, reindented
+from neovain.edits.verbs.snippet import Snippet, indent_unit, is_prose, reindented
 from neovain.edits.verbs.targets import find_block, label, span
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip, counted
@@ -18,73 +18,75 @@ from neovain.syntax.synthetic import COMMENT
 from neovain.text.lines import indent_of, text_above, text_below
 
 
-def beside(scope: Scope, step: VerbStep) -> str:
-    block = find_block(scope, _target(step))
-    payload = _sibling(step, block)
-    guards.second_key(block.body, payload)
-    guards.beside(scope, block)
-    if step.verb == "Before" and _only_leads(payload, block):
-        payload = payload._replace(gap=0)
-    placement = insertion.beside(block, payload, after=step.verb == "After")
-    return _place(scope, block.document, placement, f"added {step.verb.lower()} {label(block)}")
+def beside(context: VerbContext, step: VerbStep) -> str:
+    block = find_block(context, _target(step))
+    snippet = _sibling(step, block)
+    guards.refuse_duplicate_key(block.body, snippet)
+    guards.check_neighbour(context, block)
+    if step.verb == "Before" and _only_leads(snippet, block):
+        snippet = snippet._replace(gap=0)
+    placement = insertion.beside(block, snippet, after=step.verb == "After")
+    return _place(context, block.document, placement, f"added {step.verb.lower()} {label(block)}")
 
 
-def append(scope: Scope, step: VerbStep) -> str:
-    block = find_block(scope, _target(step), with_body=True) if step.argument else None
-    body = body_of(block) if block else top_level(scope.current)
-    payload = _payload(step, body)
-    guards.second_key(body, payload)
+def append(context: VerbContext, step: VerbStep) -> str:
+    block = find_block(context, _target(step), with_body=True) if step.argument else None
+    body = body_of(block) if block else top_level(context.current)
+    snippet = _snippet(step, body)
+    guards.refuse_duplicate_key(body, snippet)
     if block:
-        guards.inside(scope, block, body)
+        guards.check_body(context, block, body)
     what = f"appended to {label(block)}" if block else "appended"
-    placement = as_member(block, payload) if block else into(body, payload)
-    return _place(scope, body.document, placement, what)
+    placement = as_member(block, snippet) if block else into(body, snippet)
+    return _place(context, body.document, placement, what)
 
 
-def replace_block(scope: Scope, step: VerbStep) -> str:
-    block = find_block(scope, _target(step))
-    payload, parts = _sibling(step, block), block.stop - block.index
-    guards.taking(scope, block)
+def replace_block(context: VerbContext, step: VerbStep) -> str:
+    block = find_block(context, _target(step))
+    snippet, parts = _sibling(step, block), block.stop - block.index
+    guards.check_whole_block(context, block)
     extent = span(block.first, block.last) + f", {parts} parts" * (parts > 1)
     what = f"replaced {label(block)} ({extent})"
     # Easily forgotten, and a summary would not show it.
     above = [
         line.strip() for line in block.document.lines[block.first : block.definition.start_point[0]]
     ]
-    dropped = [line for line in above if line not in map(str.strip, payload.lines)]
-    if block.node.type == "export_statement" and "export" not in "".join(payload.lines):
-        scope.doubts.append(f"{label(block)} was exported, and its replacement is not")
-    report = _place(scope, block.document, insertion.replacement(block, payload), what)
+    dropped = [line for line in above if line not in map(str.strip, snippet.lines)]
+    if block.node.type == "export_statement" and "export" not in "".join(snippet.lines):
+        context.doubts.append(f"{label(block)} was exported, and its replacement is not")
+    report = _place(context, block.document, insertion.replacement(block, snippet), what)
     return report + (f"; dropped from above it: {clip(' '.join(dropped), 60)}" if dropped else "")
 
 
-def replace_body(scope: Scope, step: VerbStep) -> str:
-    block = find_block(scope, _target(step), with_body=True)
+def replace_body(context: VerbContext, step: VerbStep) -> str:
+    block = find_block(context, _target(step), with_body=True)
     what = f"replaced the body of {label(block)}"
     body = body_of(block)
-    guards.inside(scope, block, body)
+    guards.check_body(context, block, body)
     body = opened(body)
-    payload, docstring = _payload(step, body), body.language.docstring
-    _refuse_signature(block.name, body, payload)
+    snippet, docstring = _snippet(step, body), body.language.docstring
+    _refuse_signature(block.name, body, snippet)
     had_comma = bool((final := body.last_block()) and final.comma)
-    new = payload.placed(insertion.inner_indent(body), "," * (body.is_list and had_comma))
+    new = snippet.placed(insertion.inner_indent(body), "," * (body.is_list and had_comma))
     if body.is_inline:
-        return _place(scope, body.document, insertion.filling(body, new), what)
-    brings_docstring = docstring and re.match(docstring, payload.lines[0].strip())
+        return _place(context, body.document, insertion.filling(body, new), what)
+    brings_docstring = docstring and re.match(docstring, snippet.lines[0].strip())
     first, last = _inside(body, keep_docstring=not brings_docstring)
     gap = int(is_prose(body.document) and first > last)
     change = insertion.rows(first, last + 1, [""] * gap + new)
-    return _place(scope, body.document, insertion.Placement([change], first + gap, len(new)), what)
+    return _place(
+        context, body.document, insertion.Placement([change], first + gap, len(new)), what
+    )
 
 
-def wrap(scope: Scope, step: VerbStep) -> str:
+def wrap(context: VerbContext, step: VerbStep) -> str:
     target, head = take_target(step.argument)
     if not target.typed:
         raise misuse(step.verb)
     if head.startswith((",", ";")):
         hint = "for a run of statements, indent it with a Vim range (:/a/;/b/>) and add the head"
         raise EditFailed("bad_step", ":Wrap takes one block, not a range", hint)
-    block = find_block(scope, target, with_body=True)
+    block = find_block(context, target, with_body=True)
     document, what = block.document, f"wrapped {label(block)}"
     unit = indent_unit(document) or "    "
     if head and block.language.has_braces and not re.search(r"^<|[{(\[,:=]$", head):
@@ -101,18 +103,18 @@ def wrap(scope: Scope, step: VerbStep) -> str:
         if first > last:
             raise EditFailed("bad_target", f"the body of {what.partition(' ')[2]} is empty")
     else:
-        guards.taking(scope, block)
+        guards.check_whole_block(context, block)
         if block.is_inline:
             raise insertion.shares_line(block)
         first, last, indent = block.first, block.last, block.indent
 
-    new = Payload.typed(text, document).placed(indent)
+    new = Snippet.typed(text, document).placed(indent)
     hole = [line.strip() for line in new].index("...")
     frozen = {row - first for row in string_rows(document, first, last)}
     inside = reindented(document.lines[first : last + 1], indent, indent_of(new[hole]), frozen)
     new[hole : hole + 1] = inside
     placement = insertion.Placement([insertion.rows(first, last + 1, new)], first, len(new))
-    return _place(scope, document, placement, what)
+    return _place(context, document, placement, what)
 
 
 def _element_rows(block: Block) -> tuple[int, int] | None:
@@ -159,41 +161,43 @@ def _target(step: VerbStep) -> Target:
     return target
 
 
-def _payload(step: VerbStep, body: Body) -> Payload:
+def _snippet(step: VerbStep, body: Body) -> Snippet:
     if not any(line.strip() for line in step.text or []):
         raise misuse(step.verb, f":{step.verb} has no text")
     if body.is_text:
-        return Payload.verbatim(step.text or [])
-    return Payload.typed(step.text or [], body.document, for_list=body.is_list)
+        return Snippet.verbatim(step.text or [])
+    return Snippet.typed(step.text or [], body.document, for_list=body.is_list)
 
 
-def _only_leads(payload: Payload, block: Block) -> bool:
+def _only_leads(snippet: Snippet, block: Block) -> bool:
     """Comments and decorators belong directly above their block."""
     leading = (
         COMMENT if block.language.is_data else rf"{COMMENT}|\s*(?:@[\w.]+(?:\(.*\))?|#\[.*\])$"
     )
-    return not is_prose(block.document) and all(re.match(leading, line) for line in payload.lines)
+    return not is_prose(block.document) and all(re.match(leading, line) for line in snippet.lines)
 
 
-def _sibling(step: VerbStep, block: Block) -> Payload:
-    payload = _payload(step, block.body)
-    row, column = payload.end
-    if block.focus > 0 and payload.lines[row][:column].endswith(","):
+def _sibling(step: VerbStep, block: Block) -> Snippet:
+    snippet = _snippet(step, block.body)
+    row, column = snippet.end
+    if block.focus > 0 and snippet.lines[row][:column].endswith(","):
         message = f"that line is only a part of the block {label(block)}"
         raise EditFailed("bad_target", message, "use :Replace for an argument or an imported name")
-    return payload
+    return snippet
 
 
-def _refuse_signature(name: str | None, body: Body, payload: Payload) -> None:
+def _refuse_signature(name: str | None, body: Body, snippet: Snippet) -> None:
     """A function nested in itself would do nothing, and still parse."""
     assert body.owner
     head = body.document.lines[body.owner.definition.start_point[0]].strip()
     keywords, found, _ = head.partition(f"{name}(")
-    if name and found and keywords and payload.lines[0].strip().startswith(keywords + found):
+    if name and found and keywords and snippet.lines[0].strip().startswith(keywords + found):
         raise EditFailed("bad_text", "the text repeats the signature", "use :ReplaceBlock for that")
 
 
-def _place(scope: Scope, document: Document, placement: insertion.Placement, what: str) -> str:
+def _place(
+    context: VerbContext, document: Document, placement: insertion.Placement, what: str
+) -> str:
     document.change(placement.changes)
-    scope.go(document, placement.first)
-    return f"{what}: {counted(placement.length, 'line')}, {scope.place(document, placement.span)}"
+    context.go(document, placement.first)
+    return f"{what}: {counted(placement.length, 'line')}, {context.place(document, placement.span)}"

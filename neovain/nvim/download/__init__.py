@@ -20,7 +20,7 @@ INSTALL_IT_YOURSELF = (
 Progress = Callable[[int, int], None]
 
 
-class Order(NamedTuple):
+class DownloadRequest(NamedTuple):
     series: str
     destination: Path
     scratch: Path
@@ -40,4 +40,4 @@ class Order(NamedTuple):
 
 
 # Downloads, verifies and unpacks inside `scratch`; returns the folder to move to `destination`.
-Source = Callable[[Order], Path]
+Source = Callable[[DownloadRequest], Path]

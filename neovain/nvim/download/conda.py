@@ -6,20 +6,20 @@ from pathlib import Path
 import rattler
 from rattler.exceptions import GatewayError, InstallerError, IoError, SolverError
 
-from neovain.nvim.download import Order, Progress
+from neovain.nvim.download import DownloadRequest, Progress
 
 # This build breaks with newer libraries, which its own metadata allows.
 _EXTRA_SPECS = {"0.9": ["unibilium 2.1.1.*", "libtree-sitter <0.25"]}
 
 
-def stage(order: Order) -> Path:
+def stage(order: DownloadRequest) -> Path:
     try:
         return asyncio.run(_install(order))
     except (GatewayError, InstallerError, IoError, SolverError) as error:
         raise order.failure(error) from error
 
 
-async def _install(order: Order) -> Path:
+async def _install(order: DownloadRequest) -> Path:
     client = rattler.Client(timeout=300)  # seconds for a whole download, on a slow line too
     packages = await rattler.solve(
         ["conda-forge"],

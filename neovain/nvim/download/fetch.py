@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from neovain.errors import UsageError
-from neovain.nvim.download import INSTALL_IT_YOURSELF, Order, Progress, Source
+from neovain.nvim.download import INSTALL_IT_YOURSELF, DownloadRequest, Progress, Source
 from neovain.nvim.find import program_in
 from neovain.nvim.installed import Installed, identify
 
@@ -39,7 +39,9 @@ def fetch(
             if not force and (nvim := fetched(folder, series)):
                 return nvim
             _refuse_foreign(folder)
-            staged = (source or _native_source())(Order(series, folder, scratch, progress))
+            staged = (source or _native_source())(
+                DownloadRequest(series, folder, scratch, progress)
+            )
             nvim = _require_running(staged, series)
             (staged / _MARKER).touch()
             if folder.exists():

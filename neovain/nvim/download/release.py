@@ -10,7 +10,7 @@ from typing import NotRequired, TypedDict
 import httpx
 
 from neovain.errors import UsageError
-from neovain.nvim.download import INSTALL_IT_YOURSELF, Order
+from neovain.nvim.download import INSTALL_IT_YOURSELF, DownloadRequest
 
 _RELEASES = "https://api.github.com/repos/neovim/neovim/releases"
 
@@ -31,7 +31,7 @@ class _Asset(TypedDict):
     digest: NotRequired[str | None]
 
 
-def stage(order: Order, releases: str = _RELEASES, machine: str | None = None) -> Path:
+def stage(order: DownloadRequest, releases: str = _RELEASES, machine: str | None = None) -> Path:
     machine = machine or f"{platform.system()} {platform.machine()}"
     try:
         with httpx.Client(follow_redirects=True, timeout=30) as client:
@@ -47,7 +47,7 @@ def stage(order: Order, releases: str = _RELEASES, machine: str | None = None) -
     return _unpack(archive, order.scratch / "unpacked")
 
 
-def _archive_for(machine: str, assets: dict[str, _Asset], order: Order) -> _Asset:
+def _archive_for(machine: str, assets: dict[str, _Asset], order: DownloadRequest) -> _Asset:
     for name in _ARCHIVES.get(machine, []):
         if name in assets:
             return assets[name]
@@ -57,7 +57,7 @@ def _archive_for(machine: str, assets: dict[str, _Asset], order: Order) -> _Asse
 
 
 def _published_checksum(
-    client: httpx.Client, asset: _Asset, assets: dict[str, _Asset], order: Order
+    client: httpx.Client, asset: _Asset, assets: dict[str, _Asset], order: DownloadRequest
 ) -> str:
     """Read GitHub's digest of the asset, or the file that releases before 0.11 put beside it."""
     if digest := asset.get("digest"):
@@ -67,7 +67,7 @@ def _published_checksum(
     raise order.failure(f"{asset['name']} has no published checksum")
 
 
-def _download(client: httpx.Client, asset: _Asset, order: Order) -> Path:
+def _download(client: httpx.Client, asset: _Asset, order: DownloadRequest) -> Path:
     archive = order.scratch / asset["name"]
     with client.stream("GET", asset["browser_download_url"]) as reply, archive.open("wb") as file:
         for chunk in reply.raise_for_status().iter_bytes():

@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-from neovain.editor.buffer_writer import Lander
+from neovain.editor.buffer_writer import BufferWriter
 from neovain.editor.connection import EditorError
 from neovain.engine.edit import Engine
 from neovain.errors import NeovainError
@@ -18,7 +18,7 @@ _REFUSALS = ("tier_denied", "unknown_command", "cancelled")
 
 
 class Commands:
-    def __init__(self, engine: Engine, folder: str, land: Lander) -> None:
+    def __init__(self, engine: Engine, folder: str, land: BufferWriter) -> None:
         self._table = {f"nvim.{command.name}": command for command in editor.commands(engine)}
         self._folder, self._land = folder, land
         self.names = tuple(self._table)

@@ -7,8 +7,8 @@ from pathlib import Path
 from neovain.errors import NeovainError, UsageError
 from neovain.review.changes import Changes
 from neovain.review.openclaw.presence import Options, Presence, present
-from neovain.review.openclaw.supervision import BufferLedger, Supervisor
-from neovain.review.prompts import Desk
+from neovain.review.openclaw.supervision import BufferSnapshot, Supervisor
+from neovain.review.prompts import PromptQueue
 from neovain.tools.sandbox import default_folders
 
 _STOPPED = "not connected"
@@ -16,8 +16,8 @@ _START = ":Neovain openclaw connect"
 
 
 class OpenClaw:
-    def __init__(self, desk: Desk, changes: Changes) -> None:
-        self._desk, self._changes, self._wire = desk, changes, desk.wire
+    def __init__(self, prompts: PromptQueue, changes: Changes) -> None:
+        self._prompts, self._changes, self._wire = prompts, changes, prompts.wire
         self._presence: Presence | None = None
         self._stack = AsyncExitStack()
         self._turn = asyncio.Lock()  # so that events take effect in the order they were sent
@@ -29,10 +29,10 @@ class OpenClaw:
         async with self._turn:
             await self.close()
             folder = _workspace(folder)
-            ledger = self._changes.ledgers.get("openclaw")
-            if not (isinstance(ledger, BufferLedger) and ledger.folder == Path(folder)):
-                ledger = self._changes.ledgers["openclaw"] = BufferLedger(Path(folder))
-            supervisor = Supervisor(self._desk, ledger, reviews=review)
+            snapshot = self._changes.snapshots.get("openclaw")
+            if not (isinstance(snapshot, BufferSnapshot) and snapshot.folder == Path(folder)):
+                snapshot = self._changes.snapshots["openclaw"] = BufferSnapshot(Path(folder))
+            supervisor = Supervisor(self._prompts, snapshot, reviews=review)
             if session != self._option:
                 self._option = self._session = session
             options = Options(folder, session=self._session, **gateway)

@@ -10,14 +10,14 @@ from neovain.editor.connection import EditorError
 from neovain.editor.view import view_of
 from neovain.request import Cancellation
 from neovain.review import files
-from neovain.review.prompts import Desk
+from neovain.review.prompts import PromptQueue
 from neovain.review.proposals import Author, Review
-from neovain.review.snapshot import Ledger
+from neovain.review.snapshot import FolderSnapshot
 from neovain.store.entry import FileChange
 from neovain.store.paths import Workspace
 
 
-class BufferLedger(Ledger):
+class BufferSnapshot(FolderSnapshot):
     """The node does not save, so a file's present text is that of its buffer, if it has one."""
 
     def __init__(self, folder: Path) -> None:
@@ -38,9 +38,9 @@ class BufferLedger(Ledger):
 
 
 class Supervisor:
-    def __init__(self, desk: Desk, ledger: BufferLedger, *, reviews: bool) -> None:
+    def __init__(self, prompts: PromptQueue, snapshot: BufferSnapshot, *, reviews: bool) -> None:
         self._reviews = reviews
-        self._desk, self._ledger = desk, ledger
+        self._prompts, self._snapshot = prompts, snapshot
         self._loop = asyncio.get_running_loop()
 
     def land(self, change: Change) -> Change:
@@ -55,24 +55,24 @@ class Supervisor:
             if (accepted := self._reviewed(change, old, new)) != new:
                 change = change._replace(old=old, new=accepted, start=0)
         landed = land(change)
-        if buffer.path and buffer.path not in self._ledger.first_texts:
+        if buffer.path and buffer.path not in self._snapshot.first_texts:
             with suppress(UnicodeError, LookupError):  # it could not be saved either
-                self._ledger.first_texts[buffer.path] = buffer.to_bytes(old)
+                self._snapshot.first_texts[buffer.path] = buffer.to_bytes(old)
         return landed
 
     def _reviewed(self, change: Change, old: list[str], new: list[str]) -> list[str]:
         buffer = _plain(change.buffer)
-        path = buffer.path or str(self._ledger.folder / buffer.label)
+        path = buffer.path or str(self._snapshot.folder / buffer.label)
         file = files.change(path, buffer.to_bytes(old), buffer.to_bytes(new))
-        summary = files.summary(self._ledger.folder, [file])
+        summary = files.summary(self._snapshot.folder, [file])
         answer = asyncio.run_coroutine_threadsafe(self._ask(file, summary), self._loop)
         with change.editor.link.cancellation.stopping(answer.cancel):
             final = answer.result()
         return new if final == file else buffer.to_lines(final.after or b"")
 
     async def _ask(self, file: FileChange, summary: str) -> FileChange:
-        author = Author(self._ledger.title, self._ledger.folder)
-        review = Review(self._desk, author, [file], summary, guards_itself=True)
+        author = Author(self._snapshot.title, self._snapshot.folder)
+        review = Review(self._prompts, author, [file], summary, guards_itself=True)
         if not (verdict := await review.verdict()).is_accepted:
             raise EditorError("declined", verdict.feedback or "the user rejected the edit")
         return review.final[0]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from neovain.syntax.document import Document, Point
 from neovain.syntax.fallback.indented import indented_blocks, indented_end
 from neovain.syntax.positions import code_end, comment_at
-from neovain.syntax.synthetic import Plain
+from neovain.syntax.synthetic import SyntheticNode
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,7 +44,7 @@ def mended(document: Document, children: "list[Node]") -> "Iterator[Node]":
 
 def is_in_comment(document: Document, node: "Node") -> bool:
     """Indentation takes the inside of a long comment for code. Its blocks are whole rows."""
-    is_by_indent = isinstance(node, Plain) and not node.end_point[1]
+    is_by_indent = isinstance(node, SyntheticNode) and not node.end_point[1]
     if not (is_by_indent and document.language and document.root.has_error):
         return False
     return comment_at(document, *document.point(node.start_point)) is not None

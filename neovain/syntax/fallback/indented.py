@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from neovain.syntax.synthetic import BODY, COMMENT, Plain
+from neovain.syntax.synthetic import BODY, COMMENT, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import depth, indent_of
 
@@ -53,7 +53,7 @@ def indented_blocks(lines: list[str], row: int, last_row: int) -> "list[Node]":
         kind, name = _name(lines[head].strip()[:300], has_body=end > head)
         inside = partial(_indented_body, lines, head, end) if end > head else list
         start = row, len(indent_of(lines[row]))
-        blocks.append(Plain(kind, start, (end + 1, 0), inside, name).as_node())
+        blocks.append(SyntheticNode(kind, start, (end + 1, 0), inside, name).as_node())
         row = end + 1
     return blocks
 
@@ -63,8 +63,8 @@ def _ini_section(lines: list[str], row: int, last_row: int, name: str) -> "Node"
     stop = next((index for index in below if re.match(_SECTION, lines[index])), last_row + 1)
     members = indented_blocks(lines, row + 1, stop - 1)
     end = members[-1].end_point if members else (row + 1, 0)
-    body = Plain(BODY, (row + 1, 0), end, members.copy).as_node()
-    return Plain("key", (row, 0), end, lambda: [body], name).as_node()
+    body = SyntheticNode(BODY, (row + 1, 0), end, members.copy).as_node()
+    return SyntheticNode("key", (row, 0), end, lambda: [body], name).as_node()
 
 
 def indented_end(lines: list[str], row: int) -> int:
@@ -117,12 +117,12 @@ def _indented_body(lines: list[str], head: int, end: int) -> "list[Node]":
 
     def members() -> "list[Node]":
         blocks = indented_blocks(lines, first, end - bool(closed))
-        closer = [Plain("end", (end, len(indent_of(lines[end]))), (end + 1, 0)).as_node()]
+        closer = [SyntheticNode("end", (end, len(indent_of(lines[end]))), (end + 1, 0)).as_node()]
         return [block for block in blocks if block.start_point[0] not in level] + closer * bool(
             closed
         )
 
-    return [Plain(BODY, (first, 0), (end + 1, 0), members).as_node()]
+    return [SyntheticNode(BODY, (first, 0), (end + 1, 0), members).as_node()]
 
 
 def _name(line: str, has_body: bool) -> tuple[str, str | None]:

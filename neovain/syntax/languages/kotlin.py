@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
 from neovain.syntax.language import Language
-from neovain.syntax.synthetic import Plain
+from neovain.syntax.synthetic import SyntheticNode
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -15,14 +15,14 @@ def _enum_children(node: "Node") -> "list[Node]":
     cut = next((index for index, child in enumerate(children) if child.type == ";"), None)
     if cut is None or not (rest := children[cut:-1]):
         return children
-    below = Plain(_BELOW_ENTRIES, rest[0].start_point, rest[-1].end_point, rest.copy)
+    below = SyntheticNode(_BELOW_ENTRIES, rest[0].start_point, rest[-1].end_point, rest.copy)
     return [*children[:cut], below.as_node(), children[-1]]
 
 
 def _file_children(node: "Node") -> "list[Node]":
     """The grammar often takes `@Suppress("x")` above a declaration for a statement."""
     return [
-        Plain("annotation", child.start_point, child.end_point).as_node()
+        SyntheticNode("annotation", child.start_point, child.end_point).as_node()
         if _is_annotation(child)
         else child
         for child in node.children

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from neovain.edits.steps.step import VerbStep
 from neovain.edits.steps.verbs import misuse, take_targets
-from neovain.edits.verbs.context import Scope
-from neovain.edits.verbs.locations import Spot, listed, total
+from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verbs.locations import Location, listed, total
 from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
 from neovain.errors import EditFailed
 from neovain.syntax.document import Change, Document
@@ -15,17 +15,17 @@ from neovain.syntax.identifiers import is_keyword, is_name, letters
 from neovain.syntax.language import Language
 
 if TYPE_CHECKING:
-    from neovain.edits.verbs.rename.in_block import Narrowed
+    from neovain.edits.verbs.rename.in_block import BlockRename
 
 _Regions = dict[Document, set[int] | None]
 """None stands for all rows."""
 
 
-def rename(scope: Scope, step: VerbStep) -> str:
-    old, new, regions, narrowed = _arguments(scope, step.argument)
+def rename(context: VerbContext, step: VerbStep) -> str:
+    old, new, regions, narrowed = _arguments(context, step.argument)
     wanted = ("name", "text") if step.bang else ("name",)
     renamed: dict[Document, list[Use]] = {}
-    left: list[Spot] = []
+    left: list[Location] = []
     for document, rows in regions.items():
         if document.folds and rows is None:  # at once, and not one by one as they come up
             document.need_rows(document.rows_with(old, as_word=True))
@@ -35,7 +35,7 @@ def rename(scope: Scope, step: VerbStep) -> str:
             elif use.role == "text":
                 left.append((document, use.row))
     if not renamed:
-        raise _miss(scope, old, regions, left)
+        raise _miss(context, old, regions, left)
     for language in dict.fromkeys(document.language for document in renamed):
         _check_names(old, new, language)
 
@@ -48,18 +48,20 @@ def rename(scope: Scope, step: VerbStep) -> str:
     count = sum(map(len, renamed.values()))
     report = [f"renamed {old} -> {new}: {total(count, 'use', len(renamed))}", *notes]
     if taken := next(_in_use(list(renamed), new), None):
-        report += [f"{new} was already in use, first at:", *listed(scope, [taken])]
+        report += [f"{new} was already in use, first at:", *listed(context, [taken])]
     for document, uses in renamed.items():
         plain = (change_of(use, old, new) for use in uses)
         document.change(changes.get(document) or plain)
     if left:
         heading = f"left {len(left)} in comments and strings (:Rename! takes them too):"
-        report += [heading, *listed(scope, left, 3)]
-    scope.go(first, renamed[first][0].row)
+        report += [heading, *listed(context, left, 3)]
+    context.go(first, renamed[first][0].row)
     return "\n".join(report)
 
 
-def _arguments(scope: Scope, argument: str) -> tuple[str, str, _Regions, "Narrowed | None"]:
+def _arguments(
+    context: VerbContext, argument: str
+) -> tuple[str, str, _Regions, "BlockRename | None"]:
     parts = re.fullmatch(r"(\S+)\s+(\S+)(?:\s+in\s+(.+))?", argument)
     targets = take_targets(parts[3] or "") if parts else []
     if not parts or len(targets) > 1:
@@ -68,13 +70,13 @@ def _arguments(scope: Scope, argument: str) -> tuple[str, str, _Regions, "Narrow
     if old == new:
         raise EditFailed("bad_step", "the old and the new name are the same")
     if not targets:
-        return old, new, dict.fromkeys(scope.holding(old) or scope.documents), None
-    from neovain.edits.verbs.rename.in_block import Narrowed, rows_of
+        return old, new, dict.fromkeys(context.holding(old) or context.documents), None
+    from neovain.edits.verbs.rename.in_block import BlockRename, rows_of
     from neovain.edits.verbs.targets import find_block
 
-    block = find_block(scope, targets[0], with_body=True)
+    block = find_block(context, targets[0], with_body=True)
     rows = rows_of(block)
-    return old, new, {block.document: set(rows)}, Narrowed(scope, block, rows, old, new)
+    return old, new, {block.document: set(rows)}, BlockRename(context, block, rows, old, new)
 
 
 def _check_names(old: str, new: str, language: Language | None) -> None:
@@ -91,16 +93,18 @@ def _not_a_name(word: str, where: str = "") -> EditFailed:
     return EditFailed("bad_step", f"{word} is not a name{where}", hint)
 
 
-def _in_use(documents: list[Document], name: str) -> Iterator[Spot]:
+def _in_use(documents: list[Document], name: str) -> Iterator[Location]:
     for document in documents:
         uses = uses_of(document, name)
         yield from ((document, use.row) for use in uses if use.role == "name")
 
 
-def _miss(scope: Scope, old: str, regions: _Regions, left: list[Spot]) -> EditFailed:
+def _miss(context: VerbContext, old: str, regions: _Regions, left: list[Location]) -> EditFailed:
     if left:
         message = f"{old} is only in comments and strings"
-        return EditFailed("no_match", message, *listed(scope, left, 3), ":Rename! takes those too")
+        return EditFailed(
+            "no_match", message, *listed(context, left, 3), ":Rename! takes those too"
+        )
     if not re.fullmatch(r"[\w$-]+[?!]?", old):
         return _not_a_name(old)
     from difflib import get_close_matches

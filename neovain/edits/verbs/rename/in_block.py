@@ -2,9 +2,15 @@
 
 import re
 
-from neovain.edits.verbs.context import Scope
-from neovain.edits.verbs.locations import Spot, listed
-from neovain.edits.verbs.rename.roles import Part, is_bound, is_in_type, part_of, shorthand_start
+from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verbs.locations import Location, listed
+from neovain.edits.verbs.rename.roles import (
+    IdentifierRole,
+    is_bound,
+    is_in_type,
+    part_of,
+    shorthand_start,
+)
 from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
 from neovain.edits.verbs.targets import label
 from neovain.messages.wording import a_few
@@ -22,9 +28,17 @@ def rows_of(block: Block) -> list[int]:
     return sorted({row for each in blocks for row in range(each.first, each.last + 1)})
 
 
-class Narrowed:
-    def __init__(self, scope: Scope, block: Block, rows: list[int], old: str, new: str) -> None:
-        self._scope, self._block, self._rows, self._old, self._new = scope, block, rows, old, new
+class BlockRename:
+    def __init__(
+        self, context: VerbContext, block: Block, rows: list[int], old: str, new: str
+    ) -> None:
+        self._context, self._block, self._rows, self._old, self._new = (
+            context,
+            block,
+            rows,
+            old,
+            new,
+        )
         self._document = block.document
         self._document.need(rows[0], rows[-1] + 1)
         self.notes: list[str] = []
@@ -41,7 +55,7 @@ class Narrowed:
             return self._variable(parts)
         return uses, [change_of(use, self._old, self._new) for use in uses]
 
-    def _parts(self, uses: list[Use]) -> dict[Use, Part]:
+    def _parts(self, uses: list[Use]) -> dict[Use, IdentifierRole]:
         language, top = self._document.language, self._rows[0]
         return {use: part_of(use.node, language, top) for use in uses if use.node and language}
 
@@ -55,7 +69,7 @@ class Narrowed:
             and any(member.name == self._old for member in members)
         )
 
-    def _note_member(self, parts: dict[Use, Part]) -> None:
+    def _note_member(self, parts: dict[Use, IdentifierRole]) -> None:
         if short := [use for use, part in parts.items() if part == "shorthand"]:
             heading = f"the block declares {self._old} as a member, so shorthand keys changed too:"
             self._note(heading, short)
@@ -71,7 +85,7 @@ class Narrowed:
         self._note(f"{len(others)} of these belong to other objects; check them:", others)
         self._doubt(self._keys_outside())
 
-    def _variable(self, parts: dict[Use, Part]) -> tuple[list[Use], list[Change]]:
+    def _variable(self, parts: dict[Use, IdentifierRole]) -> tuple[list[Use], list[Change]]:
         old, new, language = self._old, self._new, self._block.language
         binds = any(is_bound(use.node) for use in parts if use.node)
         stays = {
@@ -86,7 +100,7 @@ class Narrowed:
         if self._block.is_function and self._block.name:
             passing = rf"\b{re.escape(self._block.path[-1])}\(.*\b{re.escape(old)} ?[=:][^=]"
             keys = [(self._document, use.row) for use in left] + self._keys_outside(passing)
-            self._doubt([spot for spot in keys if self._passes(spot, passing)])
+            self._doubt([location for location in keys if self._passes(location, passing)])
 
         uses, changes = [use for use in parts if not stays[use]], list[Change]()
         for use in uses:
@@ -99,39 +113,39 @@ class Narrowed:
                 changes += [(start, start, pair), change_of(use, old, new)]
         return uses, changes
 
-    def _passes(self, spot: Spot, pattern: str) -> bool:
+    def _passes(self, location: Location, pattern: str) -> bool:
         """Whether this line calls the function with the old name as a keyword."""
-        document, row = spot
+        document, row = location
         is_head = document is self._document and row == self._block.definition.start_point[0]
         return not is_head and bool(re.search(pattern, document.lines[row]))
 
-    def _keys_outside(self, pattern: str = "") -> list[Spot]:
+    def _keys_outside(self, pattern: str = "") -> list[Location]:
         """On the lines that match, so that other files need not be parsed."""
-        spots: list[Spot] = []
-        for document in self._scope.holding(self._old):
+        locations: list[Location] = []
+        for document in self._context.holding(self._old):
             inside = set(self._rows) if document is self._document else set()
             rows = {
                 row
                 for row in document.rows_with(self._old)
                 if row not in inside and re.search(pattern, document.lines[row])
             }
-            spots += [
+            locations += [
                 (document, use.row)
                 for use in uses_of(document, self._old, rows)
                 if use.role == "name" and use.node and document.language
                 if part_of(use.node, document.language, 0) == "key"
             ]
-        return spots
+        return locations
 
-    def _doubt(self, spots: list[Spot]) -> None:
-        if spots:
-            places = [self._scope.place(each, row + 1) for each, row in dict.fromkeys(spots)]
+    def _doubt(self, locations: list[Location]) -> None:
+        if locations:
+            places = [self._context.place(each, row + 1) for each, row in dict.fromkeys(locations)]
             still = f"{self._old} of {label(self._block)} may still be used, at {a_few(places)}"
-            self._scope.doubts.append(still)
+            self._context.doubts.append(still)
 
     def _note(self, heading: str, uses: list[Use]) -> None:
-        spots = [(self._document, use.row) for use in uses]
-        self.notes += [heading, *listed(self._scope, spots, 3)] if uses else []
+        locations = [(self._document, use.row) for use in uses]
+        self.notes += [heading, *listed(self._context, locations, 3)] if uses else []
 
     def _before(self, use: Use) -> str:
         return self._document.lines[use.row][: use.column]

@@ -9,7 +9,7 @@ from neovain.syntax.nodes import follow, text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Part = Literal["plain", "key", "field", "outer", "shorthand"]
+IdentifierRole = Literal["plain", "key", "field", "outer", "shorthand"]
 """A key is `a.size` or `size: 1`, and `{ size }` is a key and a variable. A field declares a
 member of a type in the block; outer declares one of a type around it."""
 
@@ -35,7 +35,7 @@ _TYPES = ("type_identifier", "package_identifier", "namespace_identifier")
 _BINDERS = ("parameter", "parameters", "parameter_declaration", "declarator", "var_spec")
 
 
-def part_of(node: "Node", language: Language, first: int) -> Part:
+def part_of(node: "Node", language: Language, first: int) -> IdentifierRole:
     """What a name is to an object, in a block that starts on row `first`."""
     if node.parent and node.parent.type == "variable_name":
         node = node.parent
@@ -165,7 +165,7 @@ def _is_go_collection(literal: "Node") -> bool:
     return bool(kind and kind.type.endswith(("map_type", "slice_type", "array_type")))
 
 
-def _token_part(node: "Node", outer: "Node") -> Part:
+def _token_part(node: "Node", outer: "Node") -> IdentifierRole:
     """A Rust macro's arguments are bare tokens, in which a struct shows by its CamelCase name."""
     before, after = text_of(shorthand_start(node).prev_sibling), text_of(node.next_sibling)
     is_struct = re.fullmatch(r"[A-Z](\w*[a-z]\w*)?", text_of(outer.prev_sibling))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from neovain.edits.steps.step import VerbStep
 from neovain.edits.steps.verbs import misuse
-from neovain.edits.verbs.context import Scope
-from neovain.edits.verbs.locations import Spot, listed, nearest_spots, total
+from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verbs.locations import Location, listed, nearest_locations, total
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
 from neovain.edits.verbs.rewrite.grammars import parse
@@ -26,18 +26,18 @@ class _Rule(NamedTuple):
     result: list[Token]
 
 
-def rewrite(scope: Scope, step: VerbStep) -> str:
+def rewrite(context: VerbContext, step: VerbStep) -> str:
     rule = _parse(step.argument)
     writers: dict[Document, Writer] = {}
-    left: list[Spot] = []
-    missed: list[Spot] = []
+    left: list[Location] = []
+    missed: list[Location] = []
     callee, needed = callee_of(rule.pattern), literals(rule.pattern)
     words = [
         word.decode(errors="surrogateescape")
         for word in (needed[0], callee and callee.name)
         if word
     ]
-    for document in scope.documents:
+    for document in context.documents:
         checkpoint()
         if not (any(map(document.holds, words)) and document.language):
             continue
@@ -70,23 +70,25 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
                 row, done = row + source.count(b"\n", done, start), start
                 missed.append((document, rows[row]))
         if matches:
-            writers[document] = write_checked(scope, excerpt, source, matches, rule.result)
-    notes = _listing(scope, f"left {len(left)} with a keyword or unpacked argument:", left)
+            writers[document] = write_checked(context, excerpt, source, matches, rule.result)
+    notes = _listing(context, f"left {len(left)} with a keyword or unpacked argument:", left)
     if not writers:
-        raise EditFailed("no_match", "no code matches the pattern", *notes or _explain(scope, rule))
+        raise EditFailed(
+            "no_match", "no code matches the pattern", *notes or _explain(context, rule)
+        )
 
     if callee:
         heading = f"left {counted(len(missed), 'other call')} of {callee.name.decode()}:"
-        notes += _listing(scope, heading, missed)
+        notes += _listing(context, heading, missed)
     lost = [
         (each, each.shown_rows[row])
         for each, writer in writers.items()
         for row in lost_comments(writer)
     ]
     if lost and not step.bang:
-        hints = *listed(scope, lost), "move them first, or let :Rewrite! drop them"
+        hints = *listed(context, lost), "move them first, or let :Rewrite! drop them"
         raise EditFailed("bad_step", "the result has no place for these comments", *hints)
-    notes += _listing(scope, "dropped the comments on:", lost)
+    notes += _listing(context, "dropped the comments on:", lost)
     count = sum(len(writer.matches) for writer in writers.values())
     report = f"rewrote {total(count, 'place', len(writers))}"
     if wrapped := sum(len(writer.wrap) for writer in writers.values()):
@@ -95,7 +97,7 @@ def rewrite(scope: Scope, step: VerbStep) -> str:
     row = first.shown_rows[writers[first].matches[0].row]
     for document, writer in writers.items():
         document.edit(list(_edits(document, writer)))
-    scope.go(first, row)
+    context.go(first, row)
     return "\n".join([report, *notes])
 
 
@@ -155,19 +157,19 @@ def _edits(document: Document, writer: Writer) -> Iterator[LineEdit]:
         yield rows[start], rows[start] + stop - start, lines[first:last]
 
 
-def _listing(scope: Scope, heading: str, spots: list[Spot]) -> list[str]:
-    return [heading, *listed(scope, spots, 3)] if spots else []
+def _listing(context: VerbContext, heading: str, locations: list[Location]) -> list[str]:
+    return [heading, *listed(context, locations, 3)] if locations else []
 
 
-def _explain(scope: Scope, rule: _Rule) -> list[str]:
-    documents = [document for document in scope.documents if document.language]
+def _explain(context: VerbContext, rule: _Rule) -> list[str]:
+    documents = [document for document in context.documents if document.language]
     if not documents:
-        return [f"there is no grammar for {scope.current.name}; use :Replace or :s"]
+        return [f"there is no grammar for {context.current.name}; use :Replace or :s"]
     text = b"".join(
         b"\0" if token.is_variable else token.space + token.text for token in rule.pattern
     )
     wanted = max(text.decode(errors="replace").split("\0"), key=len)
-    hints = _listing(scope, "nearest:", nearest_spots(documents, wanted))
+    hints = _listing(context, "nearest:", nearest_locations(documents, wanted))
     if rule.pattern[0].text in _STATEMENTS and rule.pattern[-1].text != b";":
         return [*hints, "a statement includes its ;: end the pattern and the result with one"]
     return [*hints, "a pattern spells a whole node; $X is one node, $$$X any number, in capitals"]

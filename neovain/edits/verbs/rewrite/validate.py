@@ -3,7 +3,7 @@
 import warnings
 from typing import TYPE_CHECKING
 
-from neovain.edits.verbs.context import Scope
+from neovain.edits.verbs.context import VerbContext
 from neovain.edits.verbs.locations import listed
 from neovain.edits.verbs.rewrite import javascript
 from neovain.edits.verbs.rewrite.grammars import is_operation, parse, true_callee
@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 
 
 def write_checked(
-    scope: Scope, document: Document, source: bytes, matches: list[Match], result: list[Token]
+    context: VerbContext,
+    document: Document,
+    source: bytes,
+    matches: list[Match],
+    result: list[Token],
 ) -> Writer:
     """Parse the outcome, and put parentheses around whatever its neighbours have pulled apart."""
     language = document.language
@@ -34,7 +38,7 @@ def write_checked(
             for placed in writer.placed:
                 if placed.key in wrap and javascript.is_called(root, placed):
                     problem = "needs parentheses, which would call what is before it; add a ; there"
-                    raise _refusal(writer, placed.start, problem, scope, document)
+                    raise _refusal(writer, placed.start, problem, context, document)
             if misread := javascript.misread(root, writer, language) - wrap:
                 wrap |= misread
                 continue
@@ -43,18 +47,20 @@ def write_checked(
             break
         for placed in torn:
             if placed.key in wrap or placed.is_run or not has_parentheses:
-                raise _refusal(writer, placed.start, "would not parse as written", scope, document)
+                raise _refusal(
+                    writer, placed.start, "would not parse as written", context, document
+                )
         # Parentheses around a capture often mend the result around it too.
         keys = {placed.key for placed in torn}
         wrap |= {key for key in keys if key[1] != WHOLE} or keys
     if root.has_error and not document.root.has_error:
         while broken := next((child for child in root.children if child.has_error), None):
             root = broken
-        raise _refusal(writer, root.end_byte, "would not parse", scope, document)
+        raise _refusal(writer, root.end_byte, "would not parse", context, document)
     error = _python_error(writer.out) if language.name == "python" else None
     if error and not _python_error(source):
         offset = sum(map(len, writer.out.splitlines(keepends=True)[: error.lineno or 1]))
-        raise _refusal(writer, offset - 1, f"is not valid: {error.msg}", scope, document)
+        raise _refusal(writer, offset - 1, f"is not valid: {error.msg}", context, document)
     return writer
 
 
@@ -92,15 +98,15 @@ def _python_error(source: bytes | bytearray) -> SyntaxError | None:
 
 
 def _refusal(
-    writer: Writer, offset: int, problem: str, scope: Scope, document: Document
+    writer: Writer, offset: int, problem: str, context: VerbContext, document: Document
 ) -> EditFailed:
     """Blame the last result that starts by this offset of the outcome."""
     results = [placed for placed in writer.placed if placed.key[1] == WHOLE]
     earlier = [placed for placed in results if placed.start <= offset] or results[:1]
     blamed = max(earlier, key=lambda placed: placed.start)
-    spot = document, writer.matches[blamed.key[0]].row
+    location = document, writer.matches[blamed.key[0]].row
     text = " ".join(writer.out[blamed.start : blamed.end].decode(errors="replace").split())
-    hints = *listed(scope, [spot]), f"would become: {clip(text, 100)}"
+    hints = *listed(context, [location]), f"would become: {clip(text, 100)}"
     return EditFailed("bad_step", f"the result {problem}", *hints)
 
 

@@ -51,8 +51,8 @@ class Codex(Provider):
         finally:
             await _stop(server)
         if (server.returncode or 0) > 0:
-            last_words = log.read_text("utf-8", "replace").strip()[-500:]
-            self.run.notify(f"codex app-server failed: {last_words}")
+            exit_details = log.read_text("utf-8", "replace").strip()[-500:]
+            self.run.notify(f"codex app-server failed: {exit_details}")
 
 
 async def _stop(server: Process) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from neovain.syntax.document import Document
 from neovain.syntax.fallback.macros.heads import CONSTRAINT, MACRO, describe
 from neovain.syntax.fallback.macros.tokens import CLOSERS, Tokens
-from neovain.syntax.synthetic import BODY, Plain
+from neovain.syntax.synthetic import BODY, SyntheticNode
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -226,4 +226,4 @@ class _Reader:
         name: str | None = None,
     ) -> "Node":
         points = self._tokens.start(start), self._tokens.end(end - 1)
-        return Plain(kind, *points, children, name).as_node()
+        return SyntheticNode(kind, *points, children, name).as_node()
