@@ -9,6 +9,7 @@ from neovain.engine.outline import _definitions
 from neovain.syntax import folding, folds
 from neovain.syntax.document import Document, all_shifted, shifted
 from neovain.syntax.search import Search
+from neovain.text.lines import LineEdit
 
 
 def many(template, joint="\n", count=60):
@@ -51,7 +52,7 @@ def compare(name, lines, seed, count):
         is_spent = len(plain.lines) < 0.8 * len(lines) or not _definitions(plain)
         if is_spent or (is_broken and chance.random() < 0.7):
             for document in (plain, folding_one):
-                document.edit([(0, len(document.lines), lines)])
+                document.edit([LineEdit(0, len(document.lines), lines)])
                 document.edits, document.usage.readings = [], 2
     return folded
 
@@ -72,7 +73,7 @@ def test_search_follows_edits():
         start = chance.randrange(len(lines) + 1)
         stop = min(start + chance.choice([0, 1, 5, 700]), len(lines))
         lines[start:stop] = new = ["17"] * chance.choice([0, 1, 5, 700])
-        search.splice(start, stop, len(new))
+        search.follow(LineEdit(start, stop, new))
         if chance.random() < 0.5:
             assert list(search.rows("17", lines)) == [n for n, x in enumerate(lines) if "17" in x]
 

@@ -26,7 +26,7 @@ from neovain.syntax.languages import language_of
 from neovain.system.deadline import checkpoint
 from neovain.text import codec
 from neovain.text.drafts import Draft
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 if TYPE_CHECKING:
     from neovain.editor.open_buffers import OpenBuffers
@@ -329,8 +329,8 @@ def revisions_of(files: dict[Draft, FileChange]) -> dict[Draft, Revision]:
     return {draft: revision for draft, revision in revisions.items() if draft not in renamed}
 
 
-def syntax_check(thorough: bool) -> Callable[[Revision, list[Edit]], list[str]]:
-    def rows(revision: Revision, edits: list[Edit]) -> list[str]:
+def syntax_check(thorough: bool) -> Callable[[Revision, list[Region]], list[str]]:
+    def rows(revision: Revision, edits: list[Region]) -> list[str]:
         old, new = (text.lines if text else [] for text in (revision.before, revision.after))
         if not (language := language_of(revision.name, new)):
             return []

@@ -28,7 +28,7 @@ function Buffer.follow(log_splices)
       self.tail = math.min(self.tail, self.count - new_stop)
       self.emptied = self.emptied or self.count <= 0
       if self.splices then
-        self.splices[#self.splices + 1] = { start, stop, new_stop - start }
+        self.splices[#self.splices + 1] = { start, stop, start, new_stop }
       end
     end,
     on_detach = lose,

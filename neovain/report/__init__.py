@@ -22,7 +22,7 @@ from neovain.report.unified import (
 from neovain.system.deadline import checkpoint
 from neovain.text import Text
 from neovain.text.diff import Diff, diff_lines
-from neovain.text.lines import Edit, depth, indent_of, is_blank, text_above, text_below
+from neovain.text.lines import Region, depth, indent_of, is_blank, text_above, text_below
 
 DiffMode = Literal["auto", "full", "summary"]
 
@@ -65,7 +65,7 @@ def describe(
     warnings: Sequence[str] = (),
     check_layout: bool = True,
     brief: bool = False,
-    inspect: Callable[[Revision, list[Edit]], list[str]] = lambda *_: [],
+    inspect: Callable[[Revision, list[Region]], list[str]] = lambda *_: [],
 ) -> Description:
     """Report a transaction. `totals` asks for the form of several files even if there is one.
 
@@ -189,7 +189,7 @@ def _final_newlines(before: Text, after: Text) -> list[str]:
     return [f"file ends with {counted(now, 'newline')}, was {was}{blanks}"] if now != was else []
 
 
-def _keeps_layout(old: list[str], new: list[str], edits: list[Edit]) -> bool:
+def _keeps_layout(old: list[str], new: list[str], edits: list[Region]) -> bool:
     """Spot the commonest edits that leave nothing to warn of, and so need no analysis.
 
     Those reword lines where they stand, or add lines that cannot enclose the next one.

@@ -8,7 +8,7 @@ from typing import Literal
 from neovain.report.matching import Matcher
 from neovain.report.replacements import MIN_LINES, Replacer, Swap, line_pairs
 from neovain.report.runs import Group, Run, find_runs, grouped, split_by_shift, split_moved
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 Kind = Literal["inserted", "deleted", "changed", "reindented", "moved", "copied", "reordered"]
 _Piece = tuple[Kind, int, int, int, int]
@@ -35,7 +35,7 @@ class Analysis:
         self,
         old: list[str],
         new: list[str],
-        edits: list[Edit],
+        edits: list[Region],
         deadline: float,
         known: Sequence[Swap] = (),
     ) -> None:
@@ -59,11 +59,11 @@ class Analysis:
         blocks = [*map(self._move, self.moved), *self._reindents(), *self._differences()]
         self.blocks = sorted(blocks, key=lambda block: (block.new.start, bool(block.new)))
 
-    def _unexplained(self, edits: list[Edit]) -> list[Edit]:
+    def _unexplained(self, edits: list[Region]) -> list[Region]:
         patched, new = self.replacer.patched, self.replacer.new
         return [e for e in edits if patched[e[0] : e[1]] != new[e[2] : e[3]]]
 
-    def _match(self, edits: list[Edit], deadline: float) -> list[Run]:
+    def _match(self, edits: list[Region], deadline: float) -> list[Run]:
         self.edits = self._unexplained(edits)
         matcher = Matcher(self.replacer.patched, self.replacer.new, self.edits)
         self.old, self.new = matcher.old, matcher.new

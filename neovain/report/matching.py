@@ -9,7 +9,7 @@ from time import monotonic
 from neovain.system.deadline import checkpoint
 from neovain.text.align import equal_ahead, equal_behind
 from neovain.text.layout import cut_cost
-from neovain.text.lines import Edit, depth, text_above, text_below
+from neovain.text.lines import Region, depth, text_above, text_below
 
 Match = tuple[int, int, int]
 """`size` items are the same from `i` in the old view and from `j` in the new one."""
@@ -74,7 +74,7 @@ class View:
 class Matcher:
     """Gives each item at most one partner. Long matches go first, so chance ones lose."""
 
-    def __init__(self, old: list[str], new: list[str], edits: list[Edit]) -> None:
+    def __init__(self, old: list[str], new: list[str], edits: list[Region]) -> None:
         self.old = View(old, [(a, b) for a, b, _, _ in edits])
         self.new = View(new, [(c, d) for _, _, c, d in edits])
         self.matches: list[Match] = []

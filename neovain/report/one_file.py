@@ -4,7 +4,7 @@ from neovain.report.blocks import Analysis
 from neovain.report.excerpts import HEADLINE_ONLY
 from neovain.report.layout_check import Findings
 from neovain.text import Text
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 BRIEF_LINES = 6
 LEGEND = (
@@ -14,7 +14,7 @@ LEGEND = (
 
 
 def rows_below_diff(
-    warnings: list[str], before: Text, after: Text, edits: list[Edit], deadline: float
+    warnings: list[str], before: Text, after: Text, edits: list[Region], deadline: float
 ) -> list[str]:
     analysis = Analysis(before.lines, after.lines, edits, deadline)
     if not analysis.finished:
@@ -33,7 +33,7 @@ def summary_rows(
     warnings: list[str],
     before: Text,
     after: Text,
-    edits: list[Edit],
+    edits: list[Region],
     deadline: float,
     budget: int,
     check_layout: bool = True,

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from neovain.text.align import equal_ahead, equal_behind, few_lines
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 Swap = tuple[str, str]
 """Tokens that went, and tokens that took their place. Either may be empty."""
@@ -27,7 +27,7 @@ class Replacer:
     """
 
     def __init__(
-        self, old: list[str], new: list[str], edits: list[Edit], known: Sequence[Swap] = ()
+        self, old: list[str], new: list[str], edits: list[Region], known: Sequence[Swap] = ()
     ) -> None:
         self.old, self.new, self._known = old, new, known
         self._arrived = set(map(str.strip, chain.from_iterable([new[e[2] : e[3]] for e in edits])))
@@ -53,7 +53,7 @@ class Replacer:
         own = _lines_per_swap(Counter(self.replaced.values())).most_common()
         return list(dict.fromkeys([*(swap for swap, _ in own), *self._known]))
 
-    def spread(self, edits: list[Edit]) -> None:
+    def spread(self, edits: list[Region]) -> None:
         """Try the known replacements on lines without a partner, as those of a moved block."""
         common = [swap for swap in self.commonest()[:_SHORTCUTS] if swap[0]]
         if not common or not edits:
@@ -110,7 +110,7 @@ def _lines_per_swap(patterns: Counter[Swaps]) -> Counter[Swap]:
     return lines
 
 
-def line_pairs(edits: list[Edit]) -> list[tuple[int, int]]:
+def line_pairs(edits: list[Region]) -> list[tuple[int, int]]:
     """List the old and new lines that stand in each other's place."""
     return [(i, i + c - a) for a, b, c, d in edits if b - a == d - c for i in range(a, b)]
 

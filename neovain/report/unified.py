@@ -1,7 +1,7 @@
 """Print edits as a unified diff that `patch` and `git apply` accept."""
 
 from neovain.text import BOM, Text
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 _C_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
@@ -38,8 +38,8 @@ def _comparable(text: Text, with_endings: bool) -> list[str]:
     return lines
 
 
-def group_hunks(edits: list[Edit], context: int) -> list[list[Edit]]:
-    hunks: list[list[Edit]] = []
+def group_hunks(edits: list[Region], context: int) -> list[list[Region]]:
+    hunks: list[list[Region]] = []
     reach = -1
     for edit in edits:
         if edit[0] > reach:
@@ -54,7 +54,7 @@ def render_diff(
     name: str,
     before: Text | None,
     after: Text | None,
-    edits: list[Edit],
+    edits: list[Region],
     context: int,
 ) -> str:
     rows = [

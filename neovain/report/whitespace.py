@@ -7,13 +7,13 @@ from neovain.messages.wording import counted
 from neovain.report.blocks import Analysis
 from neovain.report.unified import same_endings
 from neovain.text import Text
-from neovain.text.lines import Edit, is_blank
+from neovain.text.lines import Region, is_blank
 
 _NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 
 
 def whitespace_notes(
-    before: Text, after: Text, edits: list[Edit], analysis: Analysis
+    before: Text, after: Text, edits: list[Region], analysis: Analysis
 ) -> dict[str, str]:
     """Give each row in two parts: what happened, which files may share, and where."""
     notes = {
@@ -31,7 +31,7 @@ def whitespace_notes(
     return notes
 
 
-def _endings(before: Text, after: Text, edits: list[Edit]) -> Counter[tuple[str, str]]:
+def _endings(before: Text, after: Text, edits: list[Region]) -> Counter[tuple[str, str]]:
     pairs: Counter[tuple[str, str]] = Counter()
     if same_endings(before, after) or not (before.lines and after.lines):
         return pairs

@@ -61,7 +61,7 @@ def with_lines(file: FileChange, lines: list[str]) -> FileChange:
     """Other lines for the result, in its encoding and with its endings. Raises UnicodeError."""
     text = shown(file.path, file.after)
     edits = reversed(diff_lines(text.lines, lines).edits)
-    after = text.edited(lines, [(a, b, d - c) for a, b, c, d in edits]).encode()
+    after = text.edited(lines, edits).encode()
     counted = change(file.path, file.before, after)
     return file._replace(after=after, added=counted.added, removed=counted.removed)
 

@@ -9,18 +9,15 @@ from neovain.syntax.folds import Folds, Span, Usage
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
 from neovain.syntax.search import Search
-from neovain.text.lines import word_offsets
+from neovain.text.lines import LineEdit, word_offsets
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
 Point = tuple[int, int]
 """A row and a column in characters, both from 0."""
-Change = tuple[Point, Point, str]
+TextEdit = tuple[Point, Point, str]
 """The text from one point up to another gives way to this. Every line ends in a newline."""
-LineEdit = tuple[int, int, list[str]]
-"""Rows `start` to `stop` (excluded) give way to these lines."""
-
 
 _FEW_EDITS = 8
 
@@ -181,9 +178,9 @@ class Document:
         rows[0] = rows[0][start[1] :]
         return "\n".join(rows)
 
-    def change(self, changes: Iterable[Change]) -> None:
+    def change(self, changes: Iterable[TextEdit]) -> None:
         """Make changes that do not overlap. All their points count in the present text."""
-        groups: list[list[Change]] = []
+        groups: list[list[TextEdit]] = []
         for change in sorted(changes, key=lambda change: change[:2]):
             if groups and change[0][0] <= groups[-1][-1][1][0]:
                 groups[-1].append(change)
@@ -196,13 +193,12 @@ class Document:
         if not self.edits:
             self._before = self.lines, self.folds
         if self.folds:
-            splices = [(start, stop, len(new)) for start, stop, new in reversed(edits)]
-            self.set_folds(self.folds.spliced(splices))
+            self.set_folds(self.folds.edited(edits[::-1]))
         if self._tree:
             self._edit_tree(self._tree, edits)
         if self._search and len(edits) <= _FEW_EDITS:
-            for start, stop, new in reversed(edits):
-                self._search.splice(start, stop, len(new))
+            for edit in reversed(edits):
+                self._search.follow(edit)
         else:
             self._search = None
         self.lines, self._found = _edited(self.lines, edits), {}
@@ -251,7 +247,7 @@ class Document:
         self.stop_folding()
         return None
 
-    def _line_edit(self, group: list[Change]) -> LineEdit:
+    def _line_edit(self, group: list[TextEdit]) -> LineEdit:
         first, (last, column) = group[0][0][0], group[-1][1]
         pieces, done = [], (first, 0)
         for start, end, text in group:
@@ -261,15 +257,15 @@ class Document:
         if column or (text and not text.endswith("\n")):
             text += self.text(done, (last + 1, 0)) if last < len(self.lines) else "\n"
             last = min(last + 1, len(self.lines))
-        return first, last, text.split("\n")[:-1]
+        return LineEdit(first, last, text.split("\n")[:-1])
 
 
-def shifted(point: Point, changes: Iterable[Change]) -> Point:
+def shifted(point: Point, changes: Iterable[TextEdit]) -> Point:
     """Where a point outside the changes stands once they are made."""
     return next(all_shifted([point], changes))
 
 
-def all_shifted(points: Iterable[Point], changes: Iterable[Change]) -> Iterator[Point]:
+def all_shifted(points: Iterable[Point], changes: Iterable[TextEdit]) -> Iterator[Point]:
     """The same for points that are in order."""
     pending = sorted(changes, reverse=True)
     rows = columns = 0

@@ -14,6 +14,8 @@ MARGIN = 11
 _RETRY_READINGS = 50
 _OPEN, _FIRST, _REST = 0, 1, 2
 
+from neovain.text.lines import LineEdit
+
 Span = tuple[int, int]
 """Rows from one up to another."""
 
@@ -76,10 +78,11 @@ class Folds:
                 _open(level, start, stop)
         return Folds(self._count, levels)
 
-    def spliced(self, splices: list[tuple[int, int, int]]) -> "Folds":
-        """Follow edits, given from the bottom up as a start, a stop and a number of new rows."""
+    def edited(self, edits: list[LineEdit]) -> "Folds":
+        """Follow edits, given from the bottom up."""
         levels, count = self._copies(), self._count
-        for start, stop, added in splices:
+        for start, stop, lines in edits:
+            added = len(lines)
             for level in levels:
                 _open(level, max(start - 1, 0), stop + 1)
                 level[start:stop] = bytes(added)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from neovain.text.lines import LineEdit
+
 _CHUNK = 256  # lines
 
 
@@ -32,8 +34,9 @@ class Search:
                 ]
             start += size
 
-    def splice(self, start: int, stop: int, count: int) -> None:
-        """Rows `start` to `stop` gave way to `count` others."""
+    def follow(self, edit: LineEdit) -> None:
+        """Forget the chunks that an edit touches."""
+        start, stop, count = edit.start, edit.stop, len(edit.lines)
         end = 0
         for index, size in enumerate(self._sizes):
             first, end = end, end + size

@@ -6,13 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from neovain.errors import UsageError
+from neovain.text.lines import Region
 
 BOM = "\ufeff"
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _BOM_CODECS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-
-Splice = tuple[int, int, int]
-"""Lines `start` to `stop` (from 0, `stop` excluded) gave way to `count` lines."""
 
 
 class Text(NamedTuple):
@@ -57,9 +55,9 @@ class Text(NamedTuple):
             return ""
         return self.endings[index] if self.endings else self.newline
 
-    def edited(self, lines: list[str], splices: Iterable[Splice]) -> "Text":
-        """Take the lines that `splices` led to. Those only matter where endings are mixed."""
-        endings = self._carry_endings(lines, splices) if self.endings and lines else None
+    def edited(self, lines: list[str], changes: Iterable[Region]) -> "Text":
+        """Take the lines that `changes` led to in turn. Those only matter where endings are mixed."""
+        endings = self._carry_endings(lines, changes) if self.endings and lines else None
         return self._replace(lines=lines, endings=endings)
 
     def as_saved(self) -> "Text":
@@ -69,11 +67,12 @@ class Text(NamedTuple):
         endings = self.endings and self.endings[:-1]
         return self._replace(lines=self.lines[:-1], endings=endings, final_newline=True)
 
-    def _carry_endings(self, lines: list[str], splices: Iterable[Splice]) -> list[str]:
+    def _carry_endings(self, lines: list[str], changes: Iterable[Region]) -> list[str]:
         """Untouched, moved and altered lines keep their endings; new ones get the commonest."""
         assert self.endings
         origins: list[int | None] = list(range(len(self.lines)))
-        for start, stop, count in splices:
+        for start, stop, new_start, new_stop in changes:
+            count = new_stop - new_start
             origins[start:stop] = (origins[start:stop] + [None] * count)[:count]
         origins = (origins + [None] * len(lines))[: len(lines)]
 

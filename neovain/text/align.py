@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import compress, count
 from operator import ne
 
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 _CHUNK = 256  # lines compared at once: enough to hide Python's overhead, few enough to stay cached
 _WIDEST_ROW = 4096  # bits; each step shifts a whole row
@@ -34,7 +34,7 @@ def equal_behind(old: Sequence[str], new: Sequence[str], i: int, j: int, limit: 
     return done
 
 
-def line_for_line(old: list[str], new: list[str], region: Edit) -> list[Edit] | None:
+def line_for_line(old: list[str], new: list[str], region: Region) -> list[Region] | None:
     """Pair lines by position, unless a line that went also came: only then could a shift win."""
     a, b, c, d = region
     if b - a != d - c:
@@ -42,7 +42,7 @@ def line_for_line(old: list[str], new: list[str], region: Edit) -> list[Edit] | 
     shift = c - a
     went: set[str] = set()
     came: set[str] = set()
-    edits: list[Edit] = []
+    edits: list[Region] = []
     for at in range(a, b, _CHUNK):
         stop = min(at + _CHUNK, b)
         left, right = old[at:stop], new[at + shift : stop + shift]
@@ -61,7 +61,7 @@ def line_for_line(old: list[str], new: list[str], region: Edit) -> list[Edit] | 
     return edits
 
 
-def few_edits(old: list[str], new: list[str], region: Edit, limit: int) -> list[Edit] | None:
+def few_edits(old: list[str], new: list[str], region: Region, limit: int) -> list[Region] | None:
     """Myers's algorithm, for any number of lines. Gives up past `limit` added and removed ones."""
     a, b, c, d = region
     goal = d - b
@@ -92,10 +92,10 @@ def few_edits(old: list[str], new: list[str], region: Edit, limit: int) -> list[
     return None
 
 
-_Trail = tuple[Edit, "_Trail"] | None
+_Trail = tuple[Region, "_Trail"] | None
 
 
-def _unwind(trail: _Trail) -> list[Edit]:
+def _unwind(trail: _Trail) -> list[Region]:
     edits = []
     while trail:
         edit, trail = trail
@@ -103,7 +103,7 @@ def _unwind(trail: _Trail) -> list[Edit]:
     return edits[::-1]
 
 
-def few_lines(old: list[str], new: list[str], region: Edit) -> list[Edit]:
+def few_lines(old: list[str], new: list[str], region: Region) -> list[Region]:
     """Longest common subsequence, for any number of edits. A row of its table is one integer."""
     a, b, c, d = region
     if d - c > max(b - a, _WIDEST_ROW):

@@ -7,7 +7,7 @@ from time import monotonic
 from neovain.system.deadline import checkpoint
 from neovain.text.align import equal_ahead, equal_behind, few_edits, few_lines, line_for_line
 from neovain.text.layout import cut_cost
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 _FEW_EDITS = 64  # covers every diff that is short enough to be printed unasked
 _SMALL_TABLE = 1_000_000  # cells that `few_lines` fills sooner than patiencediff is imported
@@ -21,7 +21,7 @@ class Diff:
 
     __slots__ = ("added", "edits", "removed", "rough")
 
-    def __init__(self, edits: list[Edit], rough: bool) -> None:
+    def __init__(self, edits: list[Region], rough: bool) -> None:
         self.edits = edits
         self.rough = rough
         self.added = sum([d - c for _, _, c, d in edits])
@@ -29,7 +29,7 @@ class Diff:
 
 
 def diff_lines(old: list[str], new: list[str], deadline: float = float("inf")) -> Diff:
-    edits: list[Edit] = []
+    edits: list[Region] = []
     rough = False
     pending = [(0, len(old), 0, len(new))]
     while pending:
@@ -49,14 +49,14 @@ def diff_lines(old: list[str], new: list[str], deadline: float = float("inf")) -
     return Diff(_tidy(old, new, edits), rough)
 
 
-def _trim(old: list[str], new: list[str], region: Edit) -> Edit:
+def _trim(old: list[str], new: list[str], region: Region) -> Region:
     a, b, c, d = region
     head = equal_ahead(old, new, a, c, min(b - a, d - c))
     tail = equal_behind(old, new, b, d, min(b - a, d - c) - head)
     return a + head, b - tail, c + head, d - tail
 
 
-def _solve(old: list[str], new: list[str], region: Edit) -> list[Edit] | None:
+def _solve(old: list[str], new: list[str], region: Region) -> list[Region] | None:
     a, b, c, d = region
     if edits := line_for_line(old, new, region):
         return edits
@@ -65,7 +65,7 @@ def _solve(old: list[str], new: list[str], region: Edit) -> list[Edit] | None:
     return few_edits(old, new, region, _FEW_EDITS)
 
 
-def _anchors(old: list[str], new: list[str], region: Edit) -> list[tuple[int, int]]:
+def _anchors(old: list[str], new: list[str], region: Region) -> list[tuple[int, int]]:
     """Pair up unique lines. A sample of them is enough to cut the region into easy pieces."""
     from patiencediff import unique_lcs
 
@@ -83,7 +83,7 @@ def _anchors(old: list[str], new: list[str], region: Edit) -> list[tuple[int, in
     return [(i, j) for i, j in pairs if shifts[j - i] > 1 or old[i : i + 4] == new[j : j + 4]]
 
 
-def _between(anchors: list[tuple[int, int]], region: Edit) -> list[Edit]:
+def _between(anchors: list[tuple[int, int]], region: Region) -> list[Region]:
     a, b, c, d = region
     pieces = []
     for i, j in [*anchors, (b, d)]:
@@ -93,7 +93,7 @@ def _between(anchors: list[tuple[int, int]], region: Edit) -> list[Edit]:
 
 
 def _sweep(
-    old: list[str], new: list[str], region: Edit, edits: list[Edit], deadline: float
+    old: list[str], new: list[str], region: Region, edits: list[Region], deadline: float
 ) -> bool:
     """Add the edits of a region without anchors, a window at a time. Tell if time sufficed."""
     a, b, c, d = region
@@ -118,9 +118,9 @@ def _sweep(
     return True
 
 
-def _tidy(old: list[str], new: list[str], edits: list[Edit]) -> list[Edit]:
+def _tidy(old: list[str], new: list[str], edits: list[Region]) -> list[Region]:
     """Join edits that touch or can slide together, then slide each to a natural boundary."""
-    joined: list[Edit] = []
+    joined: list[Region] = []
     for edit in edits:
         while joined and (both := _join(old, new, joined[-1], edit)):
             joined.pop()
@@ -137,7 +137,7 @@ def _tidy(old: list[str], new: list[str], edits: list[Edit]) -> list[Edit]:
     return joined
 
 
-def _join(old: list[str], new: list[str], first: Edit, second: Edit) -> Edit | None:
+def _join(old: list[str], new: list[str], first: Region, second: Region) -> Region | None:
     a, b, c, d = first
     e, f, g, h = second
     gap = e - b

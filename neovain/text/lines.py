@@ -2,11 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-Edit = tuple[int, int, int, int]
-"""`old[a:b]` gave way to `new[c:d]`."""
+Region = tuple[int, int, int, int]
+"""Lines of two texts that stand in each other's place: `old[a:b]` and `new[c:d]`."""
 
 TAB_COLUMNS = 8
+
+
+class LineEdit(NamedTuple):
+    """Rows `start` to `stop` (from 0, `stop` excluded) give way to `lines`."""
+
+    start: int
+    stop: int
+    lines: list[str]
+
+    @property
+    def region(self) -> Region:
+        """Where it lies in the text before it, and in the text after it."""
+        return self.start, self.stop, self.start, self.start + len(self.lines)
 
 
 def is_blank(line: str) -> bool:

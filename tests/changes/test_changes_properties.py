@@ -14,7 +14,7 @@ from neovain.report.one_file import summary_rows
 from neovain.text import Text
 from neovain.text.align import few_edits, few_lines
 from neovain.text.diff import diff_lines
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 randoms = st.integers(0, 2**32).map(Random)
@@ -63,7 +63,7 @@ def analysed(old: list[str], new: list[str]) -> Analysis:
     return Analysis(old, new, diff_lines(old, new).edits, FOREVER)
 
 
-def applied(old: list[str], new: list[str], edits: list[Edit]) -> list[str]:
+def applied(old: list[str], new: list[str], edits: list[Region]) -> list[str]:
     result, at = [], 0
     for a, b, c, d in edits:
         result += old[at:a] + new[c:d]
@@ -71,7 +71,7 @@ def applied(old: list[str], new: list[str], edits: list[Edit]) -> list[str]:
     return result + old[at:]
 
 
-def cost(edits: list[Edit]) -> int:
+def cost(edits: list[Region]) -> int:
     return sum(b - a + d - c for a, b, c, d in edits)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from neovain.report import DiffMode, Revision, describe
 from neovain.text import Text
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 HERE = Path(__file__).parent
 
@@ -105,7 +105,7 @@ def test_the_report_fits_with_exact_totals_and_every_warning(seed: int) -> None:
     remaining = [revision.name for revision in revisions if revision.after]
     inspected = []
 
-    def inspect(revision: Revision, _: list[Edit]) -> list[str]:
+    def inspect(revision: Revision, _: list[Region]) -> list[str]:
         inspected.append(revision.name)
         return [f"WARNING: syntax error {len(inspected)}"]
 

@@ -26,7 +26,7 @@ class Write(NamedTuple):
         draft, new = drafts[self.path], Text.split(self.content)
         old = draft.new or draft.blank
         if old.lines and old.ending(0):
-            kept = old.edited(new.lines, [(0, len(old.lines), 0)])
+            kept = old.edited(new.lines, [(0, len(old.lines), 0, 0)])
             new = kept._replace(final_newline=new.final_newline)
         draft.new = new._replace(bom=old.bom or new.bom, encoding=old.encoding)
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from neovain.text.lines import Region
+
 _NUMBERED = re.compile(r"@@ *-(\d{1,12})(?:,(\d{1,12}))? +\+\d+(?:,(\d{1,12}))? *(?:@@|$)")
 RESEND = "send the whole patch again; if it is whole, correct the counts in its last @@ line"
 
@@ -18,14 +20,6 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, sign: str, line: str) -> "Row":
         return cls(sign, line[:-1], "\r\n") if line.endswith("\r") else cls(sign, line, "\n")
-
-
-class Edit(NamedTuple):
-    """Lines `start` to `stop` (from 0, `stop` excluded) give way to `rows`."""
-
-    start: int
-    stop: int
-    rows: list[Row]
 
 
 @dataclass
@@ -69,17 +63,20 @@ class Hunk:
         self.rows[-1] = Row(sign, text + ending[:-1], "")
         self.at_end = True
 
-    def edits(self, start: int) -> Iterator[Edit]:
-        stop, added = start, list[Row]()
-        for row in [*self.rows, Row(" ", "", "")]:
-            if row.sign == "+":
-                added.append(row)
-            elif row.sign == "-":
-                stop += 1
+    def changes(self, start: int) -> Iterator[Region]:
+        """Which lines of the file give way to which rows of `new`, if it is placed at `start`."""
+        a = b = start
+        c = d = 0
+        for sign in [*(row.sign for row in self.rows), " "]:
+            if sign == "+":
+                d += 1
+            elif sign == "-":
+                b += 1
             else:
-                if added or stop > start:
-                    yield Edit(start, stop, added)
-                start, stop, added = stop + 1, stop + 1, []
+                if a < b or c < d:
+                    yield a, b, c, d
+                a = b = b + 1
+                c = d = d + 1
 
 
 def texts(rows: list[Row]) -> list[str]:

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from neovain.edits.patches.hunks import Edit, Hunk, Row
+from neovain.edits.patches.hunks import Hunk, Row
 from neovain.edits.patches.locate import place
 from neovain.errors import EditFailed
 from neovain.messages.wording import numbered
 from neovain.text import BOM, Text
+from neovain.text.lines import Region
 
 
 def patched(name: str, text: Text, hunks: list[Hunk]) -> Text:
@@ -24,10 +25,11 @@ def patched(name: str, text: Text, hunks: list[Hunk]) -> Text:
     lines: list[str] = []
     endings: list[str] = []
     old_endings, done = text.endings or [text.newline] * len(text.lines), 0
-    for start, stop, rows in _edits(name, text, placed):
+    new_rows = [hunk.new for hunk in hunks]
+    for (start, stop, first, end), number in _changes(name, text, placed):
         lines += text.lines[done:start]
         endings += old_endings[done:start]
-        for index, row in enumerate(rows, start):
+        for index, row in enumerate(new_rows[number][first:end], start):
             lines.append(row.text)
             # A new line ends like the one that it replaces, or else the one above.
             like = max(min(index, stop - 1), 0)
@@ -78,16 +80,16 @@ def _knows_endings(text: Text, placed: list[tuple[Hunk, int]]) -> bool:
     return agreements == {True}
 
 
-def _edits(name: str, text: Text, placed: list[tuple[Hunk, int]]) -> list[Edit]:
-    """In the order of the file. Hunks may share context, but not a line that they change."""
-    edits = [(edit, n) for n, (hunk, at) in enumerate(placed, 1) for edit in hunk.edits(at)]
-    edits.sort(key=lambda pair: pair[0][:2])
-    for (above, one), (below, other) in pairwise(edits):
-        if below.start < above.stop:
-            message = f"{name}: hunks {one} and {other} change the same lines"
-            shown = numbered(text.lines, [below.start + 1])
+def _changes(name: str, text: Text, placed: list[tuple[Hunk, int]]) -> list[tuple[Region, int]]:
+    """Each with its hunk's index, in the file's order. Hunks may share only unchanged lines."""
+    changes = [(region, n) for n, (hunk, at) in enumerate(placed) for region in hunk.changes(at)]
+    changes.sort(key=lambda pair: pair[0][:2])
+    for ((_, stop, _, _), one), ((start, _, _, _), other) in pairwise(changes):
+        if start < stop:
+            message = f"{name}: hunks {one + 1} and {other + 1} change the same lines"
+            shown = numbered(text.lines, [start + 1])
             raise EditFailed("ambiguous", message, *shown, "join them into one hunk")
-    return [edit for edit, _ in edits]
+    return changes
 
 
 def _ends_in_newline(name: str, text: Text, hunks: list[Hunk]) -> bool:

@@ -8,6 +8,7 @@ from neovain.edits.request import Request
 from neovain.edits.steps.patterns import required_text, with_literal_bracket
 from neovain.nvim.channel import Channel
 from neovain.syntax.indent import detect_indent
+from neovain.text.lines import LineEdit
 
 _LINES_SENT = 2000  # at a time: Neovim loads one batch while we pack the next
 _LINES_FETCHED = 20_000
@@ -48,7 +49,7 @@ class Buffers:
                 stop = min(start + _LINES_FETCHED, end)
                 lines += self._channel.call("nvim_buf_get_lines", sheet.buffer, start, stop, True)
             old_end = len(sheet.document.lines) - changes["tail"]
-            sheet.take_buffer_edit((head, old_end, lines), changes["splices"])
+            sheet.take_buffer_edit(LineEdit(head, old_end, lines), changes["splices"])
             sheet.buffer_is_ahead = False
         return sheet.document.lines
 

@@ -1,8 +1,9 @@
 """One file's text during a transaction. Verbs edit it here, and Vim steps in a buffer."""
 
 from neovain.errors import EditFailed
-from neovain.syntax.document import Document, LineEdit
-from neovain.text import Splice, Text
+from neovain.syntax.document import Document
+from neovain.text import Text
+from neovain.text.lines import LineEdit, Region
 
 _NEWLINES = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 
@@ -10,7 +11,7 @@ _NEWLINES = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 class OpenFile:
     def __init__(self, name: str, text: Text) -> None:
         self.original = self._text = text
-        self._splices: list[Splice] = []
+        self._splices: list[Region] = []
         self.document = Document(name, text.lines)
         self.buffer: int | None = None
         """Made only when a step needs Neovim for this file."""
@@ -30,9 +31,9 @@ class OpenFile:
     def take_verb_edits(self) -> None:
         if edits := self.document.edits:
             self.unsent.append(edits)
-            self._settle([(start, stop, len(lines)) for start, stop, lines in edits])
+            self._settle([edit.region for edit in edits])
 
-    def take_buffer_edit(self, edit: LineEdit, splices: list[Splice]) -> None:
+    def take_buffer_edit(self, edit: LineEdit, splices: list[Region]) -> None:
         self.document.edit([edit])
         self._settle(splices)
 
@@ -48,6 +49,6 @@ class OpenFile:
         elif option == "endofline" or enabled:
             self._text = self.text._replace(final_newline=enabled)
 
-    def _settle(self, splices: list[Splice]) -> None:
+    def _settle(self, splices: list[Region]) -> None:
         self._splices += splices
         self.document.edits = []

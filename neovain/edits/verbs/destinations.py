@@ -9,7 +9,7 @@ from neovain.edits.verbs.targets import label
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.definitions import block_starting, definitions
-from neovain.syntax.document import Change, Document, Point, all_shifted, shifted
+from neovain.syntax.document import Document, Point, TextEdit, all_shifted, shifted
 from neovain.syntax.synthetic import COMMENT
 
 
@@ -22,7 +22,7 @@ class Bookmark:
         self._focus = block.focus
         self._parts = block.stop - block.index
 
-    def follow(self, document: Document, changes: list[Change]) -> None:
+    def follow(self, document: Document, changes: list[TextEdit]) -> None:
         if document is self.document:
             self.start = shifted(self.start, changes)
 
@@ -39,7 +39,7 @@ class Bookmark:
         return block
 
 
-def follow_all(marks: list[Bookmark], changes: list[Change]) -> None:
+def follow_all(marks: list[Bookmark], changes: list[TextEdit]) -> None:
     """For many marks, which are in order and in the document that changed."""
     starts = all_shifted([mark.start for mark in marks], changes)
     for mark, start in zip(marks, starts, strict=True):

@@ -8,13 +8,13 @@ from neovain.edits.verbs.spacing import Spacing, block_weight, edge_weights
 from neovain.edits.verbs.targets import span
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
-from neovain.syntax.document import Change, shifted
+from neovain.syntax.document import TextEdit, shifted
 from neovain.syntax.positions import comment_rows, comments_below
 from neovain.text.lines import blanks_below, indent_of, text_above, text_below
 
 
 class Placement(NamedTuple):
-    changes: list[Change]
+    changes: list[TextEdit]
     first: int
     """The row where the new text will start, or the one after what was removed."""
     length: int = 0
@@ -24,11 +24,11 @@ class Placement(NamedTuple):
         return span(self.first, self.first + self.length - 1)
 
 
-def rows(start: int, stop: int, lines: list[str]) -> Change:
+def rows(start: int, stop: int, lines: list[str]) -> TextEdit:
     return (start, 0), (stop, 0), "".join(line + "\n" for line in lines)
 
 
-def without_overlap(upper: Change, lower: Change, lines: list[str]) -> list[Change]:
+def without_overlap(upper: TextEdit, lower: TextEdit, lines: list[str]) -> list[TextEdit]:
     """The replacements of two neighbours both bring the gap between them. Keep the old one."""
     are_rows = not any(column for _, column in (*upper[:2], *lower[:2]))
     if not are_rows or upper[1] < lower[0]:
@@ -64,7 +64,7 @@ def _is_bare(block: Block) -> bool:
     return not block.comma and block.body.node.type != "tuple"
 
 
-def _inline_removal(block: Block, filler: str) -> list[Change]:
+def _inline_removal(block: Block, filler: str) -> list[TextEdit]:
     document, previous, following = block.document, block.neighbour(-1), block.neighbour(1)
     is_joined = following and not document.text(block.end, following.start).strip()
     if following and is_joined and (following.start[0] == block.end[0] or not previous):
@@ -95,7 +95,7 @@ def beside(block: Block, snippet: Snippet, *, after: bool, row: int | None = Non
         return Placement([(block.start, block.start, text)], block.start[0], len(new))
     if block.is_inline and (body.is_list or not (block.ends_line if after else block.starts_line)):
         return _inline_beside(block, snippet, after)
-    changes: list[Change] = []
+    changes: list[TextEdit] = []
     if after and (separator := body.separator_after(block.document.text(block.start, block.end))):
         changes.append((block.code_end, block.code_end, separator))
     new = snippet.placed(block.indent, _separator(body, snippet, bool(lower or block.comma)))

@@ -11,7 +11,7 @@ from neovain.edits.verbs.context import VerbContext
 from neovain.edits.verbs.locations import Location, listed, total
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted, line_range
-from neovain.syntax.document import Change, Document, Point
+from neovain.syntax.document import Document, Point, TextEdit
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import offsets_of
 
@@ -36,7 +36,7 @@ def replace(context: VerbContext, step: VerbStep) -> str:
         raise EditFailed("no_match", "the old text was not found", *_explain(context, old, new))
     _check(context, matches, expected)
 
-    changes: dict[Document, list[Change]] = {}
+    changes: dict[Document, list[TextEdit]] = {}
     for match in matches:
         changes.setdefault(match.document, []).append(_change(match, new))
     document, row = matches[0].location
@@ -111,7 +111,7 @@ def _check(context: VerbContext, matches: list[_Match], expected: int | None) ->
         raise EditFailed("ambiguous", message, *lines, f"include more text, or :Replace {found}")
 
 
-def _change(match: _Match, new: list[str]) -> Change:
+def _change(match: _Match, new: list[str]) -> TextEdit:
     lines, (row, column) = match.document.lines, match.end
     if not new and match.start[1] == 0 and row < len(lines) and column == len(lines[row]):
         return match.start, (row + 1, 0), ""

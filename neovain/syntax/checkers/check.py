@@ -8,7 +8,7 @@ from neovain.syntax.checkers.rename_only import same_shape
 from neovain.syntax.checkers.units import Unit, changed_units
 from neovain.syntax.language import Language
 from neovain.system.deadline import checkpoint
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 _LIMIT = 1 << 20
 _CLIP = 100
@@ -21,7 +21,12 @@ class Verdict(NamedTuple):
 
 
 def check_syntax(
-    language: Language, old: list[str], new: list[str], edits: list[Edit], *, thorough: bool = False
+    language: Language,
+    old: list[str],
+    new: list[str],
+    edits: list[Region],
+    *,
+    thorough: bool = False,
 ) -> Verdict:
     """`edits` turn `old` into `new`. Parts can clear them, but it takes the whole to blame them."""
     parser = parser_for(language)

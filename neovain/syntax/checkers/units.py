@@ -10,7 +10,7 @@ from operator import not_
 
 from neovain.syntax.checkers import Parser
 from neovain.syntax.checkers.rename_only import same_shape
-from neovain.text.lines import Edit
+from neovain.text.lines import Region
 
 _NO_CODE = 1 << 30
 _CLAUSES = ("else", "elif", "except", "finally", "end", "done", "fi", "esac")
@@ -27,7 +27,7 @@ class Unit:
 
 
 def changed_units(
-    old: list[str], new: list[str], edits: list[Edit], parser: Parser, *, wide: bool
+    old: list[str], new: list[str], edits: list[Region], parser: Parser, *, wide: bool
 ) -> list[tuple[list[Unit], list[Unit]]]:
     """For each changed region, the units that went and those that came, less those that moved."""
     regions = _Layout(parser, wide).regions(old, new, edits)
@@ -52,7 +52,7 @@ class _Layout:
         self.wide = wide
 
     def regions(
-        self, old: list[str], new: list[str], edits: list[Edit]
+        self, old: list[str], new: list[str], edits: list[Region]
     ) -> list[tuple[int, int, int, int, int]]:
         """Each is an edit and the depth of its statements. No line of it is shallower."""
         nests = self.heads and not self.wide

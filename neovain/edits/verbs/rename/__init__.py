@@ -10,7 +10,7 @@ from neovain.edits.verbs.context import VerbContext
 from neovain.edits.verbs.locations import Location, listed, total
 from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
 from neovain.errors import EditFailed
-from neovain.syntax.document import Change, Document
+from neovain.syntax.document import Document, TextEdit
 from neovain.syntax.identifiers import is_keyword, is_name, letters
 from neovain.syntax.language import Language
 
@@ -40,7 +40,7 @@ def rename(context: VerbContext, step: VerbStep) -> str:
         _check_names(old, new, language)
 
     first = next(iter(renamed))
-    changes: dict[Document, list[Change]] = {}
+    changes: dict[Document, list[TextEdit]] = {}
     notes: list[str] = []
     if narrowed and not step.bang:
         renamed[first], changes[first] = narrowed.changes(renamed[first])

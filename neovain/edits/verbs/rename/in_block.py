@@ -16,7 +16,7 @@ from neovain.edits.verbs.targets import label
 from neovain.messages.wording import a_few
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
-from neovain.syntax.document import Change
+from neovain.syntax.document import TextEdit
 
 
 def rows_of(block: Block) -> list[int]:
@@ -43,7 +43,7 @@ class BlockRename:
         self._document.need(rows[0], rows[-1] + 1)
         self.notes: list[str] = []
 
-    def changes(self, uses: list[Use]) -> tuple[list[Use], list[Change]]:
+    def changes(self, uses: list[Use]) -> tuple[list[Use], list[TextEdit]]:
         """The uses that are meant, and their changes."""
         parts = self._parts(uses)
         variables = [use for use, part in parts.items() if part in ("plain", "shorthand")]
@@ -85,7 +85,7 @@ class BlockRename:
         self._note(f"{len(others)} of these belong to other objects; check them:", others)
         self._doubt(self._keys_outside())
 
-    def _variable(self, parts: dict[Use, IdentifierRole]) -> tuple[list[Use], list[Change]]:
+    def _variable(self, parts: dict[Use, IdentifierRole]) -> tuple[list[Use], list[TextEdit]]:
         old, new, language = self._old, self._new, self._block.language
         binds = any(is_bound(use.node) for use in parts if use.node)
         stays = {
@@ -102,7 +102,7 @@ class BlockRename:
             keys = [(self._document, use.row) for use in left] + self._keys_outside(passing)
             self._doubt([location for location in keys if self._passes(location, passing)])
 
-        uses, changes = [use for use in parts if not stays[use]], list[Change]()
+        uses, changes = [use for use in parts if not stays[use]], list[TextEdit]()
         for use in uses:
             if not use.node or parts[use] != "shorthand":
                 changes.append(change_of(use, old, new))

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from neovain.syntax.document import Change, Document
+from neovain.syntax.document import Document, TextEdit
 from neovain.syntax.identifiers import Role, letters, role_of
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import word_offsets
@@ -45,5 +45,5 @@ def _width(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def change_of(use: Use, old: str, new: str) -> Change:
+def change_of(use: Use, old: str, new: str) -> TextEdit:
     return (use.row, use.column), (use.row, use.column + len(old)), new
