@@ -46,7 +46,7 @@ test-versions: $(VENV) ## run the tests on each supported Neovim; SERIES=0.9 pic
 .PHONY: test-hosts bench-agents
 test-hosts: $(VENV) ## test with real agent programs and a scripted model; K=word picks some
 	@PYTHONPATH=benchmarks $(BIN)/python -m agents.programs
-	@$(WITH_NVIM) $(PYTEST) tests/hosts
+	@$(WITH_NVIM) $(PYTEST) tests/real_agents
 
 bench-agents: $(VENV) ## run agents on the benchmark tasks; ARGS=--help lists the options
 	@$(WITH_NVIM) PYTHONPATH=benchmarks $(BIN)/python -m agents $(ARGS)

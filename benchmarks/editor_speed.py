@@ -10,7 +10,7 @@ from measure import NEOVAIN, best, command, row, table
 
 from neovain.tools.toolbox import Toolbox
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path.append(str(Path(__file__).parent.parent / "tests/support"))
 from editors import RUNTIME, editor
 
 SIZES = (200, 100_000)

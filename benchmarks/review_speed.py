@@ -11,7 +11,7 @@ from statistics import median
 
 from measure import row, table
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path.append(str(Path(__file__).parent.parent / "tests/support"))
 from review_user import REVIEW, reviewer
 
 SIZES = (200, 2_000, 20_000)

@@ -11,6 +11,7 @@ from pathlib import Path
 from measure import NEOVAIN, peak_megabytes, ratio, row, table
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path.append(str(Path(__file__).parent.parent / "tests/support"))
 from entry_points import NAMES, entry_point
 
 PROJECT = "django==5.2.20"

@@ -18,7 +18,7 @@ jobs:
         include:
           # The other test files rely on Unix: flock, fork, terminals, mode bits or sh.
           - os: windows-latest
-            tests: tests/test_portable.py tests/test_installers.py tests/test_outline.py tests/test_syntax_check.py tests/changes
+            tests: tests/system tests/cli/test_installers.py tests/engine/test_outline.py tests/syntax/test_syntax_check.py tests/report
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     defaults:

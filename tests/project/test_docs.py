@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from conftest import COMMAND
 
-ROOT = Path(__file__).parent.parent
-SAMPLES = ROOT / "tests/changes/manual"
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "tests/report/manual"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

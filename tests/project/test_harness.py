@@ -1,4 +1,4 @@
-"""The agent benchmark's parsing, flagging and bookkeeping. tests/hosts runs the real programs."""
+"""The agent benchmark's parsing, flagging and bookkeeping. tests/real_agents runs the real programs."""
 
 import json
 import re

@@ -15,7 +15,7 @@ import pytest
 import neovain
 from neovain.nvim.installed import first_usable
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 WINDOWS = sys.platform == "win32"
 POWERSHELL = shutil.which("pwsh")
 unix_only = pytest.mark.skipif(WINDOWS, reason="needs a Unix shell")

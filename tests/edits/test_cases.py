@@ -28,7 +28,7 @@ KEYS = {"steps", "stdin", "env", "file", "before", "after", "others", "codec", "
 KEYS |= {"out", "stdout", "err", "stderr", "absent", "command", "others_after"}
 CASES = [
     pytest.param(case, id=f"{path.stem}-{name}")
-    for path in sorted(Path(__file__).with_name("cases").glob("*.toml"))
+    for path in sorted(Path(__file__).parent.with_name("cases").glob("*.toml"))
     for name, case in tomllib.loads(path.read_text("utf-8")).items()
 ]
 

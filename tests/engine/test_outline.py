@@ -8,7 +8,7 @@ import neovain
 
 SAMPLES = {
     case["file"] + str(len(case["before"])): (case["file"], case["before"])
-    for path in sorted(Path(__file__).with_name("cases").glob("verbs-*.toml"))
+    for path in sorted(Path(__file__).parent.with_name("cases").glob("verbs-*.toml"))
     for case in tomllib.loads(path.read_text("utf-8")).values()
     if case.get("before") and "file" in case
 }

@@ -12,7 +12,7 @@ from neovain.engine.outline import _definitions
 from neovain.syntax.document import Document
 
 TEXTS = defaultdict(list)
-for path in sorted(Path(__file__).with_name("cases").glob("*.toml")):
+for path in sorted(Path(__file__).parent.with_name("cases").glob("*.toml")):
     for case in tomllib.loads(path.read_text("utf-8")).values():
         if len(case.get("before") or "") > 60:
             TEXTS[Path(case.get("file", "f.txt")).suffix].append(case["before"])

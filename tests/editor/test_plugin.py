@@ -11,7 +11,7 @@ from neovain.editor import finding
 from neovain.editor.connection import EditorError
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture

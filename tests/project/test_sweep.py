@@ -11,7 +11,7 @@ RUST = "// About a.\n#[inline]\nfn a() {}\n\n// Alone.\n\nfn b() {}\n\nfn c() {}
 
 @pytest.fixture
 def sweep(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     return import_module("sweep")
 
 

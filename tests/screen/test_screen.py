@@ -304,7 +304,7 @@ def test_nothing_is_lost_when_edits_arrive_while_keys_are_typed(nvim):
 
 
 def test_the_manuals_example_passes(tmp_path):
-    page = (Path(__file__).parent.parent / "docs/screen.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/screen.md").read_text("utf-8")
     exec(page.split("```python\n")[1].split("```")[0], names := {})
     names["test_completion"](tmp_path)
     assert (tmp_path / "menu.png").exists()

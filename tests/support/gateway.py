@@ -1,4 +1,4 @@
-"""OpenClaw's gateway, as far as our clients meet it. tests/hosts uses the real one."""
+"""OpenClaw's gateway, as far as our clients meet it. tests/real_agents uses the real one."""
 
 import json
 import threading

@@ -388,7 +388,7 @@ def test_the_record_is_private_and_in_format_1(install, home, tmp_path):
     servers = write(tmp_path / ".kimi-code/mcp.json", "{}")
     install("kimi", "--project", env={"PATH": os.defpath})
     agents = servers.with_name("AGENTS.md")
-    guide = (Path(__file__).parent.parent / "neovain/guide.md").read_text()
+    guide = (Path(__file__).parents[2] / "neovain/guide.md").read_text()
     setting = {"keys": ["mcpServers", "neovain"], "value": SERVER, "mark": None, "group": None}
     section = {"text": guide, "comment": "<!-- {} -->", "is_alone": False}
     assert parsed(records()) == {
