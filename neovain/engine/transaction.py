@@ -334,9 +334,9 @@ def syntax_check(thorough: bool) -> Callable[[Revision, list[Region]], list[str]
         old, new = (text.lines if text else [] for text in (revision.before, revision.after))
         if not (language := language_of(revision.name, new)):
             return []
-        verdict = check_syntax(language, old, new, edits, thorough=thorough)
-        if verdict.skipped:
-            return ["note: the syntax was not checked, as over 1 MB changed; --strict checks it"]
-        return [f"WARNING: {verdict.error}"] if verdict.error else []
+        found = check_syntax(language, old, new, edits, thorough=thorough)
+        if not found:
+            return []
+        return [f"{'note' if found.severity == 'note' else 'WARNING'}: {found.message}"]
 
     return rows

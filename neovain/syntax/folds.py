@@ -8,13 +8,13 @@ they are about to rely on. docs/architecture.md tells the rest.
 from bisect import bisect_left
 from functools import cached_property
 
+from neovain.text.lines import LineEdit
+
 MARGIN = 11
 """How many folds open on each side of one that is needed or edited."""
 
 _RETRY_READINGS = 50
 _OPEN, _FIRST, _REST = 0, 1, 2
-
-from neovain.text.lines import LineEdit
 
 Span = tuple[int, int]
 """Rows from one up to another."""

@@ -56,7 +56,7 @@ class Text(NamedTuple):
         return self.endings[index] if self.endings else self.newline
 
     def edited(self, lines: list[str], changes: Iterable[Region]) -> "Text":
-        """Take the lines that `changes` led to in turn. Those only matter where endings are mixed."""
+        """Take the lines that `changes` led to in turn. Those matter only for mixed endings."""
         endings = self._carry_endings(lines, changes) if self.endings and lines else None
         return self._replace(lines=lines, endings=endings)
 

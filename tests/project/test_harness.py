@@ -1,4 +1,4 @@
-"""The agent benchmark's parsing, flagging and bookkeeping. tests/real_agents runs the real programs."""
+"""The parsing, flagging and bookkeeping of the agent benchmark, without the real programs."""
 
 import json
 import re

@@ -164,4 +164,4 @@ def test_a_small_change_to_one_file_imports_only_the_diff() -> None:
         "print(*sorted(m[15:] for m in sys.modules if m.startswith('neovain.report.')))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert loaded.split() == ["align", "diff", "layout", "unified"]
+    assert loaded.split() == ["unified"]

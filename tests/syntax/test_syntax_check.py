@@ -16,7 +16,8 @@ FUNCTION = "def f(a):\n    return a\n"
 
 def verdict(name, old, new, **options):
     old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
-    return check_syntax(language_of(name, new), old, new, diff_lines(old, new).edits, **options)
+    found = check_syntax(language_of(name, new), old, new, diff_lines(old, new).edits, **options)
+    return found and found.message
 
 
 def functions(count):
@@ -50,7 +51,7 @@ def functions(count):
     ],
 )
 def test_an_introduced_error_is_reported(name, text, gone, came, error):
-    found = verdict(name, text, text.replace(gone, came)).error
+    found = verdict(name, text, text.replace(gone, came))
     assert found.startswith(f"syntax error at line {error}")
 
 
@@ -80,41 +81,41 @@ def test_an_introduced_error_is_reported(name, text, gone, came, error):
     ids=lambda value: ascii(value[:20]),
 )
 def test_unusual_code_raises_no_alarm(name, text):
-    assert verdict(name, "", text) == (None, False)
+    assert verdict(name, "", text) is None
 
 
 def test_an_old_error_is_not_reported_but_a_new_one_is():
     old = "print 'old'\n\n\n" + functions(5)
-    assert verdict("f.py", old, old.replace("'old'", "'old', 1")).error is None
-    assert verdict("f.py", old, old.replace("+ 3", "* 3")).error is None
-    assert verdict("f.py", old, old.replace("+ 3", "+")).error.endswith(": return value +")
+    assert verdict("f.py", old, old.replace("'old'", "'old', 1")) is None
+    assert verdict("f.py", old, old.replace("+ 3", "* 3")) is None
+    assert verdict("f.py", old, old.replace("+ 3", "+")).endswith(": return value +")
 
 
 def test_an_old_error_may_move():
     bad, good = "    def bad(a):\n        print a\n", "    def good(a):\n        pass\n"
     text = "class A:\n{}" + good + "\n\n" + functions(5) + "class B:\n{}" + good
-    assert verdict("f.py", text.format(bad, ""), text.format("", bad)).error is None
+    assert verdict("f.py", text.format(bad, ""), text.format("", bad)) is None
 
 
 def test_in_broken_data_only_an_earlier_error_is_new():
     old = "a = 1\nb = ?\nc = 3\n"
-    assert verdict("f.toml", old, "z = 0\n" + old).error is None
-    assert verdict("f.toml", old, old.replace("1", "")).error.startswith("syntax error at line 1")
+    assert verdict("f.toml", old, "z = 0\n" + old) is None
+    assert verdict("f.toml", old, old.replace("1", "")).startswith("syntax error at line 1")
 
 
 def test_a_long_line_is_clipped():
-    assert len(verdict("f.py", "", "x = (" + "a, " * 1000).error) < 200
+    assert len(verdict("f.py", "", "x = (" + "a, " * 1000)) < 200
 
 
 def test_over_a_megabyte_is_parsed_only_on_demand():
     new = "# padding\n" * 110_000 + "(\n"
-    assert verdict("f.py", "", new) == (None, True)
-    assert "line 110001" in verdict("f.py", "", new, thorough=True).error
+    assert "not checked" in verdict("f.py", "", new)
+    assert "line 110001" in verdict("f.py", "", new, thorough=True)
 
 
 def test_a_small_edit_of_a_large_file_is_still_checked():
     old = functions(30_000)
-    assert "line 30:" in verdict("f.py", old, old.replace("+ 7\n", "+\n")).error
+    assert "line 30:" in verdict("f.py", old, old.replace("+ 7\n", "+\n"))
 
 
 def test_moved_and_renamed_code_is_not_parsed(monkeypatch):
@@ -122,7 +123,7 @@ def test_moved_and_renamed_code_is_not_parsed(monkeypatch):
     monkeypatch.setattr(python, "_parse", parsed.append)
     old, head = functions(500), functions(100)
     new = (old.removeprefix(head) + head).replace("value + 7\n", "other + 7\n")
-    assert verdict("f.py", old, new) == (None, False)
+    assert verdict("f.py", old, new) is None
     assert len("".join(parsed)) < 200
 
 
@@ -167,13 +168,13 @@ def test_the_verdict_is_that_of_a_whole_parse(module):
         for _ in range(rng.choice([1, 1, 2])):
             lines = mutated(lines, rng)
         new = "\n".join([*lines, ""])
-        assert (verdict("f.py", old, new).error is None) == parses(new), new
+        assert (verdict("f.py", old, new) is None) == parses(new), new
 
 
 @pytest.mark.parametrize("size", range(1, 12))
 def test_python_gets_one_verdict_wherever_it_is_cut(monkeypatch, size):
     monkeypatch.setattr(python, "_PIECE", size)
     text = "a = '''\nb c\n'''\nif a:\n    b\nelse:\n    c\n@d\ndef e(): ...\nf = [\ng,\n]\n" * 2
-    assert verdict("f.py", "", text).error is None
-    broken = verdict("f.py", "", f"{text}h i\n{text}").error
+    assert verdict("f.py", "", text) is None
+    broken = verdict("f.py", "", f"{text}h i\n{text}")
     assert broken == "syntax error at line 25: invalid syntax: h i"

@@ -127,8 +127,9 @@ def rearranged(document: Document) -> None:
         document.need_rows(document.rows_with("&") + document.rows_with("*"))
     old, after = Document(document.name, document.earlier_lines), document.excerpt().lines
     edits = diff_lines(old.lines, after).edits
-    if error := check_syntax(language, old.lines, after, edits).error:
-        raise EditFailed("syntax", f"the result would not parse: {error}")
+    found = check_syntax(language, old.lines, after, edits)
+    if found and found.severity == "error":
+        raise EditFailed("syntax", f"the result would not parse: {found.message}")
     if language.name in _STRICT and document.root.has_error and not old.root.has_error:
         row, cause = first_error(document.root)
         raise EditFailed("syntax", f"the result would not parse: {cause} at line {row + 1}")

@@ -56,4 +56,5 @@ def _error(path: str, before: bytes | None, after: bytes, encoding: str | None) 
     old, new = (codec.decode(path, data or b"", encoding).lines for data in (before, after))
     if not new or not (language := language_of(path, new)):
         return None
-    return check_syntax(language, old, new, diff_lines(old, new).edits).error
+    found = check_syntax(language, old, new, diff_lines(old, new).edits)
+    return found.message if found and found.severity == "error" else None

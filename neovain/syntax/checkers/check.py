@@ -1,8 +1,8 @@
 """Find a syntax error that an edit introduced, parsing as little of the file as will settle it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from neovain.messages.diagnostics import Diagnostic
 from neovain.syntax.checkers import Fault, parser_for
 from neovain.syntax.checkers.rename_only import same_shape
 from neovain.syntax.checkers.units import Unit, changed_units
@@ -12,12 +12,9 @@ from neovain.text.lines import Region
 
 _LIMIT = 1 << 20
 _CLIP = 100
-
-
-class Verdict(NamedTuple):
-    error: str | None
-    skipped: bool
-    """What had to be parsed was too large."""
+_SKIPPED = Diagnostic(
+    "note", "unchecked", "the syntax was not checked, as over 1 MB changed; --strict checks it"
+)
 
 
 def check_syntax(
@@ -27,11 +24,11 @@ def check_syntax(
     edits: list[Region],
     *,
     thorough: bool = False,
-) -> Verdict:
+) -> Diagnostic | None:
     """`edits` turn `old` into `new`. Parts can clear them, but it takes the whole to blame them."""
     parser = parser_for(language)
     if not parser or not edits:
-        return Verdict(None, False)
+        return None
 
     suspect = None
     if parser.has_units and old:
@@ -45,13 +42,13 @@ def check_syntax(
                 for gone, came in changes
             ]
             if not any(before or after for before, after in faults):
-                return Verdict(None, False)
+                return None
             # A wide unit may hold an old error as well, which the narrow one left out.
             is_broken = any(after for _, after in faults)
             suspect = _introduced(faults, old, new) or (suspect if is_broken else None)
 
     if not thorough and _is_large([new]):
-        return Verdict(_describe(suspect, new), skipped=not suspect)
+        return _describe(suspect, new) or _SKIPPED
     after = parser.fault(new)
     if after and old and (before := parser.fault(old)):
         if parser.has_units:
@@ -59,7 +56,7 @@ def check_syntax(
             after = None if is_copy else suspect
         elif before[0] < edits[-1][1] or len(new) - after[0] <= len(old) - before[0]:
             after = None  # these parsers stop at the first error, and that may be the old one
-    return Verdict(_describe(after, new), False)
+    return _describe(after, new)
 
 
 def _first(find: Callable[[list[str], int], Fault | None], units: list[Unit]) -> Fault | None:
@@ -87,13 +84,14 @@ def _is_large(texts: list[list[str]]) -> bool:
     return sum(sum(map(len, lines)) + len(lines) for lines in texts) > _LIMIT
 
 
-def _describe(fault: Fault | None, lines: list[str]) -> str | None:
+def _describe(fault: Fault | None, lines: list[str]) -> Diagnostic | None:
     if not fault:
         return None
     row = min(fault[0], len(lines) - 1)
     while row and not lines[row].strip():
         row -= 1
-    return f"syntax error at line {row + 1}: {_clip(fault[1])}: {_clip(lines[row].strip())}"
+    message = f"syntax error at line {row + 1}: {_clip(fault[1])}: {_clip(lines[row].strip())}"
+    return Diagnostic("error", "syntax", message, line=row + 1)
 
 
 def _clip(text: str) -> str:

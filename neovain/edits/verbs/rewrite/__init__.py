@@ -15,8 +15,9 @@ from neovain.edits.verbs.rewrite.template import WHOLE, Writer
 from neovain.edits.verbs.rewrite.validate import lost_comments, write_checked
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted
-from neovain.syntax.document import Document, LineEdit
+from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
+from neovain.text.lines import LineEdit
 
 _STATEMENTS = (b"throw", b"return", b"var", b"let", b"const", b"import", b"use")
 
@@ -154,7 +155,7 @@ def _edits(document: Document, writer: Writer) -> Iterator[LineEdit]:
         edits.append((start, node.end_point.row + 1, first, row + 1))
     rows = document.shown_rows
     for start, stop, first, last in edits:
-        yield rows[start], rows[start] + stop - start, lines[first:last]
+        yield LineEdit(rows[start], rows[start] + stop - start, lines[first:last])
 
 
 def _listing(context: VerbContext, heading: str, locations: list[Location]) -> list[str]:

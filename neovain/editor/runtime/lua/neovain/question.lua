@@ -1,4 +1,4 @@
--- The one question that is put to the user; review/desk.py holds the queue.
+-- The one question that is put to the user; review/prompts.py holds the queue.
 -- Also :Neovain accept, reject and review.
 local api = vim.api
 local helper = require("neovain.helper")
@@ -49,7 +49,7 @@ local function ask(given)
   end
   local function answer(fields)
     if current == mine then
-      helper.report("desk.answer", vim.tbl_extend("error", fields, { id = given.id }))
+      helper.report("prompts.answer", vim.tbl_extend("error", fields, { id = given.id }))
       dismiss()
     end
   end
