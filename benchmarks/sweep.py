@@ -15,11 +15,11 @@ from typing import NamedTuple
 import sweep_packages
 from sweep_oracle import Source, Wrong
 
+from neovain.edits.blocks.targets import find_block
+from neovain.edits.steps.arguments import take_target
 from neovain.edits.steps.step import parse_step
-from neovain.edits.steps.verbs import take_target
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.targets import find_block
 from neovain.engine.outline import outline
 from neovain.errors import EditFailed
 from neovain.syntax.document import Document

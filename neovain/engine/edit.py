@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Self, Unpack
 
+from neovain.edits.plan import Selection, vet
 from neovain.edits.replay import replay
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.request import Request
 from neovain.edits.steps.step import AnchorStep, FileStep
-from neovain.engine.plan import Selection, vet
 from neovain.engine.result import Result
 from neovain.engine.transaction import Transaction, transaction
 from neovain.errors import EditFailed, UsageError

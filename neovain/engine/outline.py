@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neovain.editor import buffers_of
-from neovain.edits.steps.verbs import as_target
-from neovain.engine.plan import folder_files
+from neovain.edits.plan import folder_files
+from neovain.edits.steps.arguments import as_target
 from neovain.engine.transaction import check_count, transaction
 from neovain.messages.wording import clip, counted
 from neovain.request import Cancellation, Path, Settings, names_of

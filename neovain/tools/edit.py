@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from neovain.edits.steps.validate import SHELL_HINT
+from neovain.edits.script.validate import SHELL_HINT
 from neovain.engine.apply import apply
 from neovain.engine.edit import Engine, probe
 from neovain.engine.history import undo

@@ -13,9 +13,10 @@ from neovain.edits.replay.instructions import ex_instruction, key_pieces
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.session import Session
 from neovain.edits.request import Request
-from neovain.edits.steps import patterns, policy, validate
+from neovain.edits.script import policy, validate
+from neovain.edits.script.lint import refuse_doubtful
+from neovain.edits.steps import patterns
 from neovain.edits.steps.hints import explain_miss
-from neovain.edits.steps.lint import refuse_doubtful
 from neovain.edits.steps.step import ExStep, parse_step, split_script
 from neovain.nvim.pool import Confinement, NvimPool
 from neovain.text import Text

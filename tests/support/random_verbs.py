@@ -3,8 +3,8 @@
 import re
 
 from neovain.edits.steps.step import parse_step
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import VerbContext
 from neovain.engine.outline import _definitions
 from neovain.errors import EditFailed
 

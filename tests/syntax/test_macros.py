@@ -7,8 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from neovain.edits.steps.step import parse_step
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import VerbContext
 from neovain.errors import NeovainError
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document

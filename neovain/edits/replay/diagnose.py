@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from neovain.edits.replay.instructions import without_checks
+from neovain.edits.script.validate import LITERAL_TEXT_HINT, SHELL_HINT
+from neovain.edits.steps.arguments import USAGES
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, parse_commands
 from neovain.edits.steps.step import ExStep, KeyStep, Step
-from neovain.edits.steps.validate import LITERAL_TEXT_HINT, SHELL_HINT
-from neovain.edits.steps.verbs import USAGES
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import clip
 

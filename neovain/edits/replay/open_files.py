@@ -4,8 +4,8 @@ import os
 from typing import TYPE_CHECKING
 
 from neovain.edits.replay.open_file import OpenFile
+from neovain.edits.steps.arguments import misuse
 from neovain.edits.steps.step import FileStep
-from neovain.edits.steps.verbs import misuse
 from neovain.errors import EditFailed
 from neovain.text.drafts import Draft
 

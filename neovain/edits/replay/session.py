@@ -10,11 +10,11 @@ from neovain.edits.replay import diagnose
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.vim import Vim
 from neovain.edits.request import Request
-from neovain.edits.steps import validate
-from neovain.edits.steps.lint import refuse_doubtful
+from neovain.edits.script import validate
+from neovain.edits.script.lint import refuse_doubtful
 from neovain.edits.steps.step import ExStep, FileStep, Step, VerbStep
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs import run_verb
-from neovain.edits.verbs.context import VerbContext
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import numbered
 from neovain.nvim.channel import Channel, NvimError, NvimExited

@@ -6,10 +6,10 @@ from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
 
+from neovain.edits.steps.arguments import take_target
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES
 from neovain.edits.steps.patterns import required_text, with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, Step, VerbStep
-from neovain.edits.steps.verbs import take_target
 from neovain.messages.wording import a_few, as_bytes
 from neovain.store.folders import REPOSITORY, Found, contents
 from neovain.store.kinds import BINARY

@@ -9,7 +9,7 @@ from neovain.edits.replay.instructions import ex_instruction, key_pieces, may_in
 from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.request import Request
-from neovain.edits.steps import validate
+from neovain.edits.script import validate
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command
 from neovain.edits.steps.patterns import plain_text, required_text, with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
@@ -81,7 +81,7 @@ class Vim:
     def _likeliest(self, pattern: str) -> OpenFile:
         if len(self._desk.selected) == 1:
             return self._desk.current
-        from neovain.edits.verbs.locations import nearest_locations
+        from neovain.edits.blocks.locations import nearest_locations
 
         sheets = {sheet.document: sheet for sheet in self._desk.selected}
         locations = nearest_locations([*sheets], plain_text(pattern))

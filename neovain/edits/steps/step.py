@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from neovain.edits.steps.ex import GLOBALS, Command, parse_commands, split_terminator, take_text
-from neovain.edits.steps.keys import Action, Keys, actions, parse_keys
-from neovain.edits.steps.verbs import (
+from neovain.edits.steps.arguments import (
     TAKE_TEXT,
     USAGES,
     Target,
@@ -13,6 +11,8 @@ from neovain.edits.steps.verbs import (
     split_paths,
     take_target,
 )
+from neovain.edits.steps.ex import GLOBALS, Command, parse_commands, split_terminator, take_text
+from neovain.edits.steps.keys import Action, Keys, actions, parse_keys
 
 _FILE_COMMANDS = dict.fromkeys([":e", ":ed", ":edi", ":edit"], "edit")
 _FILE_COMMANDS |= dict.fromkeys([":ar", ":arg", ":args"], "args")

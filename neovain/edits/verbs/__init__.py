@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from neovain.edits.steps.step import VerbStep
-from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.syntax.document import Hidden
 
@@ -66,7 +66,7 @@ def _run(context: VerbContext, step: VerbStep) -> str:
     module, _, function = _VERBS[step.verb].partition(".")
     report: str = getattr(import_module(f"{__name__}.{module}"), function)(context, step)
     if step.verb in _MUST_PARSE:
-        from neovain.edits.verbs.guards import rearranged
+        from neovain.edits.blocks.guards import rearranged
 
         for document in [each for each in context.documents if each.edits and each.language]:
             rearranged(document)

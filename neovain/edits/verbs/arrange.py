@@ -4,14 +4,14 @@ import os
 import re
 from itertools import groupby
 
+from neovain.edits.blocks import guards, insertion
+from neovain.edits.blocks.destinations import Bookmark, as_member, at_top, body_of, follow_all, into
+from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.edits.blocks.spacing import even_gap
+from neovain.edits.blocks.targets import find_block, find_blocks, holds, label, span
+from neovain.edits.steps.arguments import Target, misuse, take_target, take_targets
 from neovain.edits.steps.step import VerbStep
-from neovain.edits.steps.verbs import Target, misuse, take_target, take_targets
-from neovain.edits.verbs import guards, insertion
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.destinations import Bookmark, as_member, at_top, body_of, follow_all, into
-from neovain.edits.verbs.snippet import Snippet, is_prose
-from neovain.edits.verbs.spacing import even_gap
-from neovain.edits.verbs.targets import find_block, find_blocks, holds, label, span
+from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted
 from neovain.syntax.blocks import Block, top_level

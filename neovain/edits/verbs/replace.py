@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from neovain.edits.blocks.locations import Location, listed, total
+from neovain.edits.steps.arguments import misuse
 from neovain.edits.steps.nearest import compare, nearest_passage
 from neovain.edits.steps.step import VerbStep
-from neovain.edits.steps.verbs import misuse
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.locations import Location, listed, total
+from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted, line_range
 from neovain.syntax.document import Document, Point, TextEdit

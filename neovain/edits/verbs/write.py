@@ -2,13 +2,13 @@
 
 import re
 
+from neovain.edits.blocks import guards, insertion
+from neovain.edits.blocks.destinations import as_member, body_of, docstring_of, into, opened
+from neovain.edits.blocks.snippet import Snippet, indent_unit, is_prose, reindented
+from neovain.edits.blocks.targets import find_block, label, span
+from neovain.edits.steps.arguments import Target, misuse, take_target
 from neovain.edits.steps.step import VerbStep
-from neovain.edits.steps.verbs import Target, misuse, take_target
-from neovain.edits.verbs import guards, insertion
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.destinations import as_member, body_of, docstring_of, into, opened
-from neovain.edits.verbs.snippet import Snippet, indent_unit, is_prose, reindented
-from neovain.edits.verbs.targets import find_block, label, span
+from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip, counted
 from neovain.syntax.blocks import Block, Body, top_level

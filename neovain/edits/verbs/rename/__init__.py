@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from neovain.edits.blocks.locations import Location, listed, total
+from neovain.edits.steps.arguments import misuse, take_targets
 from neovain.edits.steps.step import VerbStep
-from neovain.edits.steps.verbs import misuse, take_targets
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.locations import Location, listed, total
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
 from neovain.errors import EditFailed
 from neovain.syntax.document import Document, TextEdit
@@ -71,8 +71,8 @@ def _arguments(
         raise EditFailed("bad_step", "the old and the new name are the same")
     if not targets:
         return old, new, dict.fromkeys(context.holding(old) or context.documents), None
+    from neovain.edits.blocks.targets import find_block
     from neovain.edits.verbs.rename.in_block import BlockRename, rows_of
-    from neovain.edits.verbs.targets import find_block
 
     block = find_block(context, targets[0], with_body=True)
     rows = rows_of(block)

@@ -2,8 +2,9 @@
 
 import re
 
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.locations import Location, listed
+from neovain.edits.blocks.locations import Location, listed
+from neovain.edits.blocks.targets import label
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rename.roles import (
     IdentifierRole,
     is_bound,
@@ -12,7 +13,6 @@ from neovain.edits.verbs.rename.roles import (
     shorthand_start,
 )
 from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
-from neovain.edits.verbs.targets import label
 from neovain.messages.wording import a_few
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions

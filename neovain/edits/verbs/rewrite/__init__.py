@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from neovain.edits.blocks.locations import Location, listed, nearest_locations, total
+from neovain.edits.steps.arguments import misuse
 from neovain.edits.steps.step import VerbStep
-from neovain.edits.steps.verbs import misuse
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.locations import Location, listed, nearest_locations, total
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
 from neovain.edits.verbs.rewrite.grammars import parse

@@ -3,8 +3,8 @@
 import warnings
 from typing import TYPE_CHECKING
 
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.locations import listed
+from neovain.edits.blocks.locations import listed
+from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rewrite import javascript
 from neovain.edits.verbs.rewrite.grammars import is_operation, parse, true_callee
 from neovain.edits.verbs.rewrite.pattern import GENERATOR, Match, Token

@@ -2,10 +2,10 @@
 
 import re
 
-from neovain.edits.verbs import insertion
-from neovain.edits.verbs.snippet import Snippet, is_prose
-from neovain.edits.verbs.spacing import HEADER, block_weight
-from neovain.edits.verbs.targets import label
+from neovain.edits.blocks import insertion
+from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.edits.blocks.spacing import HEADER, block_weight
+from neovain.edits.blocks.targets import label
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.definitions import block_starting, definitions

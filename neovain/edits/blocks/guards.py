@@ -2,9 +2,9 @@
 
 import re
 
-from neovain.edits.verbs.context import VerbContext
-from neovain.edits.verbs.snippet import Snippet
-from neovain.edits.verbs.targets import label, span
+from neovain.edits.blocks.snippet import Snippet
+from neovain.edits.blocks.targets import label, span
+from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.checkers.check import check_syntax

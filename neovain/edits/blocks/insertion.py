@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from neovain.edits.verbs import guards
-from neovain.edits.verbs.snippet import Snippet, indent_unit, is_prose
-from neovain.edits.verbs.spacing import Spacing, block_weight, edge_weights
-from neovain.edits.verbs.targets import span
+from neovain.edits.blocks import guards
+from neovain.edits.blocks.snippet import Snippet, indent_unit, is_prose
+from neovain.edits.blocks.spacing import Spacing, block_weight, edge_weights
+from neovain.edits.blocks.targets import span
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.document import TextEdit, shifted

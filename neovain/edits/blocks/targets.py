@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.steps.patterns import required_text
-from neovain.edits.steps.verbs import Target, as_target
-from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import clip, line_range
 from neovain.syntax.blocks import Block

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from neovain.edits.verbs.spacing import Spacing, block_weight
+from neovain.edits.blocks.spacing import Spacing, block_weight
 from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document, Point
 from neovain.syntax.indent import detect_indent

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from neovain.edits.script.policy import WRITE_OR_QUIT
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, Command
-from neovain.edits.steps.policy import WRITE_OR_QUIT
 from neovain.edits.steps.step import ExStep, FileStep, parse_step
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip

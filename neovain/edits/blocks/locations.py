@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from neovain.edits.steps.nearest import nearest_rows
-from neovain.edits.verbs.context import VerbContext
+from neovain.edits.verb import VerbContext
 from neovain.messages.wording import clip, counted
 from neovain.syntax.document import Document
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from neovain.edits.request import Request
-from neovain.edits.steps import policy
+from neovain.edits.script import policy
 from neovain.edits.steps.step import FileStep, Step
 from neovain.engine.transaction import check_count
 from neovain.errors import UsageError

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from neovain.edits.script.texts import text_faults
+from neovain.edits.steps.arguments import USAGES
 from neovain.edits.steps.ex import Command
 from neovain.edits.steps.patterns import with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, Step, VerbStep
-from neovain.edits.steps.texts import text_faults
-from neovain.edits.steps.verbs import USAGES
 from neovain.errors import EditFailed
 
 LITERAL_TEXT_HINT = "type < as <lt>, or add literal text with :a, :i or :c"
