@@ -20,10 +20,14 @@ if TYPE_CHECKING:
     from neovain.errors import EditFailed as EditFailed
     from neovain.errors import NeovainError as NeovainError
     from neovain.errors import UsageError as UsageError
+    from neovain.messages.diagnostics import Diagnostic as Diagnostic
+    from neovain.request import Cancellation as Cancellation
 else:
     _EXPORTS = {
         "engine.apply": "apply",
         "engine.edit": "Engine edit",
+        "messages.diagnostics": "Diagnostic",
+        "request": "Cancellation",
         "errors": "EditFailed NeovainError UsageError",
         "engine.history": "commit redo undo",
         "engine.log": "log",
@@ -35,7 +39,7 @@ else:
     __all__ = list(_MODULES)
 
     def __getattr__(name):
-        # On demand, because the command starts Neovim before it imports anything else.
+        # On demand, because each command loads only what it needs.
         if name not in _MODULES:
             raise AttributeError(f"module 'neovain' has no attribute {name!r}")
         return getattr(__import__(f"neovain.{_MODULES[name]}", fromlist=[name]), name)

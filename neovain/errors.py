@@ -1,5 +1,8 @@
 """Errors meant for users. Each has a stable `kind`, a message and hints on what to do next."""
 
+from collections.abc import Sequence
+
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import quote
 
 
@@ -35,6 +38,12 @@ class EditFailed(NeovainError):
     step_number: int | None = None
     step: str | None = None
     cursor: int | None = None
+    diagnostics: Sequence[Diagnostic] = ()
+    """Set where the check stage stopped the edit."""
+
+    def as_dict(self) -> dict[str, object]:
+        listed = {"diagnostics": [each.as_dict() for each in self.diagnostics]}
+        return super().as_dict() | (listed if self.diagnostics else {})
 
     def at(self, step_number: int, step: str, cursor: int | None = None) -> "EditFailed":
         self.step_number, self.step, self.cursor = step_number, step, cursor

@@ -1,15 +1,14 @@
-"""What a caller asks for, whichever door it came through."""
+"""How a caller wants a call to run, whichever entry point it came through."""
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import Literal, TypedDict, Unpack
+from typing import Literal, NamedTuple, Self, TypedDict
 
 from neovain.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.store.paths import Workspace
 from neovain.system.deadline import Cancellation as Cancellation
-from neovain.system.deadline import Deadline
+from neovain.system.deadline import checkpoint
 from neovain.text import codec_name
 
 # What hosts set for their agents' commands. An agent that another one started has those of both.
@@ -25,74 +24,84 @@ CALLER_VARIABLES = (
 )
 
 Path = str | os.PathLike[str]
+DiffMode = Literal["auto", "full", "summary"]
 
 
 class Options(TypedDict, total=False):
-    """The command line's options; docs/command.md describes them."""
+    """The command line's options, and a few more; docs/api.md describes them."""
 
     dry_run: bool
     strict: bool
+    force: bool
     safe: bool
     workspace: Path | Workspace | None
     expect: str | None
     encoding: str | None
-    diff: Literal["auto", "full", "summary"]
+    diff: DiffMode
     context: int
     shift_width: int | None
     timeout: float | None
     progress: Callable[[str, int, int], None] | None
     cancellation: Cancellation | None
     caller: str | None
+    editor: str | None
 
 
-class Settings:
-    """Options, checked, and joined with the environment's restrictions."""
+class Settings(NamedTuple):
+    """Options, checked, and joined with what the environment says. The engine reads no other."""
 
-    def __init__(self, **options: Unpack[Options]) -> None:
+    workspace: Workspace
+    cancellation: Cancellation
+    caller: str | None
+    """Whose edits a bare undo takes back. Without a name, a caller goes by its folder."""
+    editor: str
+    """The address of the Neovim that the call was made from; empty if there is none."""
+    safe: bool
+    ex_only: bool
+    allow_shell: bool
+    """Not an option: agents are often allowed `neovain *`, and that must not be a shell."""
+    encoding: str | None
+    dry_run: bool = False
+    strict: bool = False
+    force: bool = False
+    expect: str | None = None
+    diff: DiffMode = "auto"
+    context: int = 2
+    shift_width: int | None = None
+    timeout: float | None = None
+    progress: Callable[[str, int, int], None] | None = None
+
+    @classmethod
+    def of(cls, options: Options, folder: Path | None = None) -> Self:
+        """Relative paths count from `folder`, by default the current one."""
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"unknown option {min(unknown)!r}")
-        self.cancellation = options.get("cancellation") or Cancellation()
-        self._progress = options.get("progress")
-        self.dry_run = options.get("dry_run", False)
-        self.strict = options.get("strict", False)
-        self.diff = options.get("diff", "auto")
-        self.context = options.get("context", 2)
-        self.shift_width = options.get("shift_width")
-        self.timeout = options.get("timeout")
-        self.expect = options.get("expect")
-        encoding = options.get("encoding")
-        self.encoding = None if encoding is None else codec_name(encoding)
-
         workspace = options.get("workspace") or os.environ.get("NEOVAIN_WORKSPACE")
-        if isinstance(workspace, Workspace):
-            self.bounds, workspace = workspace, workspace.root
-        self.workspace = os.fspath(workspace) if workspace else None
-        self.safe = options.get("safe", False) or _switched_on("NEOVAIN_SAFE")
-        self.ex_only = _switched_on("NEOVAIN_EX_ONLY")
-        self._check_values()
-        self.caller = options.get("caller") or _agent()
-        """Whose edits a bare undo takes back. Without a name, a caller goes by its folder."""
-        self.deadline = Deadline(self.timeout, self.cancellation)
+        if not isinstance(workspace, Workspace):
+            workspace = Workspace(workspace, folder)
+        safe = options.get("safe", False) or _switched_on("NEOVAIN_SAFE")
+        encoding, editor = options.get("encoding"), options.get("editor")
+        worked_out: dict[str, object] = {
+            "workspace": workspace,
+            "cancellation": options.get("cancellation") or Cancellation(),
+            "caller": options.get("caller") or _agent(),
+            "editor": os.environ.get("NVIM", "") if editor is None else editor,
+            "safe": safe,
+            "ex_only": _switched_on("NEOVAIN_EX_ONLY"),
+            "allow_shell": _switched_on("NEOVAIN_ALLOW_SHELL")
+            and not (safe or workspace.forbids_programs),
+            "encoding": None if encoding is None else codec_name(encoding),
+        }
+        values = {**cls._field_defaults, **options, **worked_out}
+        settings = cls._make(values[field] for field in cls._fields)
+        settings._check_values()
+        return settings
 
-    @cached_property
-    def bounds(self) -> Workspace:
-        return Workspace(self.workspace)
-
-    @cached_property
-    def allow_shell(self) -> bool:
-        """Not an option: agents are often allowed `neovain *`, and that must not be a shell."""
-        is_forbidden = self.safe or self.bounds.forbids_programs
-        return _switched_on("NEOVAIN_ALLOW_SHELL") and not is_forbidden
-
-    def progress(self, what: str, done: int, total: int) -> None:
+    def report_progress(self, what: str, done: int, total: int) -> None:
         """Wherever work can report, it can also stop."""
-        if self._progress:
-            self._progress(what, done, total)
-        self.deadline.check()
-
-    def seconds_for(self, size: int, files: int) -> float:
-        """The time that steps or a report get by default, for an input of `size` bytes."""
-        return 10 + size // 1_000_000 + files // 100
+        if self.progress:
+            self.progress(what, done, total)
+        checkpoint()
 
     def _check_values(self) -> None:
         expect = self.expect

@@ -73,22 +73,12 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _edit(arguments: list[str]) -> int:
-    from neovain.nvim.find import candidates
-    from neovain.nvim.process import Process
+    if "_NEOVAIN_COMPLETE" in os.environ or any(word[:1] == "-" for word in arguments):
+        from neovain.cli.command import run_click
+        from neovain.cli.options import command
 
-    started = None
-    with suppress(OSError, StopIteration):  # the engine meets the problem again, and reports it
-        started = Process(next(candidates()))  # it starts up while we import the rest
-
+        return run_click(command, "neovain", arguments)
     from neovain.cli.edit import edit
-    from neovain.engine.edit import Engine
-    from neovain.nvim.pool import NvimPool
 
-    with Engine(NvimPool(started=started)) as engine:
-        if "_NEOVAIN_COMPLETE" in os.environ or any(word[:1] == "-" for word in arguments):
-            from neovain.cli.command import run_click
-            from neovain.cli.options import command
-
-            return run_click(command, "neovain", arguments, engine)
-        edit(engine, arguments)  # with no options to parse, Click need not be imported
-        return 0
+    edit(arguments)  # with no options to parse, Click need not be imported
+    return 0

@@ -1,6 +1,6 @@
 """`neovain apply`."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -8,7 +8,7 @@ from neovain.cli import shared
 from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
 from neovain.engine.apply import apply
-from neovain.request import Settings
+from neovain.request import Options, Settings
 
 
 @click.command()
@@ -21,7 +21,7 @@ from neovain.request import Settings
 @shared.workspace
 def command(patch: str | None, as_json: bool, **options: Any) -> None:
     """Apply a unified, git or Codex patch from PATCH or standard input: all of it, or none."""
-    text = read_input(patch, "the patch", Settings(**options))
+    text = read_input(patch, "the patch", Settings.of(cast(Options, options)))
     with progress_bar() as progress:
         result = apply(text, progress=progress, **options)
     show_result(result, as_json)

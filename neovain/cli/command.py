@@ -5,10 +5,10 @@ import click
 from neovain.errors import UsageError
 
 
-def run_click(command: click.Command, name: str, arguments: list[str], obj: object = None) -> int:
+def run_click(command: click.Command, name: str, arguments: list[str]) -> int:
     try:
         status = command.main(
-            arguments, name, standalone_mode=False, obj=obj, help_option_names=["-h", "--help"]
+            arguments, name, standalone_mode=False, help_option_names=["-h", "--help"]
         )
     except click.ClickException as error:
         raise UsageError("usage", error.format_message()) from None

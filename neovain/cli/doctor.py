@@ -4,7 +4,6 @@ import os
 import platform
 import tempfile
 from contextlib import closing, suppress
-from pathlib import Path
 
 import click
 
@@ -19,6 +18,7 @@ from neovain.hosts.install import health
 from neovain.nvim.installed import dotted
 from neovain.request import Cancellation
 from neovain.store import journal
+from neovain.store.paths import nearest_existing
 
 _PLUGIN_MINIMUM = (0, 10)
 _VARIABLES = [
@@ -73,8 +73,7 @@ def _takes_entries(place: str) -> bool:
     """By writing a file that leaves no trace, since a sandbox can refuse what the modes allow."""
     if os.path.lexists(place) and place not in journal.places():  # it is not private
         return False
-    pending = Path(place, "pending")
-    nearest = next(filter(os.path.lexists, [pending, *pending.parents]))
+    nearest = nearest_existing(os.path.join(place, "pending"))
     with suppress(OSError), tempfile.TemporaryFile(dir=nearest):
         return True
     return False
@@ -82,10 +81,10 @@ def _takes_entries(place: str) -> bool:
 
 def _editor() -> str:
     """Having none is no fault."""
-    for address in finding.serving(os.path.realpath(".")):
+    for address in finding.serving(os.environ.get("NVIM", ""), os.getcwd()):
         try:
             with closing(EditorConnection(address, Cancellation())) as link:
-                return f"in reach at {address}, in the {Editor(link).tier} tier"
+                return f"in reach at {address}, in the {Editor(link, os.getcwd()).tier} tier"
         except NeovainError as error:
             return f"at {address}, but {error.message}"
         except OSError:  # one that was killed leaves its registration

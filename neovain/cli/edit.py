@@ -2,16 +2,19 @@
 
 import os
 from contextlib import suppress
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from neovain.cli import SUBCOMMANDS
 from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
-from neovain.engine.edit import Engine
-from neovain.engine.result import Result
+from neovain.edits.script.request import Request
 from neovain.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
 from neovain.request import Options, Settings
+
+if TYPE_CHECKING:
+    from neovain.engine.result import Result
+    from neovain.nvim.process import Process
 
 _NEW_FILE_SECONDS = 2
 _SYNONYMS = {
@@ -24,7 +27,6 @@ _SYNONYMS = {
 
 
 def edit(
-    engine: Engine,
     words: list[str],
     script: str | None = None,
     as_json: bool = False,
@@ -33,25 +35,41 @@ def edit(
     files, given = _files_and_steps(words)
     if given and script is not None:
         raise UsageError("usage", "give steps as arguments or with --script, not both")
-    steps = given or (_read_steps(script, files[0], Settings(**options)) if files else "")
-
-    def attempt() -> Result:
-        with progress_bar() as options["progress"]:
-            return engine.edit(files, steps, **options)
-
-    try:
-        result = attempt()
-    except UsageError as error:
-        if error.kind == "no_such_file" and _may_be_subcommand(files[0]):
-            error.hints.append(_nearest_subcommand(files[0]))
-        if error.kind != "no_nvim" or os.environ.get("NEOVAIN_NVIM"):
-            raise
-        from neovain.cli.setup import offer_install
-
-        if not offer_install():
-            raise
-        result = attempt()
+    with progress_bar() as options["progress"]:
+        settings = Settings.of(options)
+        steps = given or (_read_steps(script, files[0], settings) if files else "")
+        result = _run(Request.of(files, steps, settings))
     show_result(result, as_json)
+
+
+def _run(request: Request) -> "Result":
+    started = _start_neovim() if request.needs_neovim() else None  # it starts while we import
+
+    from neovain.engine.edit import Engine
+
+    files = request.files
+    with Engine(keep_spare=False, started=started) as engine:
+        try:
+            return engine.run(request)
+        except UsageError as error:
+            if error.kind == "no_such_file" and _may_be_subcommand(files[0]):
+                error.hints.append(_nearest_subcommand(files[0]))
+            if error.kind != "no_nvim" or os.environ.get("NEOVAIN_NVIM"):
+                raise
+            from neovain.cli.setup import offer_install
+
+            if not offer_install():
+                raise
+            return engine.run(request)
+
+
+def _start_neovim() -> "Process | None":
+    from neovain.nvim.find import candidates
+    from neovain.nvim.process import Process
+
+    with suppress(OSError, StopIteration):  # the engine meets the problem again, and reports it
+        return Process(next(candidates()))
+    return None
 
 
 def _files_and_steps(words: list[str]) -> tuple[list[str], list[str]]:

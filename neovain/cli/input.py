@@ -4,9 +4,10 @@ import os
 import sys
 import threading
 
-from neovain.engine.transaction import transaction
-from neovain.errors import EditFailed, UsageError
+from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.request import Settings
+from neovain.store import journal
+from neovain.store.entry import Caller, Entry
 from neovain.store.paths import MAX_FILE_BYTES, check_size
 from neovain.system.deadline import timed_out
 from neovain.text import codec
@@ -23,8 +24,16 @@ def read_input(
     """
     if path is None and (sys.stdin is None or sys.stdin.isatty()):
         return ""
-    with transaction(settings):  # a kill during the wait is an edit that never happened
-        return _read(path, what, settings.timeout or seconds)
+    # A kill during the wait is an edit that never happened, so an undo must not reach past it.
+    entry = Entry.new("started", Caller(settings.caller, settings.workspace.base), steps=["edit"])
+    note = None if settings.dry_run else journal.note_start(entry)
+    try:
+        text = _read(path, what, settings.timeout or seconds)
+    except NeovainError:
+        journal.remove_note(note)
+        raise
+    journal.remove_note(note)
+    return text
 
 
 def _read(path: str | None, what: str, seconds: float) -> str:

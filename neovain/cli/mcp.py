@@ -23,12 +23,11 @@ def command(tools: str, server: str | None, workspace: str | None) -> None:
         message = f"no such group of tools: {quote(unknown[0])}"
         raise UsageError("usage", message, f"groups: {' '.join(GROUPS)}")
 
-    if server:  # a socket's path must survive the move into the workspace
-        os.environ["NVIM"] = os.path.abspath(server) if os.path.exists(server) else server
+    editor = server or os.environ.get("NVIM", "")
 
     from neovain.tools.toolbox import Toolbox
 
-    with Toolbox(groups, workspace or os.environ.get("NEOVAIN_WORKSPACE")) as toolbox:
+    with Toolbox(groups, workspace or os.environ.get("NEOVAIN_WORKSPACE"), editor) as toolbox:
         from neovain.tools.mcp import serve  # slow: the spare Neovim starts meanwhile
 
         serve(toolbox)

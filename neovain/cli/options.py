@@ -9,7 +9,6 @@ import click
 from neovain import __version__
 from neovain.cli import SUBCOMMANDS, shared
 from neovain.cli.edit import edit
-from neovain.engine.edit import Engine
 from neovain.errors import UsageError
 
 _COMMANDS = """\b
@@ -77,6 +76,7 @@ def _complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[Any]:
 @shared.dry_run
 @click.option("--script", type=click.Path(), metavar="PATH", help="Read steps from PATH.")
 @shared.strict
+@click.option("--force", is_flag=True, help="Write even a result that does not parse.")
 @click.option("--expect", metavar="HASH", help="Fail unless FILE has this hash.")
 @shared.report
 @shared.value_option(
@@ -89,8 +89,7 @@ def _complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[Any]:
 @click.version_option(
     __version__, "-V", "--version", message="neovain %(version)s", help="Show the version."
 )
-@click.pass_obj
-def command(engine: Engine, /, words: tuple[str, ...], **options: Any) -> None:
+def command(words: tuple[str, ...], **options: Any) -> None:
     """Apply steps to files and folders: all of them, or none.
 
     \b
@@ -103,4 +102,4 @@ def command(engine: Engine, /, words: tuple[str, ...], **options: Any) -> None:
     With no STEP, steps are read from standard input, one a line.
     Exit: 0 done, 1 failed (file unchanged), 2 usage or set-up.
     """
-    edit(engine, list(words), **options)
+    edit(list(words), **options)

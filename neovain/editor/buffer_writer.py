@@ -1,19 +1,19 @@
-"""Every edit that reaches an editor, from any door, lands through `landing`."""
+"""Every edit that reaches an editor, from any entry point, goes through `applying`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from neovain.editor import Reviewer
 from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorError
-from neovain.editor.finding import reviewer
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
 from neovain.text import Text
 from neovain.text.diff import diff_lines
 
 
-class Change(NamedTuple):
+class BufferChange(NamedTuple):
     editor: Editor
     buffer: Buffer
     """With the changedtick at which it held `old`."""
@@ -26,24 +26,25 @@ class Change(NamedTuple):
     creates_file: bool = False
 
 
-BufferWriter = Callable[[Change], Change]
-"""As `land`. One that has the change reviewed may land other lines."""
+BufferWriter = Callable[[BufferChange], BufferChange]
+"""As `write`. One that has the change reviewed may write other lines."""
 
 
-def land(change: Change) -> Change:
-    if (address := reviewer()) and change.new != change.old:
-        change = _reviewed(change, address)
-    with landing([change]) as (landed,):
+def write(change: BufferChange, reviewer: Reviewer | None = None) -> BufferChange:
+    """Put one change into its buffer, once any reviewer has accepted it."""
+    if reviewer and change.new != change.old:
+        change = _reviewed(change, reviewer)
+    with applying([change]) as (landed,):
         return landed
 
 
 @contextmanager
-def landing(changes: Sequence[Change]) -> Iterator[list[Change]]:
+def applying(changes: Sequence[BufferChange]) -> Iterator[list[BufferChange]]:
     """Change the buffers, all or none, and take that back if the block fails.
 
     The block writes whatever goes to disk, and is given the changes with their new changedticks.
     """
-    landed: list[Change] = []
+    landed: list[BufferChange] = []
     try:
         for editor, share in _by_editor(changes).items():
             landed += _apply(editor, share)
@@ -60,24 +61,22 @@ def landing(changes: Sequence[Change]) -> Iterator[list[Change]]:
             _mark_saved(editor, share)
 
 
-def _reviewed(change: Change, address: str) -> Change:
-    """A hosted agent's change, as the user accepts it. Landing finds any typing since."""
-    from neovain.editor.review_client import review
-
+def _reviewed(change: BufferChange, reviewer: Reviewer) -> BufferChange:
+    """A hosted agent's change, as the user accepts it. Writing finds any typing since."""
     buffer, old = change.buffer, change.editor.read(change.buffer)[1]
     new = [*old[: change.start], *change.new, *old[change.start + len(change.old) :]]
     sides = Text(old).encode(), Text(new).encode()
     file = FileChange(buffer.path or buffer.label, "changed", 0, 0, None, None, None, *sides)
-    for amended in review(address, [file], [], change.editor.link.cancellation):
+    for amended in reviewer([file], []):
         return change._replace(old=old, new=Text.decode(amended.after or b"\n").lines, start=0)
     return change
 
 
-def _by_editor(changes: Sequence[Change]) -> dict[Editor, list[Change]]:
+def _by_editor(changes: Sequence[BufferChange]) -> dict[Editor, list[BufferChange]]:
     return {one.editor: [c for c in changes if c.editor is one.editor] for one in changes}
 
 
-def _apply(editor: Editor, changes: list[Change]) -> list[Change]:
+def _apply(editor: Editor, changes: list[BufferChange]) -> list[BufferChange]:
     ticks = editor.link.call("change.apply", changes=[*map(_as_hunks, changes)])
     return [
         change._replace(buffer=change.buffer._replace(changedtick=tick))
@@ -85,7 +84,7 @@ def _apply(editor: Editor, changes: list[Change]) -> list[Change]:
     ]
 
 
-def _as_hunks(change: Change) -> dict[str, object]:
+def _as_hunks(change: BufferChange) -> dict[str, object]:
     edits = reversed(diff_lines(change.old, change.new).edits)
     return {
         "buffer": change.buffer.id,
@@ -95,7 +94,7 @@ def _as_hunks(change: Change) -> dict[str, object]:
     }
 
 
-def _mark_saved(editor: Editor, changes: list[Change]) -> None:
+def _mark_saved(editor: Editor, changes: list[BufferChange]) -> None:
     buffers = [
         {"buffer": c.buffer.id, "changedtick": c.buffer.changedtick, "is_new": c.creates_file}
         for c in changes

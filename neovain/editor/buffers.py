@@ -2,13 +2,12 @@
 
 import codecs
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neovain.editor.connection import EditorConnection, EditorError
 from neovain.store.paths import is_under, shown
-from neovain.text import BOM, Text
+from neovain.text import BOM, FILE_FORMATS, Text
 
-_NEWLINES = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 # Where Vim's name is not Python's, or means another byte order.
 _CODECS = {
     "": "utf-8",
@@ -27,6 +26,8 @@ class Buffer(NamedTuple):
     name: str
     path: str
     """The real path; empty if it has no name."""
+    label: str
+    """How messages name it."""
     window: int
     """0 if it is hidden."""
     is_listed: bool
@@ -43,19 +44,15 @@ class Buffer(NamedTuple):
     bom: bool
     final_newline: bool
 
-    @property
-    def label(self) -> str:
-        return shown(self.path) if self.path else f"buffer {self.id}"
-
     def to_bytes(self, lines: list[str]) -> bytes:
         """What saving would write. Raises UnicodeError or LookupError."""
         lines = [] if lines == [""] else lines
-        newline = _NEWLINES[self.fileformat]
+        newline = FILE_FORMATS[self.fileformat]
         return Text(lines, newline, None, self.final_newline, self.bom, self._codec).encode()
 
     def to_lines(self, data: bytes) -> list[str]:
         """Raises ValueError or LookupError for bytes that its encoding or endings do not fit."""
-        newline = _NEWLINES[self.fileformat]
+        newline = FILE_FORMATS[self.fileformat]
         content = data.decode(self._codec, "surrogateescape").removeprefix(BOM)
         if newline != "\n" and "\n" in content.replace(newline, ""):
             raise ValueError("other line endings")
@@ -67,8 +64,11 @@ class Buffer(NamedTuple):
 
 
 class Editor:
-    def __init__(self, link: EditorConnection) -> None:
-        self.link = link
+    """A running Neovim: its tier, its folders and its buffers."""
+
+    def __init__(self, link: EditorConnection, folder: str) -> None:
+        """Messages name files from `folder`."""
+        self.link, self._folder = link, folder
         self.survey()
 
     def survey(self) -> None:
@@ -80,7 +80,7 @@ class Editor:
         self.mode: str = found["mode"]
         self.focused: int = found["focused"]
         self.buffers = {
-            facts["id"]: Buffer(path=facts["name"] and os.path.realpath(facts["name"]), **facts)
+            facts["id"]: self._buffer(facts)
             for facts in found["buffers"]
             if not facts["name"] or os.path.isabs(facts["name"])  # else it is a plugin's URL
         }
@@ -101,3 +101,8 @@ class Editor:
         found = self.link.call("look.lines", buffer=buffer.id, start=start, stop=stop)
         lines = found["text"].split("\n") if found["count"] else []
         return buffer._replace(changedtick=found["changedtick"]), lines
+
+    def _buffer(self, facts: dict[str, Any]) -> Buffer:
+        path = facts["name"] and os.path.realpath(facts["name"])
+        label = shown(path, self._folder) if path else f"buffer {facts['id']}"
+        return Buffer(path=path, label=label, **facts)

@@ -1,4 +1,4 @@
-"""Which editors may be reached: the one in $NVIM, and those that registered. No other is tried."""
+"""Which editors may be reached: the one that a call names, and those that registered."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -21,17 +21,17 @@ class Registration(NamedTuple):
     files: list[str]
 
 
-def serving(folder: str) -> list[str]:
+def serving(named: str, folder: str) -> list[str]:
     """The addresses to try for a workspace: of the nearest root first, then of the latest used."""
-    if named := _named():
-        return [named]
+    if named:
+        return [_own_address(named)]
     related = [r for r in _registrations() if is_under(folder, r.root) or is_under(r.root, folder)]
     return [r.address for r in sorted(related, key=lambda r: abs(len(r.root) - len(folder)))]
 
 
-def holding(paths: Collection[str]) -> list[str]:
+def holding(named: str, paths: Collection[str]) -> list[str]:
     """The addresses of the editors that may have one of these real paths open."""
-    named = _named()
+    named = _own_address(named)
     addresses = [named] if named else []
     for address, _, files in _registrations():
         if address == named and named in addresses:
@@ -41,9 +41,8 @@ def holding(paths: Collection[str]) -> list[str]:
     return addresses
 
 
-def reviewer() -> str | None:
-    """Where the edits of a hosted agent go for review; see gate.py."""
-    named = os.environ.get("NVIM")
+def review_address(named: str) -> str | None:
+    """Where the edits of a hosted agent go for review; see review_client.py."""
     return named + REVIEW_SUFFIX if named and os.path.exists(named + REVIEW_SUFFIX) else None
 
 
@@ -51,10 +50,9 @@ def folder() -> str:
     return system.state_path("editors")
 
 
-def _named() -> str:
-    """By its own address, or the editor would count twice: it has also registered."""
-    named = os.environ.get("NVIM", "")
-    return os.readlink(named) if reviewer() and os.path.islink(named) else named
+def _own_address(named: str) -> str:
+    """Not a hosted agent's link to it, or the editor would count twice: it has registered too."""
+    return os.readlink(named) if review_address(named) and os.path.islink(named) else named
 
 
 def _registrations() -> Iterator[Registration]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import NamedTuple
 
-from neovain.editor.buffer_writer import Change, landing
+from neovain.editor.buffer_writer import BufferChange, applying
 from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorConnection, EditorError
 from neovain.errors import EditFailed
@@ -23,9 +23,9 @@ class _Open(NamedTuple):
 
 @contextmanager
 def connected(
-    addresses: list[str], paths: Collection[str], cancellation: Cancellation
+    addresses: list[str], paths: Collection[str], folder: str, cancellation: Cancellation
 ) -> Iterator["OpenBuffers"]:
-    live = OpenBuffers()
+    buffers = OpenBuffers()
     with ExitStack() as stack:
         try:
             for address in addresses:
@@ -33,8 +33,8 @@ def connected(
                     link = stack.enter_context(closing(EditorConnection(address, cancellation)))
                 except OSError:  # it has quit, or we are in a sandbox
                     continue
-                live.add(Editor(link), paths)
-            yield live
+                buffers.add(Editor(link, folder), paths)
+            yield buffers
         except EditorError as error:
             raise EditFailed(error.kind, error.message, *error.hints) from None
 
@@ -53,7 +53,7 @@ class OpenBuffers:
                 self._open.append(_Open(editor, buffer, []))
 
     @contextmanager
-    def landing(self, files: Sequence[FileChange]) -> Iterator[None]:
+    def applying(self, files: Sequence[FileChange]) -> Iterator[None]:
         """Around the writing of those `files` that are not `unsaved`."""
         by_path, changes = {file.path: file for file in files}, []
         for each in self._open:
@@ -63,7 +63,7 @@ class OpenBuffers:
                 changes.append(_in_place_of(file, each))
             elif file.path not in self.unsaved and file.after is not None:
                 changes.append(_mirror(file, each))
-        with landing(changes):
+        with applying(changes):
             yield
         renamed = {file.origin: file.path for file in files if file.origin}
         for editor, buffer, _ in self._open:
@@ -85,13 +85,13 @@ class OpenBuffers:
         self._open.append(_Open(editor, buffer, lines))
 
 
-def _in_place_of(file: FileChange, each: _Open) -> Change:
+def _in_place_of(file: FileChange, each: _Open) -> BufferChange:
     editor, buffer, lines = each
     if file.after is None or file.new_mode is not None:
         raise _refusal(buffer, "in the editor, so only its text can be changed")
     try:
         editor.require_privilege(f"{buffer.label} has unsaved changes")
-        return Change(editor, buffer, lines, buffer.to_lines(file.after))
+        return BufferChange(editor, buffer, lines, buffer.to_lines(file.after))
     except EditorError as error:
         error.hints = [f"{_ASK_TO_SAVE}, or to run :Neovain tier privileged"]
         raise
@@ -99,14 +99,16 @@ def _in_place_of(file: FileChange, each: _Open) -> Change:
         raise _refusal(buffer, "in the editor, so its line endings must stay") from None
 
 
-def _mirror(file: FileChange, each: _Open) -> Change:
+def _mirror(file: FileChange, each: _Open) -> BufferChange:
     """Where lines cannot be put in, there are no hunks: the editor just reads the file again."""
     editor, buffer, _ = each
     new = old = editor.read(buffer)[1]
     if buffer.modifiable:
         with suppress(ValueError, LookupError):
             new = buffer.to_lines(file.after or b"")
-    return Change(editor, buffer, old, new, mirrors_disk=True, creates_file=file.before is None)
+    return BufferChange(
+        editor, buffer, old, new, mirrors_disk=True, creates_file=file.before is None
+    )
 
 
 def _refusal(buffer: Buffer, why: str) -> EditFailed:

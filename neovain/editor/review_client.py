@@ -11,6 +11,7 @@ from typing import Any
 
 from neovain.editor.connection import connect
 from neovain.errors import EditFailed
+from neovain.messages.diagnostics import Diagnostic
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
 
@@ -18,11 +19,16 @@ _POLL_SECONDS = 0.1
 
 
 def review(
-    address: str, files: Sequence[FileChange], warnings: list[str], cancellation: Cancellation
+    address: str,
+    files: Sequence[FileChange],
+    diagnostics: Sequence[Diagnostic],
+    cancellation: Cancellation,
 ) -> list[FileChange]:
     """Wait for the user, and give the files they amended. Raises EditFailed unless accepted."""
     try:
-        answer = _exchange(address, {"files": packed(files), "warnings": warnings}, cancellation)
+        answer = _exchange(
+            address, {"files": packed(files), "diagnostics": diagnostics}, cancellation
+        )
     except PermissionError:  # a sandbox; the edit still shows in :Neovain changes
         return []
     except (OSError, ValueError):

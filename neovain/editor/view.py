@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
-from neovain.editor import finding
-from neovain.editor.buffer_writer import BufferWriter, land
+from neovain.editor import Editors, finding
+from neovain.editor.buffer_writer import BufferWriter, write
 from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorConnection, EditorError
 from neovain.request import Cancellation
@@ -14,25 +15,29 @@ from neovain.store.paths import Workspace
 
 @contextmanager
 def view_of(
-    workspace: Workspace, cancellation: Cancellation, land: BufferWriter = land
+    workspace: Workspace, cancellation: Cancellation, named: str, writer: BufferWriter | None = None
 ) -> Iterator["View"]:
-    for address in finding.serving(workspace.folder):
+    """Through the editor at the address `named`, or if that is empty, one that has registered."""
+    reviewer = Editors(named, workspace.base, cancellation).reviewer()
+    for address in finding.serving(named, workspace.folder):
         try:
             link = EditorConnection(address, cancellation)
         except OSError:
             continue
         with closing(link):
-            yield View(Editor(link), workspace, land)
+            yield View(
+                Editor(link, workspace.base), workspace, writer or partial(write, reviewer=reviewer)
+            )
         return
     hint = "it is found through --server, $NVIM, or the neovain plugin in a Neovim opened here"
     raise EditorError("no_editor", f"no editor can be reached for {workspace.folder}", hint)
 
 
 class View:
-    def __init__(self, editor: Editor, workspace: Workspace, land: BufferWriter = land) -> None:
+    def __init__(self, editor: Editor, workspace: Workspace, write: BufferWriter = write) -> None:
         self.editor = editor
         self.workspace = workspace
-        self.land = land
+        self.write = write
         self.call = editor.link.call
 
     @property

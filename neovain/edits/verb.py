@@ -1,32 +1,143 @@
-"""What a verb may see and change."""
+"""What a verb is, and what it is given. Each has a module in verbs/, which holds its record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple, Protocol
 
+from neovain.edits.plan import Plan
+from neovain.edits.sought import Sought, sought_target
+from neovain.edits.steps.arguments import Target, take_target
+from neovain.edits.steps.ex import Command, split_terminator, take_text
+from neovain.edits.steps.keys import Action, Keys
+from neovain.edits.steps.step import ExStep, Step
+from neovain.errors import EditFailed
+from neovain.messages.diagnostics import Diagnostic
 from neovain.syntax.document import Document
 
 
-class VerbContext:
+class Verb(NamedTuple):
+    """All that the rest of neovain knows of a verb."""
+
+    usage: str
+    """What follows its name."""
+    run: "Callable[[VerbContext, VerbStep], str]"
+    """Makes the edit, and says what was done. Raises EditFailed."""
+    takes: Literal["line", "text", "text or head", "command", "paths"] = "line"
+    """Text follows on later lines, unless a head follows the target. A command follows it too."""
+    plan: "Callable[[Plan, VerbStep], object] | None" = None
+    """Adds the files that it needs beside the FILEs. It runs before any file is locked."""
+    sought: "Callable[[VerbStep, bool], Sought | None] | None" = None
+    """What it looks for in every file, given whether it has missed. By default its target."""
+    only_reads: bool = False
+    needs_layout_check: bool = False
+    """The caller, and not a parser, decides where its edit starts and ends."""
+    can_create: bool = False
+    """With no argument it only adds text, so its FILE may be missing."""
+
+
+class VerbStep(Step):
+    """One use of a verb."""
+
     def __init__(
-        self,
-        documents: list[Document],
-        current: Document,
-        matching_rows: Callable[[list[Document], str], list[tuple[Document, int]]],
-        open_document: Callable[[str], Document] | None = None,
+        self, number: int, source: str, name: str, verb: Verb, tail: str, *, tolerant: bool
     ) -> None:
+        """`tail` is all that follows the verb's name."""
+        super().__init__(number, source)
+        self.name, self.verb, self.tolerant = name, verb, tolerant
+        self.bang = tail.startswith("!")
+        self.argument, _, self.rest = tail.removeprefix("!").partition("\n")
+        self.argument = self.argument.strip(" \t")
+        self.text: list[str] | None = None
+        self.every: Target | None = None
+        """The pattern of `:g/PAT/Delete`."""
+        self.inner: ExStep | None = None
+        """The command, for a verb that takes one."""
+        argument, terminator = split_terminator(self.argument)
+        if verb.takes == "command":
+            command = take_target(self.argument)[1].removeprefix(":").removeprefix("%")
+            self.inner = ExStep(number, f":{command}\n{self.rest}".removesuffix("\n"))
+            self.rest, self.terminator = "", self.inner.terminator
+        elif verb.takes == "text" or (
+            verb.takes == "text or head" and not take_target(argument)[1]
+        ):
+            self.argument, self.terminator = argument, terminator
+            self.text, length = take_text(self.rest, terminator)
+            self.rest = self.rest[length:]
+
+    def misuse(self, problem: str = "wrong arguments") -> EditFailed:
+        return EditFailed("bad_step", problem, f"usage: :{self.name} {self.verb.usage}")
+
+    def all_commands(self) -> Iterator[Command]:
+        yield from self.inner.all_commands() if self.inner else ()
+
+    def all_keys(self) -> Iterator[tuple[Keys, list[Action]]]:
+        yield from self.inner.all_keys() if self.inner else ()
+
+    def plan(self, plan: Plan) -> None:
+        if self.verb.plan:
+            self.verb.plan(plan, self)
+
+    def sought(self, has_missed: bool) -> Sought | None:
+        if self.verb.sought:
+            return self.verb.sought(self, has_missed)
+        if self.acts_on_files():
+            return None
+        return sought_target(self.every or take_target(self.argument)[0], has_missed)
+
+    def acts_on_files(self) -> bool:
+        return self.verb.takes == "paths"
+
+    def needs_neovim(self) -> bool:
+        is_by_pattern = self.argument.startswith("/") and not self.acts_on_files()
+        return bool(self.inner or self.every or is_by_pattern)
+
+    def only_adds_text(self) -> bool:
+        return self.verb.can_create and not self.argument
+
+    def only_reads(self) -> bool:
+        return self.inner.only_reads() if self.inner else self.verb.only_reads
+
+    def needs_layout_check(self) -> bool:
+        return self.verb.needs_layout_check
+
+    def prints_summary(self) -> bool:
+        return not self.inner
+
+
+class Files(Protocol):
+    """The transaction's files, as a verb may use them. It can name only what was planned."""
+
+    def matching_rows(self, documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
+        """Run a Vim regex."""
+
+    def open(self, name: str) -> Document:
+        """Give a file's document, creating the file if it is missing."""
+
+    def path_of(self, document: Document) -> str:
+        """Give its absolute path."""
+
+    def rename(self, old: str | None, new: str) -> None:
+        """Without `old`, rename the current file."""
+
+    def remove(self, names: list[str]) -> None:
+        """Without `names`, remove the current file."""
+
+
+class VerbContext:
+    """What a verb may see and change."""
+
+    def __init__(self, files: Files, documents: list[Document], current: Document) -> None:
+        self.files = files
         self.documents = documents
         """They act as one text."""
         self.current = current
-        self.matching_rows = matching_rows
-        """Runs a Vim regex on some documents."""
-        self.doubts: list[str] = []
-        """Warnings about what the verb did."""
-        self._open_document = open_document
+        self.diagnostics: list[Diagnostic] = []
+        self.command: str | None = None
+        """An ex command to run on the current document once the verb is done."""
         self._start = current, current.cursor
 
     def open(self, name: str) -> Document:
         """Bring in a file by its path, creating it if it is missing."""
-        assert self._open_document
-        document = self._open_document(name)
+        document = self.files.open(name)
         if document not in self.documents:
             self.documents.append(document)
         return document
@@ -35,11 +146,14 @@ class VerbContext:
         """The documents that have some text on one of their lines."""
         return [document for document in self.documents if document.holds(text)]
 
+    def warn(self, code: str, message: str, document: Document, row: int) -> None:
+        self.diagnostics.append(Diagnostic("warning", code, message, document.name, row + 1))
+
     def take_back(self) -> None:
         """Undo what the verb has done so far, so that it can start again."""
         for document in self.documents:
             document.take_back()
-        self.current, self.doubts = self._start[0], []
+        self.current, self.diagnostics = self._start[0], []
         self.current.cursor = self._start[1]
 
     def place(self, document: Document, rows: str | int) -> str:
@@ -47,5 +161,6 @@ class VerbContext:
         return f"{document.name}:{rows}" if len(self.documents) > 1 else str(rows)
 
     def go(self, document: Document, row: int) -> None:
+        """Put the cursor where later steps start from."""
         self.current = document
         document.cursor = max(min(row, len(document.lines) - 1), 0)

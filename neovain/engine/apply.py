@@ -1,15 +1,19 @@
-"""The door for patches, exact replacements and whole-file writes."""
+"""The entry point for patches, exact replacements and whole-file writes."""
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Unpack
 
 from neovain.edits.patches import Operation, parse_patch
+from neovain.edits.plan import Plan
+from neovain.engine.check import Checks
+from neovain.engine.files import LoadedFiles
 from neovain.engine.result import Result
-from neovain.engine.transaction import Transaction, transaction
+from neovain.engine.transaction import Edited, transaction
 from neovain.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
-from neovain.store.paths import Workspace, is_file, refuse_symlink, unreadable
+from neovain.store.paths import Workspace, is_under, unreadable
 from neovain.system.deadline import checkpoint
 
 
@@ -20,51 +24,54 @@ def apply(
 
     Paths count from `folder`, by default the current one, and cannot leave it.
     """
-    settings = Settings(**options)
+    settings = Settings.of(options, folder)
     text = patch.decode(errors="surrogateescape") if isinstance(patch, bytes) else patch
-    base = Workspace(folder or os.curdir)
-    with transaction(settings, base.folder) as work:
+    with transaction(settings) as work:
         operations = parse_patch(text) if isinstance(text, str) else text
-        names = dict.fromkeys(name for each in operations for name in each.names)
-        work.load({name: _resolve(name, base, settings) for name in names})
-        for operation in operations:
-            checkpoint()
-            operation.apply(work.drafts)
-        for name, draft in work.drafts.items():
-            if draft.new is None:
-                refuse_symlink(os.path.join(base.folder, name))
         typed = text if isinstance(text, str) else "".join(map(str, operations))
-        return work.conclude(
-            ["apply"], typed=typed if _is_plain_text(typed) else None, check_layout=True
-        )
+        edit = partial(_edit, operations, typed if _is_plain_text(typed) else None)
+        return work.run(partial(_plan, operations, settings), edit)
 
 
 def apply_to_text(name: str, data: bytes, patch: str) -> Result:
     """A dry run on `data`, as if the file `name` held it."""
-    with Transaction.in_memory(name, data, Settings()) as work:
-        for operation in parse_patch(patch):
-            if others := {*operation.names} - {name}:
-                raise UsageError("usage", f"the patch is for {min(others)}, not for {name}")
-            operation.apply(work.drafts)
-        return work.conclude(["apply"], check_layout=True)
+    operations, settings = parse_patch(patch), Settings.of({"dry_run": True})
+    if others := {each for operation in operations for each in operation.names} - {name}:
+        raise UsageError("usage", f"the patch is for {min(others)}, not for {name}")
+    plan = Plan(settings.workspace)
+    plan.add_in_memory(name, data)
+    with transaction(settings) as work:
+        return work.run(lambda: plan, partial(_edit, operations, None))
 
 
-def _resolve(name: str, base: Workspace, settings: Settings) -> str:
-    full = os.path.join(base.folder, name)
+def _plan(operations: Sequence[Operation], settings: Settings) -> Plan:
+    plan = Plan(settings.workspace, settings.encoding)
+    names = dict.fromkeys(name for operation in operations for name in operation.names)
+    plan.add_paths({name: _resolve(name, settings.workspace) for name in names})
+    return plan
+
+
+def _edit(operations: Sequence[Operation], typed: str | None, files: LoadedFiles) -> Edited:
+    for operation in operations:
+        checkpoint()
+        operation.apply(files.drafts)
+    for name, draft in files.drafts.items():
+        if draft.new is None and not files.plan.in_memory:
+            files.plan.workspace.refuse_symlink(name)
+    return Edited(["apply"], Checks("warning", layout=True), typed)
+
+
+def _resolve(name: str, workspace: Workspace) -> str:
     try:
-        is_file(full)
-        path = base.resolve(full)
+        workspace.is_file(name)
     except OSError as error:
         raise unreadable(name, error) from None
-    except UsageError as error:
-        if error.kind != "outside_workspace":
-            raise
-        raise EditFailed(
-            "outside_folder", f"{name} is outside the working folder {base.folder}"
-        ) from None
-    if ".git" in os.path.relpath(path, base.folder).lower().split(os.sep):
+    path, base = os.path.realpath(workspace.absolute(name)), workspace.base
+    if not is_under(path, base):
+        raise EditFailed("outside_folder", f"{name} is outside the working folder {base}")
+    if ".git" in os.path.relpath(path, base).lower().split(os.sep):
         raise EditFailed("outside_folder", f"{name} belongs to git")
-    return settings.bounds.resolve(path)
+    return workspace.resolve(path)
 
 
 def _is_plain_text(typed: str) -> bool:

@@ -1,12 +1,15 @@
-"""The door for what is recorded: undo, redo and proposals."""
+"""The entry point for what is recorded: undo, redo and proposals."""
 
 import os
 from collections.abc import Sequence
 from typing import Unpack
 
-from neovain.engine.log import log_row, text_of
+from neovain.edits.plan import Plan
+from neovain.engine.check import Checks
+from neovain.engine.files import LoadedFiles
+from neovain.engine.log import log_row
 from neovain.engine.result import FileResult, Result
-from neovain.engine.transaction import Revisit, Transaction, transaction
+from neovain.engine.transaction import Edited, Revisit, Transaction, transaction
 from neovain.errors import EditFailed
 from neovain.request import Options, Path, Settings
 from neovain.store import journal
@@ -20,34 +23,31 @@ from neovain.text import codec_name
 
 def undo(id: str | None = None, folder: Path | None = None, **options: Unpack[Options]) -> Result:
     """Revert the caller's own last edit, or the one with `id`. It must lie in any `folder`."""
-    return _revisit("undo", id, folder, Settings(**options))
+    return _revisit("undo", id, folder, Settings.of(options))
 
 
 def redo(id: str | None = None, folder: Path | None = None, **options: Unpack[Options]) -> Result:
     """Make the edit that the caller last undid again, or the one with `id`."""
-    return _revisit("redo", id, folder, Settings(**options))
+    return _revisit("redo", id, folder, Settings.of(options))
 
 
 def commit(proposal: Result, **options: Unpack[Options]) -> Result:
     """Write what a dry run proposed, if its files are still as they were then."""
-    entry, settings = proposal.entry, Settings(**options)
-    settings.encoding = entry.encoding
-    return write(entry.files, entry.steps, settings)
+    entry = proposal.entry
+    return write(entry.files, entry.steps, Settings.of(options)._replace(encoding=entry.encoding))
 
 
-def write(
-    files: Sequence[FileChange], steps: Sequence[str], settings: Settings, folder: str | None = None
-) -> Result:
+def write(files: Sequence[FileChange], steps: Sequence[str], settings: Settings) -> Result:
     """Make these changes as one edit, if each file still holds its `before`."""
-    with transaction(settings, folder) as work:
-        _draft(work, files, settings.encoding, None)
-        return work.conclude(steps)
+    with transaction(settings) as work:
+        return _run(work, files, settings.encoding, Edited(steps, Checks("warning")))
 
 
 def _revisit(action: str, id: str | None, folder: Path | None, settings: Settings) -> Result:
-    project = Project(settings.bounds.part(folder).folder, is_exact=bool(folder))
+    base = settings.workspace.base
+    project = Project(settings.workspace.part(folder).folder, is_exact=bool(folder))
     with transaction(settings, project.folder, action=action) as work:
-        callers = [work.entry.caller, Caller(settings.caller, os.getcwd())]
+        callers = [work.entry.caller, Caller(settings.caller, base)]
 
         def concerns(entry: Entry) -> bool:
             if id:
@@ -59,47 +59,49 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
         if work.recovery.left:
             raise EditFailed("no_entry", f"a dry run cannot tell what {action} would do")
         edit = (
-            Journal().with_id(id, project.folder)
-            if id
-            else _last(action, work, callers, project, settings.dry_run)
+            Journal().with_id(id, project.folder) if id else _last(action, work, callers, project)
         )
         if action == "undo" and edit.entry.id in work.recovery.rolled_back:
             return _rolled_back(edit, work)
         _check_project(action, edit.entry, bool(id), project, settings)
-        bounds = settings.bounds.part(folder) if folder else settings.bounds
+        bounds = settings.workspace.part(folder) if folder else settings.workspace
         check_bounds(edit.entry, edit.source, bounds, project.folder)
         if edit.is_undone != (action == "redo"):
             state = "undone already" if edit.is_undone else "not undone"
             raise EditFailed("no_entry", f"{edit.entry.id} is {state}")
         entry = edit.load()
-        settings.encoding = entry.encoding and codec_name(entry.encoding)
-        settings.bounds.check_writes(entry.folders, settings.dry_run)
+        settings.workspace.check_writes(entry.folders, settings.dry_run)
         revisit = Revisit(action, entry._replace(folders=[*filter(is_real, entry.folders)]))
         files = entry.files if action == "redo" else _reversed(entry.files)
-        _draft(work, files, settings.encoding, revisit)
-        result = work.conclude(entry.steps, revisit=revisit)
+        edited = Edited(entry.steps, Checks(syntax=None), revisit=revisit)
+        result = _run(work, files, entry.encoding and codec_name(entry.encoding), edited)
         if not (result.changed or settings.dry_run):  # it was done by hand, and now counts as done
             journal.add(result.entry._replace(files=files))
     report = "" if entry.is_secret else result.report
-    return result._replace(printed=f"{action} {log_row(entry)}\n", report=report)
+    return result._replace(printed=f"{action} {log_row(entry, base)}\n", report=report)
 
 
 def _rolled_back(edit: Recorded, work: Transaction) -> Result:
     """The edit was interrupted, and settling it just now was all that there was to undo."""
-    entry = work.recovery.rolled_back[edit.entry.id]
-    files = [
-        FileResult(shown(f.path), f.status, f.before, f.after, f.added, f.removed)
-        for f in entry.files
-    ]
-    printed, id = f"undo {log_row(edit.entry)}\n", edit.entry.id
+    id, base = edit.entry.id, work.settings.workspace.base
+    entry = work.recovery.rolled_back[id]
     return Result(
-        files, "", [], work.recovery.notices, printed, 0, False, id, entry._replace(target=id)
+        files=[
+            FileResult(shown(f.path, base), f.status, f.before, f.after, f.added, f.removed)
+            for f in entry.files
+        ],
+        entry=entry._replace(target=id),
+        report="",
+        warnings=[],
+        diagnostics=work.interruptions(),
+        printed=f"undo {log_row(edit.entry, base)}\n",
+        cursor=0,
+        dry_run=False,
+        id=id,
     )
 
 
-def _last(
-    action: str, work: Transaction, callers: list[Caller], project: Project, dry_run: bool
-) -> Recorded:
+def _last(action: str, work: Transaction, callers: list[Caller], project: Project) -> Recorded:
     """The edit that a bare undo or redo means. Where that is in doubt, it fails."""
     recorded = Journal()
     done, undone = recorded.stacks(callers, project)
@@ -110,7 +112,7 @@ def _last(
         and latest.entry.action == action
         and latest.name.id in recorded.notes
     ):
-        if not dry_run:
+        if not work.settings.dry_run:
             journal.remove_note(recorded.notes[latest.name.id])
         message = f"your last {action}, of {latest.entry.target}, was interrupted but is complete"
         raise EditFailed("no_entry", message, f"{action} again for the edit next to it")
@@ -119,14 +121,14 @@ def _last(
         hint = f"a bare {action} takes only your own; `neovain log` lists all, for `{action} ID`"
         raise EditFailed("no_entry", f"nothing to {action} under {project.folder}", hint)
     if action == "undo" and moves[-1].name.id not in work.recovery.rolled_back:
-        _check_last(moves, can_record=journal.can_note())
+        _check_last(moves, work.settings.workspace.base)
     assert moves[-1].edit
     return moves[-1].edit
 
 
-def _check_last(moves: list[Move], can_record: bool) -> None:
+def _check_last(moves: list[Move], base: str) -> None:
     _, entry, edit = moves[-1]
-    if not can_record:
+    if not journal.can_note():
         problem = "may not be in the journal, which is not writable here"
     elif not entry:
         problem = "may be one whose journal entry is damaged"
@@ -139,7 +141,7 @@ def _check_last(moves: list[Move], can_record: bool) -> None:
     else:
         return
     earlier = [move.edit.entry for move in moves if move.edit and not move.edit.is_undone]
-    hints = [f"an earlier one is undone only by its id: {log_row(e)}" for e in earlier[-1:]]
+    hints = [f"an earlier one is undone only by its id: {log_row(e, base)}" for e in earlier[-1:]]
     raise EditFailed("no_entry", f"your last edit {problem}", *hints)
 
 
@@ -149,7 +151,8 @@ def _check_project(
     """An edit is taken back from the project that it was made in."""
     ran_here = project.checkout_of(entry.caller.folder) == project.checkout
     if nested := project.nested_checkout(entry):
-        message = f"{entry.id} changed files in {shown(nested)}, which is a repository of its own"
+        name = settings.workspace.shown(nested)
+        message = f"{entry.id} changed files in {name}, which is a repository of its own"
         if not ran_here:
             raise EditFailed("outside_folder", message, f"run from {entry.caller.folder}")
         if project.checkout and not is_named:
@@ -157,33 +160,43 @@ def _check_project(
     if not (is_named or ran_here) and project.checkout and project.is_exceeded_by(entry):
         message = f"{entry.id} was made in {entry.caller.folder}, and changed files there too"
         raise EditFailed("outside_folder", message, f"if that is meant: {action} {entry.id}")
-    if not (project.has(entry) or settings.workspace):
+    if not (project.has(entry) or settings.workspace.root):
         message = f"{entry.id} was made outside {project.folder}"
         raise EditFailed("outside_folder", message, f"run from {entry.caller.folder}")
 
 
-def _draft(
-    work: Transaction, files: Sequence[FileChange], encoding: str | None, revisit: Revisit | None
-) -> None:
+def _run(
+    work: Transaction, changes: Sequence[FileChange], encoding: str | None, edited: Edited
+) -> Result:
     """An undo or a redo passes over the files that already hold what it would write."""
-    for file in files:
-        checkpoint()
-        if not is_real(file.path) or os.path.isdir(file.path):
-            raise _stale(file, revisit)
-        is_file(file.path)
-    names = {file.path: shown(file.path) for file in files}
-    work.load({name: path for path, name in names.items()})
-    for file in files:
-        draft = work.drafts[names[file.path]]
-        if draft.before != file.before:
-            if revisit and draft.before == file.after:
-                continue
-            raise _stale(file, revisit)
-        draft.new = text_of(file, file.after, encoding)
-        origin = work.drafts.get(names.get(str(file.origin), ""))
-        draft.origin = origin if origin and origin.before is not None else None
-        if file.new_mode is not None:
-            work.modes[draft] = file.new_mode & 0o777
+    workspace, revisit = work.settings.workspace, edited.revisit
+    names = {change.path: workspace.shown(change.path) for change in changes}
+
+    def plan() -> Plan:
+        for path, name in names.items():
+            checkpoint()
+            if not is_real(path) or os.path.isdir(path):
+                raise _stale(name, revisit)
+            is_file(path)
+        planned = Plan(workspace, encoding)
+        planned.add_paths({name: path for path, name in names.items()})
+        return planned
+
+    def edit(files: LoadedFiles) -> Edited:
+        for change in changes:
+            draft = files.drafts[names[change.path]]
+            if draft.before != change.before:
+                if revisit and draft.before == change.after:
+                    continue
+                raise _stale(names[change.path], revisit)
+            draft.set_bytes(change.after)
+            origin = files.drafts.get(names.get(str(change.origin), ""))
+            draft.origin = origin if origin and origin.before is not None else None
+            if change.new_mode is not None:
+                draft.mode = change.new_mode & 0o777
+        return edited
+
+    return work.run(plan, edit)
 
 
 def _reversed(files: Sequence[FileChange]) -> list[FileChange]:
@@ -199,8 +212,8 @@ def _reversed(files: Sequence[FileChange]) -> list[FileChange]:
     ]
 
 
-def _stale(file: FileChange, revisit: Revisit | None) -> EditFailed:
-    failure = EditFailed("stale", f"{shown(file.path)} has changed since")
+def _stale(name: str, revisit: Revisit | None) -> EditFailed:
+    failure = EditFailed("stale", f"{name} has changed since")
     if revisit:
         failure.hints += [
             "by a later edit, or in an editor's buffer that is unsaved or was discarded",

@@ -1,18 +1,18 @@
 """The log: the edits that the journal holds, for reading."""
 
-import os
 import time
 from typing import NamedTuple, Unpack
 
-from neovain.engine.transaction import revisions_of, transaction
+from neovain.engine.files import revisions_of
+from neovain.engine.transaction import transaction
 from neovain.messages.wording import clip, counted
-from neovain.report import describe
+from neovain.report import render
+from neovain.report.comparison import Comparison
 from neovain.request import Options, Path, Settings
 from neovain.store import journal
 from neovain.store.entry import Entry, FileChange
 from neovain.store.paths import shown
 from neovain.store.records import Journal, Project, Recorded
-from neovain.text import Text, codec
 from neovain.text.drafts import Draft
 
 _SECRET = "(not shown: it covers a file that holds secrets)"
@@ -22,6 +22,8 @@ class Record(NamedTuple):
     """An edit in the journal. `str(record)` is its row in the log."""
 
     recorded: Recorded
+    base: str
+    """The folder that its files are named from."""
 
     @property
     def entry(self) -> Entry:
@@ -34,10 +36,9 @@ class Record(NamedTuple):
 
     def __str__(self) -> str:
         if not self.is_undone:
-            return log_row(self.entry)
-        return log_row(
-            self.entry, " (rolled back)" if self.entry.action == "interrupted" else " (undone)"
-        )
+            return log_row(self.entry, self.base)
+        state = " (rolled back)" if self.entry.action == "interrupted" else " (undone)"
+        return log_row(self.entry, self.base, state)
 
     def as_dict(self) -> dict[str, object]:
         entry = self.entry
@@ -54,54 +55,47 @@ class Record(NamedTuple):
         """Its diff or summary; nothing, if it covers a file that holds secrets."""
         if self.entry.is_secret:
             return ""
-        entry, settings = self.recorded.load(), Settings(**options)
+        entry, settings = self.recorded.load(), Settings.of(options)
         files = {}
         for file in entry.files:
-            draft = Draft(shown(file.path), file.before, entry.encoding)
-            draft.new = text_of(file, file.after, entry.encoding)
+            draft = Draft(shown(file.path, self.base), file.before, entry.encoding)
+            draft.set_bytes(file.after)
             files[draft] = file
         revisions = [*revisions_of(files).values()]
-        return describe(
-            revisions,
-            totals=len(revisions) > 1,
-            mode=settings.diff,
-            context=settings.context,
-            check_layout=False,
-        ).report
+        comparison = Comparison(revisions, checks_layout=False, is_exact=settings.diff == "full")
+        return render(comparison, comparison.diagnostics(), settings.diff, settings.context).text
 
 
 def log(folder: Path | None = None) -> list[Record]:
     """The edits to files under `folder`, by default the current one, the latest first."""
-    scope = Settings().bounds.part(folder)
-    edits = reversed(Journal().edits)
-    return [Record(edit) for edit in edits if any(scope.holds(f.path) for f in edit.entry.files)]
+    workspace = Settings.of({}).workspace
+    part = workspace.part(folder)
+    edits = [edit for edit in Journal().edits if any(part.holds(f.path) for f in edit.entry.files)]
+    return [Record(edit, workspace.base) for edit in reversed(edits)]
 
 
 def interruptions() -> list[str]:
     """A notice for each interrupted commit in this project. Nothing is done about them."""
-    with transaction(Settings(), only_reads=True) as work:
-        work.recovery.run(Project(os.getcwd()).has)
+    with transaction(Settings.of({}), only_reads=True) as work:
+        work.recovery.run(Project(work.settings.workspace.base).has)
         return work.recovery.notices
 
 
 def find(id: str) -> Record:
+    """The edit with this id, even if it was interrupted."""
+    workspace = Settings.of({}).workspace
     pending = [Recorded(entry, source) for source, entry in journal.unsettled() if entry.id == id]
-    edit = pending[0] if pending else Journal().with_id(id, os.getcwd())
-    bounds = Settings().bounds
+    edit = pending[0] if pending else Journal().with_id(id, workspace.base)
     for file in edit.entry.files:
-        bounds.resolve(file.path)
-    return Record(edit)
+        workspace.resolve(file.path)
+    return Record(edit, workspace.base)
 
 
-def log_row(entry: Entry, state: str = "") -> str:
+def log_row(entry: Entry, base: str, state: str = "") -> str:
     files = entry.files
     when = time.strftime("%m-%d %H:%M", time.localtime(entry.time))
-    what = shown(files[0].path) if len(files) == 1 else counted(len(files), "file")
+    what = shown(files[0].path, base) if len(files) == 1 else counted(len(files), "file")
     totals = f"+{sum(f.added for f in files)} -{sum(f.removed for f in files)}"
     steps = " ".join(" ; ".join(step.partition("\n")[0] for step in entry.steps[:20]).split())
     steps = _SECRET if entry.is_secret else clip(steps, 80)
     return f"{entry.id} {when} {what} {totals}{state}  {steps}"
-
-
-def text_of(file: FileChange, data: bytes | None, encoding: str | None) -> Text | None:
-    return None if data is None else codec.decode(shown(file.path), data, encoding)

@@ -4,25 +4,25 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
-from neovain.editor import buffers_of
-from neovain.edits.plan import folder_files
+from neovain.edits.plan import Plan
 from neovain.edits.steps.arguments import as_target
-from neovain.engine.transaction import check_count, transaction
+from neovain.engine.transaction import transaction
 from neovain.messages.wording import clip, counted
-from neovain.request import Cancellation, Path, Settings, names_of
-from neovain.store.paths import Workspace
+from neovain.request import Options, Path, Settings, names_of
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
-from neovain.text import codec, codec_name, short_hash
+from neovain.text import codec, short_hash
 
 _MOST_ROWS = 400
 
 
 class Definition(NamedTuple):
+    """One row of an outline. Its lines count from 1."""
+
     name: str
     first: int
     last: int
@@ -48,10 +48,8 @@ class Outline(NamedTuple):
         rows = [f"warning: {notice}" for notice in self.notices]
         rows += [f"{self.path}: {counted(self.lines, 'line')}, hash {self.hash}"]
         for name, first, last, signature, _, parts in self.definitions:
-            lines, several = (
-                f"{first}{f'-{last}' * (last > first)}",
-                f" ({parts} parts)" * (parts > 1),
-            )
+            lines = f"{first}-{last}" if last > first else first
+            several = f" ({parts} parts)" if parts > 1 else ""
             rows.append(f"{lines} {name}{_after_name(name, signature)}{several}")
         if self.deeper:
             rows.append(f"... {self.deeper} deeper; see --depth")
@@ -65,43 +63,35 @@ def outline(
     files: Path | Sequence[Path],
     *,
     depth: int | None = None,
-    encoding: str | None = None,
-    workspace: Path | Workspace | None = None,
-    timeout: float | None = None,
-    cancellation: Cancellation | None = None,
+    folder: Path | None = None,
+    **options: Unpack[Options],
 ) -> list[Outline]:
     """Without a `depth`, list as many levels as fit in 400 rows a file."""
-    settings = Settings(workspace=workspace, timeout=timeout, cancellation=cancellation)
+    settings = Settings.of(options, folder)
     with transaction(settings, only_reads=True) as work:
-        paths = _paths(names_of(files), settings.bounds)
-        work.recover(paths.values())
-        with buffers_of({*paths.values()}, settings.cancellation) as live:
-            unsaved = live.unsaved if live else {}
+        plan = Plan(settings.workspace)
+        for name in names_of(files):
+            path = settings.workspace.resolve(name)
+            plan.add_paths(plan.files_in(name) if os.path.isdir(path) else {name: path})
+        work.recover(plan.paths.values())
+        with work.editors.buffers({*plan.paths.values()}) as buffers:
+            unsaved = buffers.unsaved if buffers else {}
         outlines = []
-        for name, path in paths.items():
+        for name, path in plan.paths.items():
             checkpoint()
-            data = unsaved[path] if path in unsaved else settings.bounds.read(name)
-            outlines.append(_outline(name, data, encoding, depth))
+            data = unsaved[path] if path in unsaved else settings.workspace.read(name)
+            outlines.append(_outline(name, data, settings.encoding, depth))
     if outlines:
         outlines[0] = outlines[0]._replace(notices=work.recovery.notices)
     return outlines
 
 
 def _outline(name: str, data: bytes, encoding: str | None, depth: int | None) -> Outline:
-    lines = codec.decode(name, data, encoding and codec_name(encoding)).lines
+    lines = codec.decode(name, data, encoding).lines
     found = _definitions(Document(name, lines))
     limit = depth or _fitting_depth(found)
     listed = [each for each in found if each.depth <= limit]
     return Outline(name, short_hash(data), len(lines), listed, len(found) - len(listed))
-
-
-def _paths(names: list[str], bounds: Workspace) -> dict[str, str]:
-    paths: dict[str, str] = {}
-    for name in names:
-        path = bounds.resolve(name)
-        paths |= folder_files(name)[0] if os.path.isdir(name) else {name: path}
-    check_count(len(paths))
-    return paths
 
 
 def _definitions(document: Document) -> list[Definition]:
@@ -110,7 +100,7 @@ def _definitions(document: Document) -> list[Definition]:
     for block, path in blocks:
         seen[path] += 1
         if not block.is_minor:
-            name = as_target(path + f"#{seen[path]}" * (totals[path] > 1))
+            name = as_target(f"{path}#{seen[path]}" if totals[path] > 1 else path)
             found.append(
                 Definition(
                     name,

@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
+from neovain.messages.diagnostics import Diagnostic
 from neovain.store.entry import Entry, FileChange
 from neovain.text import short_hash
 from neovain.text.drafts import Draft
 
 
 class FileResult(NamedTuple):
+    """What became of one file."""
+
     path: str
     """As it was given."""
     status: str
@@ -32,11 +35,13 @@ class Result(NamedTuple):
 
     files: list[FileResult]
     """Of several, only those that changed."""
+    entry: Entry
+    """For `commit`."""
     report: str
     """The diff or summary, with its warnings."""
     warnings: list[str]
-    notices: list[str]
-    """What the command prints on standard error, such as steps that had no effect."""
+    """The text of each WARNING."""
+    diagnostics: list[Diagnostic]
     printed: str
     """What verbs, and steps such as `:p`, printed."""
     cursor: int
@@ -44,12 +49,15 @@ class Result(NamedTuple):
     dry_run: bool
     id: str | None
     """For `undo`, if anything was written. An undo or a redo has that of its edit."""
-    entry: Entry
-    """For `commit`."""
 
     @property
     def changed(self) -> bool:
         return bool(self.entry.files)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the command prints on standard error, such as steps that had no effect."""
+        return [each.message for each in self.diagnostics if each.is_notice]
 
     @property
     def stderr(self) -> str:
@@ -58,7 +66,7 @@ class Result(NamedTuple):
     def __str__(self) -> str:
         if self.changed:
             return self.printed + self.report + self._last_line()
-        where = f" (cursor ended on line {self.cursor})" * bool(self.cursor)
+        where = f" (cursor ended on line {self.cursor})" if self.cursor else ""
         return f"{self.printed}no change{where}\n{self.report}"
 
     def _last_line(self) -> str:
@@ -80,4 +88,6 @@ class Result(NamedTuple):
             facts = {key: value for key, value in facts.items() if value is not None}
             files.append(facts | {"hash": None if on_disk is None else short_hash(on_disk)})
         fields = {key: value for key, value in self._asdict().items() if key != "entry"}
-        return {"changed": self.changed, **fields, "files": files}
+        diagnostics = [each.as_dict() for each in self.diagnostics]
+        worked_out = {"files": files, "diagnostics": diagnostics, "notices": self.notices}
+        return {"changed": self.changed, **fields, **worked_out}

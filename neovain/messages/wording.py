@@ -2,10 +2,11 @@
 
 _NAMED_ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _ESCAPES = {code: _NAMED_ESCAPES.get(chr(code), f"\\u{{{code:x}}}") for code in [*range(32), 127]}
+_C_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def line_range(lines: range) -> str:
@@ -45,3 +46,19 @@ def as_bytes(text: str) -> bytes:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:  # half a surrogate pair, from UTF-16
         return text.encode("utf-8", "backslashreplace")
+
+
+def quote_name(name: str) -> str:
+    """Write a file's name as git does with `core.quotePath` off."""
+    if name.isprintable() and '"' not in name and "\\" not in name:
+        return name
+    escaped = "".join(map(_escape, name))
+    return name if escaped == name else f'"{escaped}"'
+
+
+def _escape(char: str) -> str:
+    if char in _C_ESCAPES:
+        return "\\" + _C_ESCAPES[char]
+    if char < " " or char == "\x7f" or "\udc80" <= char <= "\udcff":
+        return f"\\{ord(char) & 0xFF:03o}"
+    return char

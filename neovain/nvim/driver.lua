@@ -29,7 +29,7 @@ _G.Neovain = M
 ---@class neovain.Outcome
 ---@field error? string
 ---@field fault? neovain.Fact
----@field doubts table<string, neovain.Fact>
+---@field warnings table<string, neovain.Fact>
 ---@field options table<string, any> what the step set that concerns the file's bytes
 ---@field printed string[]
 ---@field normal table<string, { started: integer, finished: integer }>
@@ -64,8 +64,8 @@ local function fault(...)
 end
 
 ---@param kind string
-local function doubt(kind, ...)
-  outcome.doubts[kind] = outcome.doubts[kind] or { kind, ... }
+local function warn(kind, ...)
+  outcome.warnings[kind] = outcome.warnings[kind] or { kind, ... }
 end
 
 ---@return boolean ok
@@ -158,7 +158,7 @@ end)
 ---@return neovain.Outcome
 local function run_step(action)
   local dict = vim.empty_dict
-  outcome = { doubts = dict(), options = dict(), normal = dict(), printed = {} }
+  outcome = { warnings = dict(), options = dict(), normal = dict(), printed = {} }
   local tick, cursor, mode = vim.b.changedtick, fn.getpos("."), fn.mode()
   local was_emptied = buffer.emptied
   buffer.emptied = buffer:is_empty()
@@ -172,7 +172,7 @@ local function run_step(action)
     fault("shell", vim.v.shell_error)
   elseif buffer.emptied and not outcome.added_text and fn.line("$") > 1 then
     if fn.getline(1) == "" or fn.getline("$") == "" then
-      doubt("phantom_line")
+      warn("phantom_line")
     end
   end
   buffer.emptied = buffer.emptied or was_emptied
@@ -304,7 +304,7 @@ end
 function M.reach(offset)
   local line = fn.line(".") + offset
   if line < 1 or line > fn.line("$") then
-    doubt("count")
+    warn("count")
   end
 end
 
@@ -322,7 +322,7 @@ function M.check_range(range, lowest, count, tolerant)
   elseif first < lowest or (last > fn.line("$") and not tolerant) then
     fault("outside", first < lowest and first or last, fn.line("$"))
   elseif last + (count or 0) - 1 > fn.line("$") and not tolerant then
-    doubt("count")
+    warn("count")
   end
 end
 

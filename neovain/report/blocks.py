@@ -28,7 +28,7 @@ class ChangedBlock:
         """The new lines that a moved block went past."""
 
 
-class Analysis:
+class BlockAnalysis:
     """All that is known about a change, as data."""
 
     def __init__(

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from functools import cached_property
 
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import counted, line_range
-from neovain.report.blocks import Analysis, ChangedBlock
+from neovain.report.blocks import BlockAnalysis, ChangedBlock
 from neovain.report.runs import Run, grouped, respaced
 from neovain.text.layout import continues, has_body, heads, inside_strings, outdented, parent
 from neovain.text.lines import blanks_above, blanks_below, depth, text_above, text_below
@@ -26,25 +27,32 @@ _KEYWORDS = (
 )
 
 
-class Findings:
-    """The texts of a change's warnings and spacing notes."""
+class LayoutCheck:
+    """One file's warnings, and the texts of its notes on spacing."""
 
-    def __init__(self, analysis: Analysis, wanted: bool = True) -> None:
-        self._analysis = analysis
+    def __init__(self, analysis: BlockAnalysis, path: str) -> None:
+        self._analysis, self._path = analysis, path
         self._old, self._new = analysis.old.lines, analysis.new.lines
         self._by_old = sorted(analysis.runs, key=lambda run: run.a)
         self._gaps: list[tuple[int, str, bool]] = []
-        if wanted and analysis.old.keys and analysis.new.keys:
+        if analysis.old.keys and analysis.new.keys:
             self._check_start()
             self._check_gaps()
         self._gaps.sort()
-        gaps = [text for _, text, serious in self._gaps if serious]
-        notes = [text for _, text, serious in self._gaps if not serious]
+        gaps = [(index, text) for index, text, serious in self._gaps if serious]
+        notes = [(index, text) for index, text, serious in self._gaps if not serious]
 
-        self.warnings = _capped_gaps(gaps, _MOST_GAPS) + (self._orphans() if wanted else [])
-        self.notes = _capped_gaps(notes, _MOST_NOTES)
-        suspects = analysis.blocks if wanted else []
-        self.overruns = {block: text for block in suspects if (text := self._overrun(block))}
+        self.warnings = [self._warning("spacing", *gap) for gap in _capped(gaps, _MOST_GAPS)]
+        self.warnings += self._orphans()
+        self.notes = [text for _, text in _capped(notes, _MOST_NOTES)]
+        self.overruns = {
+            block: self._warning("overrun", block.new.start, text)
+            for block in analysis.blocks
+            if (text := self._overrun(block))
+        }
+
+    def _warning(self, code: str, index: int, text: str) -> Diagnostic:
+        return Diagnostic("warning", code, text, self._path, min(index + 1, len(self._new)) or None)
 
     def _check_start(self) -> None:
         was, now = text_below(self._old, -1), text_below(self._new, -1)
@@ -154,7 +162,7 @@ class Findings:
     def _quoted(self) -> set[int]:
         return inside_strings(self._new)
 
-    def _orphans(self) -> list[str]:
+    def _orphans(self) -> list[Diagnostic]:
         """List the old lines that are still indented but have lost the line they were under."""
         old, new = self._analysis.old, self._analysis.new
         rewritten = [block for block in self._analysis.blocks if block.kind == "changed"]
@@ -169,14 +177,13 @@ class Findings:
                 continue
             if not any(header in block.new and former in block.old for block in rewritten):
                 lost[header] = index
-        texts = [
-            f"line {index + 1} is indented but no enclosing block starts above it "
-            "(left behind by a range?)"
-            for index in list(lost.values())[:_MOST_ORPHANS]
-        ]
-        if (more := len(lost) - _MOST_ORPHANS) > 0:
-            texts.append(f"{counted(more, 'more indented line')} without an enclosing block")
-        return texts
+        indexes = list(lost.values())
+        cause = "is indented but no enclosing block starts above it (left behind by a range?)"
+        found = [(index, f"line {index + 1} {cause}") for index in indexes[:_MOST_ORPHANS]]
+        if rest := indexes[_MOST_ORPHANS:]:
+            more = counted(len(rest), "more indented line")
+            found.append((rest[0], f"{more} without an enclosing block"))
+        return [self._warning("orphan", index, text) for index, text in found]
 
 
 def _is_orphan(lines: list[str], index: int, header: int | None) -> bool:
@@ -215,7 +222,8 @@ def _gap_text(lines: list[str], index: int, was: list[int]) -> str:
     )
 
 
-def _capped_gaps(texts: list[str], most: int) -> list[str]:
-    if len(texts) <= most:
-        return texts
-    return [*texts[:most], f"{counted(len(texts) - most, 'more run')} of blank lines changed"]
+def _capped(gaps: list[tuple[int, str]], most: int) -> list[tuple[int, str]]:
+    if len(gaps) <= most:
+        return gaps
+    more = f"{counted(len(gaps) - most, 'more run')} of blank lines changed"
+    return [*gaps[:most], (gaps[most][0], more)]

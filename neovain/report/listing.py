@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
 
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import counted
-from neovain.report.blocks import Analysis, ChangedBlock
+from neovain.report.blocks import BlockAnalysis, ChangedBlock
 from neovain.report.excerpts import DETAILS, HEADLINE_ONLY, BlockPrinter, Detail
+from neovain.report.file_analysis import FileAnalysis
 from neovain.report.runs import shift_in_words
 from neovain.text.layout import has_body, unit_starts
 from neovain.text.lines import indent_of, text_above
@@ -15,11 +17,12 @@ _SHORTEST_COPY = 3
 _COPY_SOURCES = 20
 
 
-def overrun_rows(analysis: Analysis, overruns: dict[ChangedBlock, str]) -> list[str]:
+def overrun_rows(analysis: FileAnalysis) -> list[str]:
     """Give the headlines and warnings of the blocks that have one, to follow a diff."""
-    rows = []
-    for block, text in islice(overruns.items(), _MOST_BLOCKS_AFTER_DIFF):
-        rows += _printer(analysis, block, text).rows(HEADLINE_ONLY)
+    assert analysis.blocks
+    rows, overruns = [], analysis.overruns
+    for block, warning in islice(overruns.items(), _MOST_BLOCKS_AFTER_DIFF):
+        rows += _printer(analysis.blocks, block, warning).rows(HEADLINE_ONLY)
     return rows + _more_overruns(len(overruns) - _MOST_BLOCKS_AFTER_DIFF)
 
 
@@ -27,7 +30,10 @@ class Listing:
     """Some of a change's blocks, ready to be fitted into any number of lines."""
 
     def __init__(
-        self, analysis: Analysis, blocks: list[ChangedBlock], overruns: dict[ChangedBlock, str]
+        self,
+        analysis: BlockAnalysis,
+        blocks: list[ChangedBlock],
+        overruns: dict[ChangedBlock, Diagnostic],
     ) -> None:
         self._analysis, self._overruns = analysis, overruns
         self._blocks = [part for block in blocks for part in _units(analysis, block, overruns)]
@@ -37,10 +43,11 @@ class Listing:
     def rows(self, room: int, details: Sequence[Detail] = DETAILS) -> list[str]:
         """Shorten all blocks, then leave out and count the last."""
         blocks, overruns = self._blocks, self._overruns
-        for detail in details if len(blocks) <= room else ():
-            rows = [row for block in blocks for row in self._rows(block, detail)]
-            if len(rows) <= room:
-                return rows
+        if len(blocks) <= room:
+            for detail in details:
+                rows = [row for block in blocks for row in self._rows(block, detail)]
+                if len(rows) <= room:
+                    return rows
 
         shown = {}
         room -= 1
@@ -66,8 +73,12 @@ class Listing:
         return self._printers[block].rows(detail)
 
 
-def _printer(analysis: Analysis, block: ChangedBlock, warning: str | None) -> BlockPrinter:
-    return BlockPrinter(block, analysis.replacer.old, analysis.new.lines, warning)
+def _printer(
+    analysis: BlockAnalysis, block: ChangedBlock, warning: Diagnostic | None
+) -> BlockPrinter:
+    return BlockPrinter(
+        block, analysis.replacer.old, analysis.new.lines, warning and warning.message
+    )
 
 
 def _more_overruns(blocks: int) -> list[str]:
@@ -76,7 +87,7 @@ def _more_overruns(blocks: int) -> list[str]:
 
 
 def _units(
-    analysis: Analysis, block: ChangedBlock, overruns: dict[ChangedBlock, str]
+    analysis: BlockAnalysis, block: ChangedBlock, overruns: dict[ChangedBlock, Diagnostic]
 ) -> Iterator[ChangedBlock]:
     """List two or three units that were deleted together one by one."""
     old, span = analysis.old.lines, block.old

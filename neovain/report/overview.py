@@ -4,24 +4,29 @@ from bisect import bisect_left
 from functools import cached_property
 
 from neovain.messages.wording import a_few, counted, plus_minus
+from neovain.report.excerpts import HEADLINE_ONLY, Detail
 from neovain.report.file_analysis import FileAnalysis
 from neovain.report.listing import Listing
 from neovain.report.phrases import replacement_rows
 from neovain.report.repeats import Repeats, events
 
 
-def overview_rows(studies: list[FileAnalysis], room: int) -> list[str]:
+def overview_rows(analyses: list[FileAnalysis], room: int, details: list[Detail]) -> list[str]:
     """Give what files share, then the rest file by file. What they share needs up to 16 rows."""
-    repeats = Repeats(studies)
-    sections = [_Section(study, repeats) for study in studies if study.change.is_real()]
+    repeats = Repeats(analyses)
+    sections = [
+        _Section(analysis, repeats, details) for analysis in analyses if analysis.file.is_changed()
+    ]
     own = [section for section in sections if not section.explained]
-    explained = [section.study.name for section in sections if section.explained]
+    explained = [section.analysis.name for section in sections if section.explained]
 
-    replaced = [line for study in studies for line in study.replaced]
-    rows = replacement_rows(replaced, [study.change.new.lines for study in studies])
+    replaced = [line for analysis in analyses for line in analysis.replaced]
+    rows = replacement_rows(replaced, [analysis.file.new.lines for analysis in analyses])
     excerpts = sum([len(repeat.excerpt) for repeat in repeats.found])
     for repeat in repeats.found:
-        rows += [repeat.row, *repeat.excerpt * (3 * excerpts <= room)]
+        rows.append(repeat.row)
+        if 3 * excerpts <= room and details != [HEADLINE_ONLY]:
+            rows += repeat.excerpt
     if explained:
         rows.append(f"nothing else changed in {a_few(explained)}")
     return rows + _fitted(own, room - len(rows))
@@ -30,50 +35,51 @@ def overview_rows(studies: list[FileAnalysis], room: int) -> list[str]:
 class _Section:
     """The rows of one file: a headline, and whatever the shared rows leave to say."""
 
-    def __init__(self, study: FileAnalysis, repeats: Repeats) -> None:
-        self.study, told = study, repeats.told[study]
-        revision, diff = study.change.revision, study.change.diff
+    def __init__(self, analysis: FileAnalysis, repeats: Repeats, details: list[Detail]) -> None:
+        self._details = details
+        self.analysis, told = analysis, repeats.told[analysis]
+        revision, diff = analysis.file.revision, analysis.file.diff
         self.size = diff.added + diff.removed
-        self._blocks = [block for block in study.blocks if block not in told]
-        self._notes = [what + where for what, where in study.notes.items() if what not in told]
+        self._blocks = [block for block in analysis.changed_blocks if block not in told]
+        self._notes = [what + where for what, where in analysis.notes.items() if what not in told]
         befell = events(revision)
         self._events = list(befell.values())
-        content_told = not self.size or study.replaced or told - befell.keys()
+        content_told = not self.size or analysis.replaced or told - befell.keys()
         self.explained = bool(
             revision.before
             and revision.after
             and content_told
             and told.issuperset(befell)
-            and not (self._blocks or self._notes or study.late)
+            and not (self._blocks or self._notes or analysis.is_late)
         )
 
     def rows(self, room: int) -> list[str]:
         notes = self._notes[: room - 1]
         room -= 1 + len(notes)
-        blocks = self._listing.rows(room) if self._listing and room else []
+        blocks = self._listing.rows(room, self._details) if self._listing and room else []
         if blocks and blocks[0].startswith("..."):  # a bare count adds nothing to the headline
             blocks = []
         return [self._headline(), *(f"  {row}" for row in notes + blocks)]
 
     @cached_property
     def _listing(self) -> Listing | None:
-        analysis = self.study.analysis
-        return Listing(analysis, self._blocks, {}) if analysis else None
+        blocks = self.analysis.blocks
+        return Listing(blocks, self._blocks, {}) if blocks else None
 
     def _headline(self) -> str:
-        revision, diff = self.study.change.revision, self.study.change.diff
+        revision, diff = self.analysis.file.revision, self.analysis.file.diff
         if not (revision.before and revision.after):
             parts = ["created" if revision.after else "removed", counted(self.size, "line")]
         else:
-            parts = [plus_minus(diff.added, diff.removed, diff.rough)] * bool(self.size)
-        return f"{self.study.name}: {', '.join(parts + self._events)}"
+            parts = [plus_minus(diff.added, diff.removed, diff.rough)] if self.size else []
+        return f"{self.analysis.name}: {', '.join(parts + self._events)}"
 
 
 def _fitted(sections: list[_Section], room: int) -> list[str]:
     """Give every file the same most rows. So a big change shrinks before a small one does."""
     if len(sections) > room:
         biggest = set(sorted(sections, key=lambda section: -section.size)[: room - 1])
-        rest = [section.study.name for section in sections if section not in biggest]
+        rest = [section.analysis.name for section in sections if section not in biggest]
         rows = [section.rows(1)[0] for section in sections if section in biggest]
         return [*rows, f"... {counted(len(rest), 'file')} not shown: {a_few(rest)}"]
 

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from neovain.messages.wording import counted
-from neovain.report import Revision
+from neovain.messages.wording import counted, quote_name
 from neovain.report.blocks import ChangedBlock
 from neovain.report.excerpts import BlockPrinter, kind_and_size, label
 from neovain.report.file_analysis import FileAnalysis
-from neovain.report.unified import quote_name
 from neovain.text.align import equal_behind
+from neovain.text.drafts import Revision
 
 _MIN_FILES = 3
 _MOST_REPEATS = 8
@@ -20,6 +19,8 @@ _Fact = ChangedBlock | str
 
 
 class Repeat(NamedTuple):
+    """One thing that was done in several files, as the summary tells it."""
+
     row: str
     excerpt: list[str]
 
@@ -27,19 +28,19 @@ class Repeat(NamedTuple):
 class Repeats:
     """The commonest facts that enough files share."""
 
-    def __init__(self, studies: list[FileAnalysis]) -> None:
+    def __init__(self, analyses: list[FileAnalysis]) -> None:
         places: defaultdict[Hashable, dict[FileAnalysis, list[_Fact]]] = defaultdict(dict)
-        for study in studies:
-            for key, fact in _facts(study):
-                places[key].setdefault(study, []).append(fact)
+        for analysis in analyses:
+            for key, fact in _facts(analysis):
+                places[key].setdefault(analysis, []).append(fact)
         shared = [files for files in places.values() if len(files) >= _MIN_FILES]
         shared = sorted(shared, key=len, reverse=True)[:_MOST_REPEATS]
         self.found = list(map(_repeat, shared))
         self.told: defaultdict[FileAnalysis, set[_Fact]] = defaultdict(set)
         """The blocks, notes and events of each file that need no row of their own."""
         for files in shared:
-            for study, facts in files.items():
-                self.told[study].update(facts)
+            for analysis, facts in files.items():
+                self.told[analysis].update(facts)
 
 
 def events(revision: Revision) -> dict[str, str]:
@@ -63,14 +64,14 @@ def _without_shared_end(old_name: str, name: str) -> tuple[str, str]:
     return "/".join([*was[:-shared], "*"]), "/".join([*now[:-shared], "*"])
 
 
-def _facts(study: FileAnalysis) -> Iterator[tuple[Hashable, _Fact]]:
-    change = study.change
-    for words in [*events(change.revision), *study.notes]:
+def _facts(analysis: FileAnalysis) -> Iterator[tuple[Hashable, _Fact]]:
+    file = analysis.file
+    for words in [*events(file.revision), *analysis.notes]:
         yield words, words
-    if not (study.analysis and change.revision.before):
+    if not (analysis.blocks and file.revision.before):
         return
-    old, new = study.analysis.old.lines, study.analysis.new.lines
-    for block in study.blocks:
+    old, new = analysis.blocks.old.lines, analysis.blocks.new.lines
+    for block in analysis.changed_blocks:
         if block.kind in ("inserted", "deleted", "changed"):
             went, came = (
                 old[block.old.start : block.old.stop],
@@ -80,15 +81,16 @@ def _facts(study: FileAnalysis) -> Iterator[tuple[Hashable, _Fact]]:
 
 
 def _repeat(files: dict[FileAnalysis, list[_Fact]]) -> Repeat:
-    study, (fact, *_) = next(iter(files.items()))
+    analysis, (fact, *_) = next(iter(files.items()))
     extent = f"in {counted(len(files), 'file')}"
     if isinstance(fact, str):
         return Repeat(f"{fact} {extent}", [])
     if (times := sum(map(len, files.values()))) > len(files):
         extent = f"at {times} places {extent}"
-    old, new = study.change.old.lines, study.change.new.lines
+    old, new = analysis.file.old.lines, analysis.file.new.lines
     lines, span = (new, fact.new) if fact.new else (old, fact.old)
-    row = f"{kind_and_size(fact)} {extent}, as at {study.name}:{span[0] + 1}{label(lines[span[0]])}"
+    example = f"{analysis.name}:{span[0] + 1}{label(lines[span[0]])}"
+    row = f"{kind_and_size(fact)} {extent}, as at {example}"
     if len(fact.old) + len(fact.new) == 1:
         return Repeat(row, [])
     return Repeat(row, BlockPrinter(fact, old, new, None).excerpt(_SHORT_EXCERPT))

@@ -1,10 +1,11 @@
 """Print edits as a unified diff that `patch` and `git apply` accept."""
 
+from neovain.messages.wording import quote_name
 from neovain.text import BOM, Text
+from neovain.text.drafts import Revision
 from neovain.text.lines import Region
 
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
-_C_ESCAPES = dict(zip('\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 
 
 def same_endings(before: Text, after: Text) -> bool:
@@ -26,7 +27,7 @@ def _comparable(text: Text, with_endings: bool) -> list[str]:
     if text.final_newline and not (text.bom or with_endings):
         return text.lines
     if not text.lines:
-        return [BOM + _NO_NEWLINE] * text.bom
+        return [BOM + _NO_NEWLINE] if text.bom else []
     if with_endings:
         endings = text.endings or [text.newline] * len(text.lines)
         lines = list(map(str.__add__, text.lines, endings))
@@ -34,7 +35,8 @@ def _comparable(text: Text, with_endings: bool) -> list[str]:
         lines = text.lines.copy()
     if not text.final_newline:
         lines[-1] = text.lines[-1] + _NO_NEWLINE
-    lines[0] = BOM * text.bom + lines[0]
+    if text.bom:
+        lines[0] = BOM + lines[0]
     return lines
 
 
@@ -49,16 +51,19 @@ def group_hunks(edits: list[Region], context: int) -> list[list[Region]]:
     return hunks
 
 
-def render_diff(
-    old_name: str,
-    name: str,
-    before: Text | None,
-    after: Text | None,
-    edits: list[Region],
-    context: int,
-) -> str:
+def as_patch(files: list[tuple[Revision, list[Region]]], context: int) -> str:
+    """Join the diffs of files into one patch for `git apply -p0`."""
+    # Git would read a plain diff as the rest of a header without hunks, so those come last.
+    return "".join(
+        _header(revision, not edits) + (render_diff(revision, edits, context) if edits else "")
+        for revision, edits in sorted(files, key=lambda file: not file[1])
+    )
+
+
+def render_diff(revision: Revision, edits: list[Region], context: int) -> str:
+    name, before, after, old_name, _ = revision
     rows = [
-        f"--- {_label(old_name) if before else '/dev/null'}\n",
+        f"--- {_label(old_name or name) if before else '/dev/null'}\n",
         f"+++ {_label(name) if after else '/dev/null'}\n",
     ]
     old, new = _as_printed(before), _as_printed(after)
@@ -95,23 +100,40 @@ def _span(start: int, stop: int) -> str:
 
 
 def _label(name: str) -> str:
-    """Write a file name as git does with `core.quotePath` off."""
     quoted = quote_name(name)
     if name != name.strip(" ") and quoted == name:  # patch drops outer spaces unless quoted
         quoted = f'"{name}"'
-    return quoted + "\t" * (" " in name)
+    return quoted + "\t" if " " in name else quoted
 
 
-def quote_name(name: str) -> str:
-    if name.isprintable() and '"' not in name and "\\" not in name:
-        return name
-    escaped = "".join(map(_escape, name))
-    return name if escaped == name else f'"{escaped}"'
+def git_modes(revision: Revision) -> tuple[str, str]:
+    """Git knows only whether the owner may run a file."""
+    was, now = ("100755" if mode & 0o100 else "100644" for mode in revision.modes or (0, 0))
+    return was, now
 
 
-def _escape(char: str) -> str:
-    if char in _C_ESCAPES:
-        return "\\" + _C_ESCAPES[char]
-    if char < " " or char == "\x7f" or "\udc80" <= char <= "\udcff":
-        return f"\\{ord(char) & 0xFF:03o}"
-    return char
+def _header(revision: Revision, is_empty: bool) -> str:
+    """Give git's extended header, if there is something that a plain diff cannot say."""
+    name, before, after, old_name, _ = revision
+    was, now = git_modes(revision)
+    rows = []
+    # Without a header, a folder named a or b would be taken for git's prefix.
+    if not before:
+        if is_empty or now != "100644" or name.startswith("b/"):
+            rows.append(f"new file mode {now}")
+    elif not after:
+        if is_empty or name.startswith("a/"):
+            rows.append(f"deleted file mode {was}")
+    else:
+        if was != now:
+            rows += [f"old mode {was}", f"new mode {now}"]
+        if old_name:
+            rows += [f"rename from {_word(old_name)}", f"rename to {_word(name)}"]
+    if not rows:
+        return ""
+    return "\n".join([f"diff --git {_word(old_name or name)} {_word(name)}", *rows, ""])
+
+
+def _word(name: str) -> str:
+    quoted = quote_name(name)
+    return f'"{name}"' if " " in name and quoted == name else quoted

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from neovain.messages.wording import counted
-from neovain.report.blocks import Analysis
+from neovain.report.blocks import BlockAnalysis
 from neovain.report.unified import same_endings
 from neovain.text import Text
 from neovain.text.lines import Region, is_blank
@@ -13,7 +13,7 @@ _NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 
 
 def whitespace_notes(
-    before: Text, after: Text, edits: list[Region], analysis: Analysis
+    before: Text, after: Text, edits: list[Region], analysis: BlockAnalysis
 ) -> dict[str, str]:
     """Give each row in two parts: what happened, which files may share, and where."""
     notes = {
@@ -50,7 +50,7 @@ def _endings(before: Text, after: Text, edits: list[Region]) -> Counter[tuple[st
     return pairs
 
 
-def _blank_lines(analysis: Analysis) -> Iterator[int]:
+def _blank_lines(analysis: BlockAnalysis) -> Iterator[int]:
     old, new = analysis.old.lines, analysis.new.lines
     for a, b, c, d in analysis.edits:
         if a < b and c < d:
@@ -60,7 +60,7 @@ def _blank_lines(analysis: Analysis) -> Iterator[int]:
                 yield from (j for line, j in zip(was, now, strict=True) if line != new[j])
 
 
-def _trailing(analysis: Analysis) -> Iterator[int]:
+def _trailing(analysis: BlockAnalysis) -> Iterator[int]:
     old, new = analysis.old, analysis.new
     for run in analysis.runs:
         if not (run.edited or run.exact):

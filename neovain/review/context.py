@@ -58,7 +58,7 @@ class Watcher:
 
     def _read(self, selected: list[int]) -> Context:
         with closing(EditorConnection(self._address, Cancellation())) as link:
-            view = View(Editor(link), Workspace(self._folder))
+            view = View(Editor(link, str(self._folder)), Workspace(self._folder))
             listed = [buffer for buffer in view.buffers if buffer.path and buffer.is_listed]
             listed.sort(key=lambda buffer: (buffer != view.editor.current, -buffer.last_used))
             if not listed:

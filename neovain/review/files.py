@@ -1,16 +1,17 @@
 """Changes to files as the journal knows them: how to show, describe, record and write them."""
 
 import os
-import re
 import stat
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from neovain.engine import history
+from neovain.engine.check import Checks, check
 from neovain.engine.result import Result
-from neovain.engine.transaction import syntax_check
-from neovain.report import Revision, describe
+from neovain.messages.diagnostics import Diagnostic
+from neovain.report import render
+from neovain.report.comparison import Comparison
 from neovain.request import Settings
 from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.expiry import expire
@@ -18,8 +19,7 @@ from neovain.store.journal import add
 from neovain.store.paths import is_under
 from neovain.text import Text, codec
 from neovain.text.diff import diff_lines
-
-_EXCERPT_OR_LEGEND = re.compile(r"\s*[-+]?\d+:|\s+\.\.\.|\s+\(\w+ of file\)|summary \(--diff")
+from neovain.text.drafts import Revision
 
 
 def read(path: str) -> bytes | None:
@@ -76,21 +76,18 @@ def sides(folder: Path, file: FileChange) -> dict[str, str]:
     }
 
 
-def summary(folder: Path, files: Sequence[FileChange], warnings: Sequence[str] = ()) -> str:
-    """The engine's summary, with its own warnings and any others."""
+def summary(
+    folder: Path, files: Sequence[FileChange], diagnostics: Sequence[Diagnostic] | None = None
+) -> str:
+    """The few rows above a diff. Without an edit's `diagnostics`, the files are checked here."""
     revisions = [
         Revision(name_in(folder, f.path), text_of(f.path, f.before), text_of(f.path, f.after))
         for f in files
     ]
-    report = describe(revisions, mode="summary", inspect=syntax_check(False)).report
-    others = "".join(f"WARNING: {text}\n" for text in warnings if text not in report)
-    return headlines(report + others)
-
-
-def headlines(report: str) -> str:
-    """A summary for the few rows above a diff: warnings first, and none of the code."""
-    rows = [row for row in report.split("\n") if row and not _EXCERPT_OR_LEGEND.match(row)]
-    return "\n".join([*rows[:1], *sorted(rows[1:], key=lambda row: not row.startswith("WARNING"))])
+    comparison = Comparison(revisions, checks_layout=diagnostics is None)
+    if diagnostics is None:
+        diagnostics = check(comparison, Checks("warning"))
+    return render(comparison, diagnostics, "summary", brief=True).text.removesuffix("\n")
 
 
 def journal(folder: Path, files: Sequence[FileChange], step: str) -> None:
@@ -102,6 +99,5 @@ def journal(folder: Path, files: Sequence[FileChange], step: str) -> None:
 
 def write(folder: Path, files: Sequence[FileChange], step: str) -> Result:
     """As one transaction, if each file still holds its `before`. Raises NeovainError."""
-    settings = Settings()
-    settings.caller = None  # it is the user's edit, even if an agent started this editor
-    return history.write(files, [step], settings, os.path.realpath(folder))
+    # It is the user's edit, even if an agent started this editor.
+    return history.write(files, [step], Settings.of({}, folder)._replace(caller=None))

@@ -8,11 +8,12 @@ from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Any
 
-from neovain.editor import buffers_of, finding, review_client
+from neovain.editor import Editors, finding, review_client
 from neovain.edits.patches import parse_patch
 from neovain.engine.apply import apply
 from neovain.engine.result import Result
 from neovain.errors import EditFailed
+from neovain.messages.diagnostics import Diagnostic
 from neovain.request import Cancellation
 from neovain.review import files, temp_files
 from neovain.review.context import Watcher
@@ -64,7 +65,9 @@ class HostedRun:
 
     async def propose(self, edit: Edit) -> Review:
         result = await asyncio.to_thread(self._rehearse, edit)
-        summary = files.headlines(result.report.replace(os.path.join(self.folder, ""), ""))
+        summary = await asyncio.to_thread(
+            files.summary, self.folder, result.entry.files, result.diagnostics
+        )
         review = await self._queue(result.entry.files, summary, guards_itself=False)
         self._reviews.append(review)
         return review
@@ -96,13 +99,14 @@ class HostedRun:
 
     def _rehearse(self, edit: Edit) -> Result:
         try:
-            return apply(edit, self.folder, dry_run=True, diff="summary")
+            return apply(edit, self.folder, dry_run=True)
         except EditFailed:
             # It was tried on any unsaved text, which the agent has not seen.
             operations = parse_patch(edit) if isinstance(edit, str) else edit
             paths = [os.path.realpath(self.folder / n) for each in operations for n in each.names]
-            with buffers_of(paths, Cancellation()) as live:
-                for path in live.unsaved if live else ():
+            editors = Editors(self._prompts.wire.address, str(self.folder), Cancellation())
+            with editors.buffers(paths) as buffers:
+                for path in buffers.unsaved if buffers else ():
                     why = f"{files.name_in(self.folder, path)} has unsaved changes in the editor"
                     raise EditFailed("unsaved", why, "the user must save it first") from None
             raise
@@ -122,7 +126,8 @@ class HostedRun:
     async def _review_transaction(self, request: dict[str, Any]) -> object:
         """The other end of editor/review_client.py."""
         changed = review_client.unpacked(request["files"])
-        summary = await asyncio.to_thread(files.summary, self.folder, changed, request["warnings"])
+        diagnostics = [Diagnostic(*each) for each in request["diagnostics"]] or None
+        summary = await asyncio.to_thread(files.summary, self.folder, changed, diagnostics)
         review = await self._queue(changed, summary, guards_itself=True)
         verdict = await review.verdict()
         amended = [file for file in review.final if file not in changed]

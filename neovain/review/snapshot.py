@@ -83,7 +83,7 @@ class FolderSnapshot:
 
     def _paths(self) -> list[str]:
         """Lock and generated files too: their changes should show like any other."""
-        found = contents(str(self.folder))
+        found = contents(".", str(self.folder))
         paths = (each.path for each in found if each.skipped not in (BINARY, REPOSITORY))
         return list(islice(paths, MOST_FILES))
 

@@ -29,10 +29,11 @@ def commit(
     Paths that are changed `elsewhere` are journalled, and not written.
     """
     files = in_writing_order([file for file in entry.files if file.path not in elsewhere])
+    folder = entry.caller.folder
     for file in files:
-        _check_writable(held[file.path])
+        _check_writable(held[file.path], folder)
         if file.before is None and file.origin in held:
-            _check_links(file, held[file.origin])
+            _check_links(file, held[file.origin], folder)
     entry = entry._replace(folders=_missing_folders(entry.files))
     pending = Pending.write(entry)
     if not pending and len(files) > 1:
@@ -46,10 +47,10 @@ def commit(
             pending.begin({each.held.path: each.stamp for each in staged})
         if len(files) > 1:  # so that a change is mostly found before there is anything to take back
             for file in files:
-                _check_unchanged(held[file.path])
+                _check_unchanged(held[file.path], folder)
         finish_despite_signals()
         for file, each in zip(files, staged, strict=True):
-            _put(file, each, locks, begun)
+            _put(file, each, locks, begun, folder)
     except BaseException as error:
         is_restored = _abandon(entry, begun, pending)
         cause = f"write failed: {error.strerror}" if isinstance(error, OSError) else None
@@ -151,17 +152,19 @@ def _stage(
     return staged
 
 
-def _put(file: FileChange, staged: Staged, locks: Locks, begun: list[FileChange]) -> None:
+def _put(
+    file: FileChange, staged: Staged, locks: Locks, begun: list[FileChange], folder: str
+) -> None:
     """Compare at the last moment: with many files, the first comparison is long past."""
     try:
         with locks.holding(file.path) if file.before is not None else nullcontext():
-            _check_unchanged(staged.held)
+            _check_unchanged(staged.held, folder)
             if file.before is None and os.path.lexists(file.path):
-                raise _same_file(file.path)
+                raise _same_file(file.path, folder)
             begun.append(file)
             staged.put()
     except FileNotFoundError:
-        _check_unchanged(staged.held)
+        _check_unchanged(staged.held, folder)
         raise
 
 
@@ -212,20 +215,20 @@ def _missing_folders(files: Sequence[FileChange]) -> list[str]:
     return sorted(missing)
 
 
-def _check_writable(held: LockedFile) -> None:
+def _check_writable(held: LockedFile, folder: str) -> None:
     # The mode bits too, because root may write anything.
     if held.status and not (held.status.st_mode & 0o222 and os.access(held.path, os.W_OK)):
-        _check_unchanged(held)
+        _check_unchanged(held, folder)
         hint = "if it is meant to be edited, make it writable first"
-        raise EditFailed("read_only", f"{shown(held.path)} is read-only", hint)
+        raise EditFailed("read_only", f"{shown(held.path, folder)} is read-only", hint)
 
 
-def _check_links(renamed: FileChange, origin: LockedFile) -> None:
+def _check_links(renamed: FileChange, origin: LockedFile, folder: str) -> None:
     """A file with hard links is renamed by adding one more, which cannot change it as well."""
     if origin.status and has_hard_links(origin):
         keeps_mode = renamed.new_mode in (None, origin.status.st_mode & 0o7777)
         if renamed.after != origin.data or not keeps_mode:
-            message = f"{shown(origin.path)} has hard links, which it would lose"
+            message = f"{shown(origin.path, folder)} has hard links, which it would lose"
             raise EditFailed(
                 "hard_links", message, "rename it in one call, and change it in another"
             )
@@ -238,17 +241,17 @@ def _is_unchanged(held: LockedFile) -> bool:
     return now.data == held.data and os.path.samestat(now.status or held.status, held.status)
 
 
-def _check_unchanged(held: LockedFile) -> None:
+def _check_unchanged(held: LockedFile, folder: str) -> None:
     if not _is_unchanged(held):
-        message = f"another program changed {shown(held.path)} during the edit"
+        message = f"another program changed {shown(held.path, folder)} during the edit"
         raise EditFailed("changed_on_disk", message, "its change is kept; look again, then rerun")
 
 
-def _same_file(path: str) -> EditFailed:
-    folder = os.path.dirname(path)
-    names = [os.path.join(folder, name) for name in os.listdir(folder)]
+def _same_file(path: str, folder: str) -> EditFailed:
+    parent = os.path.dirname(path)
+    names = [os.path.join(parent, name) for name in os.listdir(parent)]
     other = next((name for name in names if folded(name) == folded(path)), "another name")
-    message = f"{shown(path)} and {shown(other)} would be one file on this disk"
+    message = f"{shown(path, folder)} and {shown(other, folder)} would be one file on this disk"
     return EditFailed("exists", message, "choose names that differ in more than their case")
 
 

@@ -25,6 +25,8 @@ REPOSITORY = "repository"
 
 
 class Found(NamedTuple):
+    """A file, or a nested repository, in a folder."""
+
     name: str
     path: str
     """Without symlinks."""
@@ -33,9 +35,9 @@ class Found(NamedTuple):
     """Why the folder does not stand for it: one of the kinds of file, or a nested repository."""
 
 
-def contents(name: str) -> Iterator[Found]:
-    """A folder's files and nested repositories, in order. Symlinks are left out."""
-    root = os.path.realpath(name)
+def contents(name: str, base: str) -> Iterator[Found]:
+    """The files and nested repositories of a folder named from `base`, in order, less symlinks."""
+    root = os.path.realpath(os.path.join(base, name))
     listed = git.listed_names(root) if top_of(root) else None
     marks = git.generated_marks(root, listed) if listed else {}
     is_real_once = cache(is_real)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from neovain import system
 from neovain.store.entry import Entry, Reader, Stamps, Unreadable, packed, packed_stamps
-from neovain.store.paths import is_under
+from neovain.store.paths import is_under, nearest_existing
 from neovain.store.projects import checkout_of
 
 FINISHED = ("entries", "secrets")
@@ -101,9 +101,7 @@ def can_note() -> bool:
     """Whether `note_start` would work, as far as that can be told without writing."""
     for place in _all_places():
         if _is_private(place) or not os.path.lexists(place):
-            nearest = os.path.join(place, "started")
-            while not os.path.lexists(nearest):
-                nearest = os.path.dirname(nearest)
+            nearest = nearest_existing(os.path.join(place, "started"))
             if os.path.isdir(nearest) and os.access(nearest, os.W_OK):
                 return True
     return False

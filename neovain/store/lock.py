@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from neovain import system
 from neovain.errors import EditFailed
+from neovain.store.paths import nearest_existing
 from neovain.system.deadline import checkpoint, time_left
 
 LOCK_SECONDS = 60
@@ -25,6 +26,8 @@ _Inode = tuple[int, int]
 
 
 class LockedFile(NamedTuple):
+    """A file as it was read under its lock."""
+
     path: str
     data: bytes | None
     """None for a file that does not exist."""
@@ -56,9 +59,9 @@ class Locks:
     they are read, and again while they are compared and replaced.
     """
 
-    def __init__(self, paths: Iterable[str], patience: Backoff) -> None:
-        self._targets = {path: _nearest_existing(path) for path in paths}
-        self._patience = patience
+    def __init__(self, paths: Iterable[str], backoff: Backoff) -> None:
+        self._targets = {path: nearest_existing(path) for path in paths}
+        self._backoff = backoff
         self._descriptors: dict[str, int] = {}
         self._by_inode: dict[_Inode, int] = {}
         try:
@@ -83,7 +86,7 @@ class Locks:
                         return None
                     if target == path:
                         held[path] = LockedFile(path, read_all(descriptor), os.fstat(descriptor))
-                    elif _nearest_existing(path) == target:
+                    elif nearest_existing(path) == target:
                         held[path] = LockedFile(path, None)
                     else:
                         return None
@@ -118,7 +121,7 @@ class Locks:
             return self._by_inode[inode]
         try:
             while not system.try_lock(descriptor):
-                self._patience.wait(target)
+                self._backoff.wait(target)
         except OSError as error:
             if error.errno != errno.EBADF or access == os.O_RDWR:
                 raise
@@ -183,14 +186,6 @@ def _shared(held: dict[str, LockedFile]) -> dict[str, LockedFile]:
 
 def _is_spelled_so(path: str, top: str) -> bool:
     return len(path) <= len(top) or (is_listed(path) and _is_spelled_so(os.path.dirname(path), top))
-
-
-def _nearest_existing(path: str) -> str:
-    while not os.path.lexists(path):
-        if (parent := os.path.dirname(path)) == path:  # a drive that is not there
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-        path = parent
-    return path
 
 
 def _has_room(descriptor: int) -> bool:

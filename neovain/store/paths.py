@@ -1,5 +1,6 @@
 """Which paths may be opened at all."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterable
@@ -8,6 +9,8 @@ from itertools import pairwise
 from neovain.errors import EditFailed, UsageError
 
 MAX_FILE_BYTES = 256 * 2**20
+
+_Path = str | os.PathLike[str]
 
 
 class Workspace:
@@ -19,27 +22,22 @@ class Workspace:
     forbids_programs = False
     """Whatever NEOVAIN_ALLOW_SHELL says."""
 
-    def __init__(self, root: str | os.PathLike[str] | None) -> None:
-        try:
-            self.root = os.path.realpath(root, strict=True) if root else None
-            if self.root:
-                os.scandir(self.root).close()
-        except OSError as error:
-            raise UsageError(
-                "workspace", f"cannot use workspace {root}: {error.strerror}"
-            ) from None
+    def __init__(self, root: _Path | None, base: _Path | None = None) -> None:
+        self.base = _real_folder(base) if base else os.getcwd()
+        """Relative names count from here. Nothing else asks for the process's folder."""
+        self.root = _real_folder(root) if root else None
 
     @property
     def folder(self) -> str:
         """The one being worked on."""
-        return self.root or os.getcwd()
+        return self.root or self.base
 
     def holds(self, path: str) -> bool:
         return not self.root or is_under(path, self.root)
 
-    def part(self, folder: str | os.PathLike[str] | None) -> "Workspace":
-        """Narrow it to `folder`, by default the current one, if that is inside."""
-        part = Workspace(folder or os.curdir)
+    def part(self, folder: _Path | None) -> "Workspace":
+        """Narrow it to `folder`, by default the base, if that is inside."""
+        part = Workspace(folder or self.base, self.base)
         return part if self.holds(part.folder) else self
 
     def may_write(self, path: str) -> bool:
@@ -49,9 +47,15 @@ class Workspace:
     def check_writes(self, paths: Iterable[str], dry_run: bool = False) -> None:
         """Raises EditFailed. Every edit, undo and recovery asks before it writes."""
 
+    def absolute(self, name: str) -> str:
+        return os.path.join(self.base, name)
+
+    def shown(self, path: str) -> str:
+        return shown(path, self.base)
+
     def resolve(self, name: str) -> str:
         """Follow `..` and symlinks, so that a link is edited through and never replaced."""
-        path = os.path.realpath(name)
+        path = os.path.realpath(self.absolute(name))
         if not self.holds(path):
             raise UsageError("outside_workspace", f"{name} is outside the workspace {self.root}")
         return path
@@ -60,7 +64,7 @@ class Workspace:
         """For a file that is only looked at, so it takes no lock."""
         try:
             path = self.resolve(name)
-            if not is_file(name):
+            if not self.is_file(name):
                 raise self.missing(name)
             with open(path, "rb") as file:
                 return file.read()
@@ -68,8 +72,25 @@ class Workspace:
             raise unreadable(name, error) from None
 
     def missing(self, name: str, *otherwise: str) -> UsageError:
-        similar = [path for path in _similar_names(name) if self.holds(os.path.realpath(path))]
+        paths = [p for p in _similar_paths(self.absolute(name)) if self.holds(os.path.realpath(p))]
+        similar = paths if os.path.isabs(name) else [os.path.relpath(p, self.base) for p in paths]
         return no_such_file(name, *[f"similar: {', '.join(similar)}"] if similar else otherwise)
+
+    def is_file(self, name: str) -> bool:
+        return is_file(self.absolute(name), name)
+
+    def refuse_symlink(self, name: str) -> None:
+        """Everything else goes through a link, but removing its target is not what was meant."""
+        if os.path.islink(path := self.absolute(name)):
+            message = f"{self.shown(os.path.normpath(path))} is a symlink"
+            raise UsageError("not_a_file", message, "rename or remove it with mv or rm")
+
+    def refuse_clash(self, new_paths: list[str]) -> None:
+        folders = sorted(os.path.join(path, "") for path in new_paths)
+        for outer, following in pairwise(folders):
+            if following.startswith(outer):
+                message = f"{self.shown(outer[:-1])} cannot be a file and a folder"
+                raise EditFailed("exists", message)
 
 
 def is_under(path: str, folder: str) -> bool:
@@ -82,9 +103,26 @@ def is_real(path: str) -> bool:
     return os.path.realpath(path) == path
 
 
-def shown(path: str) -> str:
-    """A real path as the caller would write it."""
-    return with_slashes(os.path.relpath(path) if is_under(path, os.getcwd()) else path)
+def shown(path: str, folder: str) -> str:
+    """A real path as a caller in `folder` would write it."""
+    return with_slashes(os.path.relpath(path, folder) if is_under(path, folder) else path)
+
+
+def nearest_existing(path: str) -> str:
+    """An absolute path if it exists, else the nearest folder above it that does."""
+    while not os.path.lexists(path):
+        if (parent := os.path.dirname(path)) == path:  # a drive that is not there
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        path = parent
+    return path
+
+
+def new_file_mode() -> int:
+    """Found by making a file: to read the umask is to set it, for every thread."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder, open(os.path.join(folder, "mode"), "w") as file:
+        return stat.S_IMODE(os.fstat(file.fileno()).st_mode)
 
 
 def with_slashes(name: str) -> str:
@@ -92,26 +130,13 @@ def with_slashes(name: str) -> str:
     return name.replace(os.sep, "/")
 
 
-def refuse_symlink(name: str) -> None:
-    """Everything else goes through a link, but removing its target is not what was meant."""
-    if os.path.islink(name):
-        message = f"{shown(os.path.abspath(name))} is a symlink"
-        raise UsageError("not_a_file", message, "rename or remove it with mv or rm")
-
-
-def refuse_clash(new_paths: list[str]) -> None:
-    folders = sorted(os.path.join(path, "") for path in new_paths)
-    for outer, following in pairwise(folders):
-        if following.startswith(outer):
-            raise EditFailed("exists", f"{shown(outer[:-1])} cannot be a file and a folder")
-
-
-def is_file(name: str) -> bool:
+def is_file(path: str, name: str = "") -> bool:
     """False if nothing is there. Refuses anything but a regular file, without opening it."""
+    name = name or path
     try:
-        status = os.stat(name)
+        status = os.stat(path)
     except FileNotFoundError:
-        if os.path.basename(name) in ("", ".", ".."):
+        if os.path.basename(path) in ("", ".", ".."):
             raise no_such_file(name) from None
         return False
     except (NotADirectoryError, ValueError):
@@ -138,17 +163,26 @@ def unreadable(name: str, error: OSError) -> UsageError:
     return UsageError("unreadable", f"cannot open {name}: {error.strerror}")
 
 
-def _similar_names(name: str) -> list[str]:
-    """Paths like `name`, differing in the first part of it that does not exist."""
+def _real_folder(path: _Path) -> str:
+    try:
+        os.scandir(path).close()
+    except OSError as error:
+        message = f"cannot use workspace {path}: {error.strerror}"
+        raise UsageError("workspace", message) from None
+    return os.path.realpath(path)
+
+
+def _similar_paths(path: str) -> list[str]:
+    """Paths like `path`, differing in the first part of it that does not exist."""
     from difflib import get_close_matches
 
-    folder, missing = os.path.split(name)
+    folder, missing = os.path.split(path)
     below: list[str] = []
     while folder and not os.path.exists(folder):
         below.insert(0, missing)
         folder, missing = os.path.split(folder)
     try:
-        siblings = sorted(os.listdir(folder or "."))[:20_000]
+        siblings = sorted(os.listdir(folder))[:20_000]
     except OSError:
         return []
     paths = [os.path.join(folder, near, *below) for near in get_close_matches(missing, siblings)]

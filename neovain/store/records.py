@@ -141,10 +141,6 @@ class Project:
         return None
 
 
-def find_record(id: str) -> Recorded:
-    return Journal().with_id(id, os.getcwd())
-
-
 def is_by(entry: Entry, callers: list[Caller]) -> bool:
     if entry.version == 1:  # it names no caller, and is for any folder that holds its files
         folders = [caller.folder for caller in callers if not caller.name]

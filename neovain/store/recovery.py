@@ -23,14 +23,14 @@ from neovain.system.signals import deferring_signals
 class Recovery:
     """What one call does about interrupted commits. One that only reads leaves them as they are."""
 
-    def __init__(self, caller: Caller, bounds: Workspace, *, may_write: bool) -> None:
+    def __init__(self, caller: Caller, workspace: Workspace, *, may_write: bool) -> None:
         self.notices: list[str] = []
         self.rolled_back: dict[str, Entry] = {}
         """By the id of what it took back, the entry of each rollback that changed a file."""
         self.left: list[Entry] = []
         """What a call that only reads did not settle."""
-        self._caller, self._bounds, self._may_write = caller, bounds, may_write
-        self._patience = Backoff()
+        self._caller, self._workspace, self._may_write = caller, workspace, may_write
+        self._backoff = Backoff()
         self._seen: set[str] = set()
 
     @contextmanager
@@ -38,7 +38,7 @@ class Recovery:
         """Lock and read files that no other commit is in the middle of."""
         concerns = _covers(set(paths))
         while True:
-            locks = Locks(paths, self._patience)
+            locks = Locks(paths, self._backoff)
             try:
                 # In this order: a commit that has replaced a file no longer holds its lock.
                 if not any(self._unsettled(concerns)) and (held := locks.read()) is not None:
@@ -58,7 +58,7 @@ class Recovery:
             pending = Pending(path, descriptor)
             try:
                 while not system.try_lock(descriptor):
-                    self._patience.wait(entry.files[0].path)
+                    self._backoff.wait(entry.files[0].path)
                 if not is_at(descriptor, path) or journal.is_settled(path):
                     continue
                 self._seen.add(path)  # even a settled one stays, if the journal is read-only
@@ -87,10 +87,10 @@ class Recovery:
             return
         folders, emptied = ([*filter(is_real, each)] for each in (entry.folders, entry.emptied))
         entry = entry._replace(folders=folders, emptied=emptied)
-        check_bounds(entry, pending.path, self._bounds, self._caller.folder)
-        self._bounds.check_writes(_paths(entry))
+        check_bounds(entry, pending.path, self._workspace, self._caller.folder)
+        self._workspace.check_writes(_paths(entry))
         paths = [file.path for file in entry.files]
-        with _locked(paths, self._patience) as found, deferring_signals():
+        with _locked(paths, self._backoff) as found, deferring_signals():
             survey = _Survey(entry, stamps, found)
             try:
                 if survey.stands:
@@ -114,7 +114,7 @@ class Recovery:
         if leftovers:  # they may have been committed with the rest
             parts.append(f"removed its {counted(leftovers, 'temporary file')}")
         if lacking := survey.old + survey.torn + survey.other:
-            parts.append(f"check {_names(lacking)}")
+            parts.append(f"check {self._names(lacking)}")
         self.notices.append(
             f"{entry.action} {entry.id} was interrupted, and stands: {'; '.join(parts)}"
         )
@@ -123,7 +123,7 @@ class Recovery:
         parts = self._restore(entry, survey.new + survey.torn, survey)
         if survey.other:
             parts.append(
-                f"kept later changes to {_names(survey.other)}, which may hold a part of it"
+                f"kept later changes to {self._names(survey.other)}, which may hold a part of it"
                 f" (see `neovain log {entry.target or entry.id}`)"
             )
         if not parts:
@@ -153,6 +153,9 @@ class Recovery:
         count = counted(len(files) - len(changed), "file")
         return [f"restored {count} (undo id {recovery.id})"] if files else []
 
+    def _names(self, files: list[FileChange]) -> str:
+        return a_few([self._workspace.shown(file.path) for file in files])
+
 
 class _Survey:
     """The files of an interrupted commit, by what they now hold."""
@@ -171,21 +174,21 @@ class _Survey:
         """No file is left to write, or someone has gone on with the edit by other means."""
 
 
-def check_bounds(entry: Entry, source: str, bounds: Workspace, folder: str) -> None:
+def check_bounds(entry: Entry, source: str, workspace: Workspace, folder: str) -> None:
     """A sandboxed process can write entries, so those may reach no further than their reader.
 
     That is the project of `folder`, where the reader runs.
     """
     if not journal.is_trusted(source):
-        bounds = bounds.part(project_of(folder))
+        workspace = workspace.part(project_of(folder))
         for path in _paths(entry):
             if ".git" in path.lower().split(os.sep):
-                message = f"{shown(path)} belongs to git"
+                message = f"{shown(path, folder)} belongs to git"
                 raise EditFailed("outside_folder", message, f"the entry is {source}")
     for path in _paths(entry):
-        if not bounds.holds(path):
+        if not workspace.holds(path):
             top = os.path.commonpath([os.path.dirname(path) for path in _paths(entry)])
-            message = f"{entry.action} {entry.id} also covers {path}, outside {bounds.folder}"
+            message = f"{entry.action} {entry.id} also covers {path}, outside {workspace.folder}"
             raise EditFailed("outside_folder", message, f"run from {top}")
 
 
@@ -198,10 +201,10 @@ def _covers(paths: set[str]) -> Callable[[Entry], bool]:
 
 
 @contextmanager
-def _locked(paths: list[str], patience: Backoff) -> Iterator[dict[str, LockedFile]]:
+def _locked(paths: list[str], backoff: Backoff) -> Iterator[dict[str, LockedFile]]:
     """A path that has become a folder, or leads through a link, is someone else's now."""
     while True:
-        locks = Locks(filter(_is_file_or_missing, paths), patience)
+        locks = Locks(filter(_is_file_or_missing, paths), backoff)
         try:
             if (found := locks.read()) is not None:
                 yield found
@@ -240,7 +243,3 @@ def _restoring(file: FileChange, found: LockedFile) -> FileChange:
 def _record(entry: Entry) -> None:
     if not journal.add(entry):
         raise OSError(errno.ENOSPC, "the journal has no room, or is not writable")
-
-
-def _names(files: list[FileChange]) -> str:
-    return a_few([shown(file.path) for file in files])

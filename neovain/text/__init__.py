@@ -9,6 +9,8 @@ from neovain.errors import UsageError
 from neovain.text.lines import Region
 
 BOM = "\ufeff"
+FILE_FORMATS = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
+"""The line ending for each value of Vim's 'fileformat'."""
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _BOM_CODECS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 

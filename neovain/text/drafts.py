@@ -1,12 +1,15 @@
 """The files of one transaction, as they were and as they are to be. Nothing here is on disk."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from neovain.errors import EditFailed
 from neovain.text import Text, codec
 
 
 class Draft:
+    """A file that a transaction may change, create or remove."""
+
     def __init__(self, name: str, before: bytes | None, encoding: str | None = None) -> None:
         self.name = name
         self.before = before
@@ -17,6 +20,8 @@ class Draft:
         """None if it is not to exist."""
         self.executable: bool | None = None
         """None leaves its mode as it is."""
+        self.mode: int | None = None
+        """Permission bits to set outright."""
         self.origin: Draft | None = None
         """The file that was renamed to this one."""
         self.model: Draft | None = None
@@ -26,6 +31,9 @@ class Draft:
     def blank(self) -> Text:
         """What a new file starts from."""
         return Text([], encoding=self.encoding or "utf-8")
+
+    def set_bytes(self, data: bytes | None) -> None:
+        self.new = None if data is None else codec.decode(self.name, data, self.encoding)
 
     def remove(self) -> None:
         self._must_exist()
@@ -45,3 +53,17 @@ class Draft:
     def _must_exist(self) -> None:
         if self.new is None:
             raise EditFailed("no_such_file", f"no such file: {self.name}")
+
+
+class Revision(NamedTuple):
+    """One file's text before and after an edit, under whichever names."""
+
+    name: str
+    before: Text | None
+    """None if the file was created."""
+    after: Text | None
+    """None if the file was removed."""
+    old_name: str | None = None
+    """What it was renamed from; `before` is that file's text."""
+    modes: tuple[int, int] | None = None
+    """The permission bits before and after, if they change."""

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from neovain.edits.script.validate import SHELL_HINT
 from neovain.engine.apply import apply
 from neovain.engine.edit import Engine, probe
 from neovain.engine.history import undo
@@ -18,7 +17,6 @@ from neovain.request import Options
 from neovain.tools.guide import guide
 from neovain.tools.table import Arguments, Call, Group, Reply, Tool
 
-_NO_SHELL_HINT = "use a built-in such as :sort; this server runs no programs"
 _UNCONFINED_HINT = "this server uses that profile, as the kernel does not confine Neovim here"
 
 
@@ -35,7 +33,7 @@ _Files = Annotated[
 ]
 
 
-class Edit(Arguments):
+class EditArguments(Arguments):
     files: _Files
     script: str | None = None
     """One step a line"""
@@ -46,21 +44,23 @@ class Edit(Arguments):
     """Fail unless the files have these hashes from outline, joined by commas"""
     strict: bool = False
     """Fail on any warning"""
+    force: bool = False
+    """Write even a result that does not parse"""
     encoding: str | None = None
 
 
-class Outline(Arguments):
+class OutlineArguments(Arguments):
     files: _Files
     depth: Annotated[int, Field(ge=1)] | None = None
 
 
-class Apply(Arguments):
+class ApplyArguments(Arguments):
     patch: str
     dry_run: bool = False
     strict: bool = False
 
 
-class Undo(Arguments):
+class UndoArguments(Arguments):
     id: str | None = None
     dry_run: bool = False
 
@@ -73,58 +73,65 @@ def group() -> Iterator[Group]:
     with Engine() as engine:
         yield Group(
             [
-                Tool("edit", guide(), Edit, _Editor(engine)),
-                Tool("outline", outlining, Outline, _outline, read_only=True, destructive=False),
-                Tool("apply", applying, Apply, _apply),
-                Tool("undo", undoing, Undo, _undo),
+                Tool("edit", guide(), EditArguments, _EditTool(engine)),
+                Tool(
+                    "outline",
+                    outlining,
+                    OutlineArguments,
+                    _outline,
+                    read_only=True,
+                    destructive=False,
+                ),
+                Tool("apply", applying, ApplyArguments, _apply),
+                Tool("undo", undoing, UndoArguments, _undo),
             ],
             instructions=guide(),
         )
 
 
-class _Editor:
+class _EditTool:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._is_confined: bool | None = None
 
-    def __call__(self, given: Edit, call: Call) -> Reply:
+    def __call__(self, given: EditArguments, call: Call) -> Reply:
         steps = given.steps or given.script
         if not steps or (given.steps and given.script):
             raise UsageError("usage", "give either script or steps")
         if self._is_confined is None:  # not at the start: Neovim may be installed later
-            self._is_confined = probe(workspace=call.workspace).confined_by_kernel
+            with suppress(UsageError):  # verbs work without one, and other steps say what is wrong
+                self._is_confined = probe(workspace=call.workspace).confined_by_kernel
         options = _options(call, given.dry_run, given.strict)
         # Without the kernel, only an allow list holds: refusing by name just stops accidents.
         options |= {
             "expect": given.expect,
             "encoding": given.encoding,
-            "safe": not self._is_confined,
+            "force": given.force,
+            "safe": self._is_confined is False,
         }
         try:
             return _reply(self._engine.edit(given.files, steps, **options))
         except NeovainError as error:
-            error.hints = [_NO_SHELL_HINT if hint == SHELL_HINT else hint for hint in error.hints]
             if error.kind == "timeout":  # a tool call has no such option
                 error.hints = [
                     re.sub("raise --timeout(, or )?(split the call)?", "split the call", hint)
                     for hint in error.hints
                 ]
-            error.hints += [_UNCONFINED_HINT] * (error.kind == "unsafe" and not self._is_confined)
+            if error.kind == "unsafe" and not self._is_confined:
+                error.hints.append(_UNCONFINED_HINT)
             raise
 
 
-def _outline(given: Outline, call: Call) -> Reply:
-    outlines = outline(
-        given.files, depth=given.depth, workspace=call.workspace, cancellation=call.cancellation
-    )
+def _outline(given: OutlineArguments, call: Call) -> Reply:
+    outlines = outline(given.files, depth=given.depth, **_options(call, dry_run=False))
     return Reply("".join(map(str, outlines)))
 
 
-def _apply(given: Apply, call: Call) -> Reply:
+def _apply(given: ApplyArguments, call: Call) -> Reply:
     return _reply(apply(given.patch, **_options(call, given.dry_run, given.strict)))
 
 
-def _undo(given: Undo, call: Call) -> Reply:
+def _undo(given: UndoArguments, call: Call) -> Reply:
     if not given.id and call.previous not in ("", "edit", "apply", "undo"):
         message = f"the last change was by {call.previous}, which only `u` in the editor takes back"
         raise EditFailed("no_entry", message, "call undo again for the edit or patch before it")
@@ -136,6 +143,7 @@ def _options(call: Call, dry_run: bool, strict: bool = False) -> Options:
         workspace=call.workspace,
         cancellation=call.cancellation,
         caller=call.caller,
+        editor=call.editor,
         dry_run=dry_run,
         strict=strict,
     )

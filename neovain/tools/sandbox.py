@@ -6,7 +6,7 @@ from functools import cached_property
 
 from neovain.errors import EditFailed, UsageError
 from neovain.request import Path
-from neovain.store.paths import Workspace, is_under, shown
+from neovain.store.paths import Workspace, is_under
 from neovain.tools import protected
 
 
@@ -16,7 +16,7 @@ class Sandbox(Workspace):
     forbids_programs = True
 
     def __init__(self, folders: Sequence[str], *, read_only: bool = False) -> None:
-        super().__init__(folders[0])
+        super().__init__(folders[0], base=folders[0])
         self.read_only = read_only
         self._folders = [self.folder, *map(os.path.realpath, folders[1:])]
 
@@ -31,13 +31,15 @@ class Sandbox(Workspace):
         return not self._objection(path)
 
     def check_writes(self, paths: Iterable[str], dry_run: bool = False) -> None:
-        for path in dict.fromkeys(map(os.path.abspath, paths)):
+        for path in dict.fromkeys(os.path.normpath(self.absolute(path)) for path in paths):
             if self.read_only and not dry_run:
-                message = f"{shown(path)} cannot be written while the host is in read-only mode"
+                message = (
+                    f"{self.shown(path)} cannot be written while the host is in read-only mode"
+                )
                 raise EditFailed("read_only", message, "dry_run still shows an edit")
             if objection := self._objection(path):
                 hint = "this server does not write it; ask the user"
-                raise EditFailed("protected", f"{shown(path)} {objection}", hint)
+                raise EditFailed("protected", f"{self.shown(path)} {objection}", hint)
 
     def _objection(self, path: str) -> str | None:
         if protected.is_named(path) or any(protected.covers(p, path) for p in self._elsewhere):

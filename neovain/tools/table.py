@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
-from neovain.editor.buffer_writer import BufferWriter, land
+from neovain.editor.buffer_writer import BufferWriter
 from neovain.errors import UsageError
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox
@@ -24,7 +24,10 @@ class Call(NamedTuple):
 
     workspace: Sandbox
     cancellation: Cancellation
-    land: BufferWriter = land
+    editor: str = ""
+    """The address of the Neovim that the caller runs in, if any."""
+    writer: BufferWriter | None = None
+    """Puts changes into buffers, in place of the usual way."""
     previous: str = ""
     """The last tool before this call that may have changed something."""
     caller: str | None = None

@@ -16,9 +16,13 @@ from neovain.tools.table import Call, Group, Reply
 
 
 class Toolbox:
-    """Threads may share it. It moves the whole process into the workspace."""
+    """The tools of one server. Threads may share it."""
 
-    def __init__(self, groups: Iterable[str], workspace: str | None = None) -> None:
+    def __init__(
+        self, groups: Iterable[str], workspace: str | None = None, editor: str = ""
+    ) -> None:
+        """`editor` is the address of the Neovim that the server was started from."""
+        self._editor = editor
         self.workspace = Sandbox([workspace]).root if workspace else None
         """The folder that the user chose, which no client can change."""
         self._start_folder = os.getcwd()
@@ -51,8 +55,9 @@ class Toolbox:
                 raise UsageError("usage", f"no such tool: {name}", f"tools: {' '.join(self.tools)}")
             given = tool.parse(arguments)
             call = Call(
-                self._enter(roots, read_only),
+                self._sandbox(roots, read_only),
                 cancellation or Cancellation(),
+                editor=self._editor,
                 previous=self._previous,
                 caller=self._caller,
             )
@@ -84,11 +89,9 @@ class Toolbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _enter(self, roots: Sequence[str], read_only: bool) -> Sandbox:
+    def _sandbox(self, roots: Sequence[str], read_only: bool) -> Sandbox:
         folders = [self.workspace] if self.workspace else default_folders(roots, self._start_folder)
-        workspace = Sandbox(folders, read_only=read_only)
-        os.chdir(workspace.folder)  # each time: it may have been removed and made again
-        return workspace
+        return Sandbox(folders, read_only=read_only)
 
     @contextmanager
     def _admitting(self, cancellation: Cancellation) -> Iterator[None]:

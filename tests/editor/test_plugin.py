@@ -71,15 +71,15 @@ def test_health(user):
 
 
 def test_the_registration_follows_the_editor(user, file, tmp_path):
-    assert finding.serving(str(tmp_path / "below")) == [user.address]
-    assert finding.serving(str(tmp_path) + "-other") == finding.holding([str(file)]) == []
+    assert finding.serving("", str(tmp_path / "below")) == [user.address]
+    assert finding.serving("", str(tmp_path) + "-other") == finding.holding("", [str(file)]) == []
     user.open(file)
-    assert finding.holding([str(file)]) == [user.address]
+    assert finding.holding("", [str(file)]) == [user.address]
     user.ex("doautocmd VimSuspend")
-    assert finding.holding([str(file)]) == []
+    assert finding.holding("", [str(file)]) == []
     user.ex("normal! x")
     user.ex("doautocmd VimSuspend")
-    assert finding.holding([str(file)]) == [user.address]
+    assert finding.holding("", [str(file)]) == [user.address]
     user.type(":qall!<CR>")
     user.process.wait(20)
     assert os.listdir(finding.folder()) == []

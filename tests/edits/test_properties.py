@@ -12,13 +12,14 @@ import neovain
 from neovain.edits.replay.instructions import ex_instruction, key_pieces
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.session import Session
-from neovain.edits.request import Request
 from neovain.edits.script import policy, validate
 from neovain.edits.script.lint import refuse_doubtful
+from neovain.edits.script.request import Request
 from neovain.edits.steps import patterns
 from neovain.edits.steps.hints import explain_miss
 from neovain.edits.steps.step import ExStep, parse_step, split_script
 from neovain.nvim.pool import Confinement, NvimPool
+from neovain.request import Settings
 from neovain.text import Text
 from neovain.text.drafts import Draft
 
@@ -94,16 +95,16 @@ def pool():
 @settings(max_examples=100)
 @given(data=FILES, steps=st.lists(EDIT, min_size=10, max_size=30))
 def test_fetching_only_the_changed_stretch_misses_nothing(pool, data, steps):
-    request = Request("f", [step.replace("\0", " ") for step in steps])
-    files = OpenFiles({"f": [Draft("f", data)]}, ["f"])
-    sheet = files.current
+    request = Request.of("f", [step.replace("\0", " ") for step in steps], Settings.of({}))
+    files = OpenFiles(request.plan_in_memory(data), {"f": Draft("f", data)}, ["f"])
+    file = files.current
     with pool.neovim(Confinement()) as channel:
-        session = Session(channel, request, files, lambda _: [])
+        session = Session(request, files, lambda: channel, lambda _: [])
         for step in request.steps:
             with suppress(neovain.EditFailed):
                 session.run(step)
-            session.vim.buffers.show(sheet)
-            assert (session.vim.buffers.fetch(sheet) or [""]) == channel.call(
+            session.vim.buffers.show(file)
+            assert (session.vim.buffers.fetch(file) or [""]) == channel.call(
                 "nvim_buf_get_lines", 0, 0, -1, True
             )
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reporting import describe
 
-from neovain.report import Revision, describe
 from neovain.text import Text
+from neovain.text.drafts import Revision
 
 TOOLS = {
     "patch": ["patch", "-p0", "--binary", "--batch", "--fuzz=0"],
@@ -40,7 +41,7 @@ def apply(tool: str, folder: Path, name: str, before: bytes | None, after: bytes
     if before is not None:
         (folder / name).write_bytes(before)
     old = None if before is None else Text.decode(before)
-    report = describe([Revision(name, old, Text.decode(after))], mode="full").report
+    report = describe([Revision(name, old, Text.decode(after))], mode="full").text
     diff = report.encode("utf-8", "surrogateescape")
     environment = {**os.environ, "GIT_CEILING_DIRECTORIES": str(folder.parent)}
     done = subprocess.run(TOOLS[tool], input=diff, cwd=folder, env=environment, capture_output=True)
@@ -77,10 +78,10 @@ def test_the_diff_turns_old_into_new(
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-16-le", "\r\n"), ("utf-8", "\r")])
 def test_other_files_are_shown_with_plain_newlines(encoding: str, newline: str) -> None:
     before = Text(["é", "b"], newline, bom=True, encoding=encoding)
-    report = describe([Revision("f", before, before._replace(lines=["é", "c"]))]).report
+    report = describe([Revision("f", before, before._replace(lines=["é", "c"]))]).text
     assert report == "--- f\n+++ f\n@@ -1,2 +1,2 @@\n é\n-b\n+c\n"
 
 
 def test_a_deleted_file_ends_in_dev_null() -> None:
-    report = describe([Revision("f", Text(["a"]), None)]).report
+    report = describe([Revision("f", Text(["a"]), None)]).text
     assert report.startswith("--- f\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n")

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import cast
 
 import pytest
+from reporting import describe
 
-from neovain.report import DiffMode, Revision, describe
+from neovain.request import DiffMode
 from neovain.text import Text
+from neovain.text.drafts import Revision
 
 HERE = Path(__file__).parent
 
@@ -17,7 +19,7 @@ def test_case(path: Path) -> None:
     _, _, before, _, after, mode, report = re.split(r"(?m)^=== (\w+)\n", path.read_text("utf-8"))
     old, new = Text.decode(before.encode()), Text.decode(after.encode())
     change = describe([Revision("file", old, new)], mode=cast(DiffMode, mode))
-    assert change.report == report
+    assert change.text == report
     assert change.warnings == re.findall(r"(?m)^ *WARNING: (.*)", report)
 
 
@@ -31,6 +33,5 @@ def test_manual_example(name: str, example: str) -> None:
         for stem in (name, f"{example}.after", f"{example}.out")
     )
     assert (
-        describe([Revision(name, Text.decode(before), Text.decode(after))]).report
-        == report.decode()
+        describe([Revision(name, Text.decode(before), Text.decode(after))]).text == report.decode()
     )

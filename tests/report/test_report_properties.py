@@ -6,14 +6,14 @@ from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reporting import describe
 
-from neovain.report import Revision, describe
-from neovain.report.blocks import Analysis
-from neovain.report.layout_check import Findings
-from neovain.report.one_file import summary_rows
+from neovain.report.blocks import BlockAnalysis
+from neovain.report.layout_check import LayoutCheck
 from neovain.text import Text
 from neovain.text.align import few_edits, few_lines
 from neovain.text.diff import diff_lines
+from neovain.text.drafts import Revision
 from neovain.text.lines import Region
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -59,8 +59,8 @@ def mangled(random: Random, lines: list[str], times: int) -> list[str]:
     return lines
 
 
-def analysed(old: list[str], new: list[str]) -> Analysis:
-    return Analysis(old, new, diff_lines(old, new).edits, FOREVER)
+def analysed(old: list[str], new: list[str]) -> BlockAnalysis:
+    return BlockAnalysis(old, new, diff_lines(old, new).edits, FOREVER)
 
 
 def applied(old: list[str], new: list[str], edits: list[Region]) -> list[str]:
@@ -129,7 +129,7 @@ def test_a_move_is_recovered(random: Random) -> None:
     assert block.kind == "moved"
     assert old[block.old.start : block.old.stop] == unit[2:]
     assert new[block.new.start : block.new.stop] == unit[2:]
-    assert not Findings(analysis).warnings
+    assert not LayoutCheck(analysis).warnings
 
 
 @seeded
@@ -144,15 +144,14 @@ def test_a_reindent_is_recovered(random: Random) -> None:
 
 
 @settings(seeded, max_examples=40)
-@given(randoms, st.integers(30, 80))
-def test_a_summary_fits_and_loses_no_warning(random: Random, budget: int) -> None:
+@given(randoms)
+def test_a_summary_fits_and_loses_no_warning(random: Random) -> None:
     old = joined(functions(random, 150))
     new = mangled(random, old, random.randint(1, 200))
-    edits = diff_lines(old, new).edits
-    rows = summary_rows("headline", [], Text(old), Text(new), edits, FOREVER, budget)
-    assert len(rows) <= budget
-    findings = Findings(analysed(old, new))
-    assert all(f"WARNING: {text}" in rows for text in findings.warnings)
+    rows = describe([Revision("f", Text(old), Text(new))], "summary").text.splitlines()
+    assert len(rows) <= 80
+    findings = LayoutCheck(analysed(old, new), "f")
+    assert all(f"WARNING: {each.message}" in rows for each in findings.warnings)
     counted = re.findall(r"WARNING: (\d+) more blocks? with", "\n".join(rows))
     shown = [row for row in rows if row.startswith("  WARNING: ")]
     assert len(shown) + sum(map(int, counted)) == len(findings.overruns)

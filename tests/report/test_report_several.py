@@ -3,16 +3,18 @@
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 from random import Random
 from typing import cast
 
 import pytest
+from reporting import describe
 
-from neovain.report import DiffMode, Revision, describe
+from neovain.messages.diagnostics import Diagnostic
+from neovain.report.comparison import Comparison
+from neovain.request import DiffMode
 from neovain.text import Text
-from neovain.text.lines import Region
+from neovain.text.drafts import Revision
 
 HERE = Path(__file__).parent
 
@@ -34,7 +36,7 @@ def read_case(path: Path) -> tuple[list[Revision], DiffMode, str]:
 @pytest.mark.parametrize("path", sorted(HERE.glob("several/*.txt")), ids=lambda path: path.stem)
 def test_case(path: Path) -> None:
     revisions, mode, report = read_case(path)
-    assert describe(revisions, mode=mode).report == report
+    assert describe(revisions, mode=mode).text == report
 
 
 def random_revision(random: Random, number: int, size: int) -> Revision:
@@ -77,8 +79,8 @@ def test_the_diffs_apply_as_one_patch(seed: int, tmp_path: Path) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(before.encode())
             path.chmod(modes[0] if modes else 0o644)
-    report = describe(revisions, mode="full").report
-    assert describe(revisions).report == report or describe(revisions).report.startswith("summary")
+    report = describe(revisions, mode="full").text
+    assert describe(revisions).text == report or describe(revisions).text.startswith("summary")
     done = subprocess.run(
         ["git", "-c", "core.autocrlf=false", "apply", "-p0", "--whitespace=nowarn"],
         input=report.encode(),
@@ -103,23 +105,18 @@ def test_the_diffs_apply_as_one_patch(seed: int, tmp_path: Path) -> None:
 def test_the_report_fits_with_exact_totals_and_every_warning(seed: int) -> None:
     revisions = random_revisions(seed, [4, 20, 150][seed % 3], [2, 12][seed % 2])
     remaining = [revision.name for revision in revisions if revision.after]
-    inspected = []
-
-    def inspect(revision: Revision, _: list[Region]) -> list[str]:
-        inspected.append(revision.name)
-        return [f"WARNING: syntax error {len(inspected)}"]
-
-    told = describe(revisions, totals=True, inspect=inspect, warnings=["mine"], check_layout=False)
-    assert inspected == remaining
-    assert told.warnings == re.findall(r"(?m)^WARNING: (.*)", told.report)
+    errors = [Diagnostic("error", "syntax", f"syntax error in {n}", n) for n in remaining]
+    given = [*errors, Diagnostic("warning", "test", "mine")]
+    told = describe(revisions, diagnostics=given, is_of_several=True, checks_layout=False)
+    assert told.warnings == re.findall(r"(?m)^WARNING: (.*)", told.text)
     assert all("syntax error" in text for text in told.warnings[: min(len(remaining), 20)])
-    alone = [describe([revision], check_layout=False) for revision in revisions]
+    alone = [describe([revision], checks_layout=False) for revision in revisions]
     expected = len(remaining) + 1 + sum(len(each.warnings) for each in alone)
     assert sum(map(warnings_in, told.warnings)) == expected
 
-    assert told.counts == [each.counts[0] for each in alone]
-    added, removed = map(sum, zip(*told.counts, strict=True))
-    for report in (told.report, describe(revisions, totals=True).report):
+    diffs = [Comparison([revision]).files[0].diff for revision in revisions]
+    added, removed = sum(diff.added for diff in diffs), sum(diff.removed for diff in diffs)
+    for report in (told.text, describe(revisions, is_of_several=True).text):
         assert report.count("\n") <= 80
         assert f": +{added} -{removed} lines" in report.splitlines()[-1]
 
@@ -135,7 +132,7 @@ def warnings_in(text: str) -> int:
 def test_a_small_change_stays_readable_next_to_a_big_one() -> None:
     lines = [f"line {n}" for n in range(2000)]
     big = Revision("big", Text(lines), Text([x for n, x in enumerate(lines) if n % 10]))
-    report = describe([big, Revision("small", Text(["a", "b"]), Text(["a", "c"]))]).report
+    report = describe([big, Revision("small", Text(["a", "b"]), Text(["a", "c"]))]).text
     assert "blocks not shown" in report
     assert "\n     1:a\n    -2:b\n    +2:c\n" in report
 
@@ -143,7 +140,7 @@ def test_a_small_change_stays_readable_next_to_a_big_one() -> None:
 def test_an_unchanged_file_only_counts_towards_what_is_left() -> None:
     old, new = Text(["f(a)"]), Text(["g(a)"])
     revisions = [*(Revision(name, old, new) for name in "abc"), Revision("d", old, old)]
-    assert describe(revisions, mode="summary").report.splitlines()[1:] == [
+    assert describe(revisions, mode="summary").text.splitlines()[1:] == [
         "replaced on 3 lines in 3 files: f -> g (1 line still has f)",
         "nothing else changed in a, b, c",
         "3 files: +3 -3 lines",
@@ -152,16 +149,6 @@ def test_an_unchanged_file_only_counts_towards_what_is_left() -> None:
 
 def test_running_out_of_time_is_told() -> None:
     revisions = [Revision(name, Text(["a"]), Text(["b"])) for name in "xy"]
-    report = describe(revisions, mode="summary", seconds=-1).report
+    report = describe(revisions, mode="summary", seconds=-1).text
     assert "\nnote: x, y: the time ran out" in report
     assert report.endswith("\n2 files: +2 -2 lines\n")
-
-
-def test_a_small_change_to_one_file_imports_only_the_diff() -> None:
-    code = (
-        "import sys; from neovain.report import *; from neovain.text import Text;"
-        "describe([Revision('f', Text(['a']), Text(['b']))]);"
-        "print(*sorted(m[15:] for m in sys.modules if m.startswith('neovain.report.')))"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert loaded.split() == ["unified"]

@@ -1,10 +1,11 @@
 """Any verb, on any block of a document."""
 
 import re
+from types import SimpleNamespace
 
-from neovain.edits.steps.step import parse_step
+from neovain.edits.replay.unfolding import run_verb
+from neovain.edits.script import parse_step
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs import run_verb
 from neovain.engine.outline import _definitions
 from neovain.errors import EditFailed
 
@@ -42,11 +43,12 @@ def random_step(chance, document):
 
 def outcome(document, step, steps_left):
     """A /regex/ here is a row's number."""
-    context = VerbContext([document], document, lambda _, row: [(document, int(row))])
+    files = SimpleNamespace(matching_rows=lambda _, row: [(document, int(row))])
+    context = VerbContext(files, [document], document)
     try:
         report = run_verb(context, parse_step(1, step), steps_left)
     except EditFailed as failure:
         document.take_back()
         return str(failure)
     document.edits = []
-    return report, context.doubts, document.cursor, document.lines
+    return report, context.command, context.diagnostics, document.cursor, document.lines

@@ -7,16 +7,10 @@ from neovain.edits.blocks.targets import label, span
 from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
-from neovain.syntax.checkers.check import check_syntax
 from neovain.syntax.definitions import holding
 from neovain.syntax.document import Document
 from neovain.syntax.fallback.error_recovery import is_cut
-from neovain.syntax.nodes import first_error
 from neovain.syntax.positions import comment_rows
-from neovain.text.diff import diff_lines
-
-_STRICT = ("bash", "csharp", "go", "java", "php", "rust", "tsx", "typescript")
-"""Checked by their brackets alone, though their grammars judge known syntax well."""
 
 
 def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = False) -> None:
@@ -32,7 +26,7 @@ def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = Fa
             message = f"line {row + 1} holds no code, and only belongs to {_whole(context, block)}"
             hint = "match a line of the code itself; :d or :g/regex/d deletes just lines"
             raise EditFailed("bad_target", message, hint)
-        _doubt(context, block, row, "all of that was taken")
+        _warn_of_part(context, block, row, "all of that was taken")
 
 
 def check_neighbour(context: VerbContext, block: Block) -> None:
@@ -41,19 +35,20 @@ def check_neighbour(context: VerbContext, block: Block) -> None:
     row = block.focus_row
     is_inner = block.definition.start_point[0] < row < block.code_end[0] + (not block.bodies)
     if is_inner and not any(row <= body.opener_end[0] for body in block.bodies[:1] if block.name):
-        _doubt(context, block, row, "the text went outside that")
+        _warn_of_part(context, block, row, "the text went outside that")
 
 
 def check_body(context: VerbContext, block: Block, body: Body) -> None:
     """For a body that is replaced or added to."""
     row = block.focus_row
     if body.opener_end[0] < row <= body.last and block.focus:
-        _doubt(context, block, row, "the step acted on its whole body")
+        _warn_of_part(context, block, row, "the step acted on its whole body")
     if not body.document.language and len(body.members) > 1:
         first, last = (body.block(index) for index in (0, len(body.members) - 1))
         ends = [body.document.text(each.start, each.end).endswith(",") for each in (first, last)]
         if ends == [True, False]:
-            context.doubts.append("commas are not repaired in a file without a grammar")
+            message = "commas are not repaired in a file without a grammar"
+            context.warn("commas", message, body.document, body.last)
 
 
 def _is_decorator(block: Block, row: int) -> bool:
@@ -65,10 +60,9 @@ def _is_decorator(block: Block, row: int) -> bool:
     return row < block.code_end[0] and not re.search(rf"\s{re.escape(block.name)}\b", line)
 
 
-def _doubt(context: VerbContext, block: Block, row: int, outcome: str) -> None:
-    context.doubts.append(
-        f"line {row + 1} is only a part of {_whole(context, block)}, and {outcome}"
-    )
+def _warn_of_part(context: VerbContext, block: Block, row: int, outcome: str) -> None:
+    message = f"line {row + 1} is only a part of {_whole(context, block)}, and {outcome}"
+    context.warn("part_of_block", message, block.document, row)
 
 
 def _whole(context: VerbContext, block: Block) -> str:
@@ -117,33 +111,3 @@ def table_order(snippet: Snippet, above: Block | None, below: Block | None) -> N
         if upper and lower and upper.is_table and not lower.is_table:
             message = f"{label(lower)} would become a key of the table {label(upper)}"
             raise EditFailed("bad_target", message, "if that is meant, use :Move KEY into TABLE")
-
-
-def rearranged(document: Document) -> None:
-    """The result must parse. No syntax is new, so here every objection of the grammar counts."""
-    language = document.language
-    assert language
-    if language.name == "yaml":
-        document.need_rows(document.rows_with("&") + document.rows_with("*"))
-    old, after = Document(document.name, document.earlier_lines), document.excerpt().lines
-    edits = diff_lines(old.lines, after).edits
-    found = check_syntax(language, old.lines, after, edits)
-    if found and found.severity == "error":
-        raise EditFailed("syntax", f"the result would not parse: {found.message}")
-    if language.name in _STRICT and document.root.has_error and not old.root.has_error:
-        row, cause = first_error(document.root)
-        raise EditFailed("syntax", f"the result would not parse: {cause} at line {row + 1}")
-    if language.name == "yaml":
-        for name in sorted(_unanchored(document) - _unanchored(old)):
-            raise EditFailed("syntax", f"the alias *{name} would have no &{name} above it")
-
-
-def _unanchored(document: Document) -> set[str]:
-    anchors, unanchored = set(), set()
-    for found in re.finditer(rb"[&*]([^\s,\[\]{}]+)", document.source):
-        node = document.root.descendant_for_byte_range(*found.span(1))
-        if node and node.type == "anchor_name":
-            anchors.add(found[1])
-        elif node and node.type == "alias_name" and found[1] not in anchors:
-            unanchored.add(found[1].decode())
-    return unanchored

@@ -71,8 +71,13 @@ def span(first: int, last: int) -> str:
     return line_range(range(first, max(first, last) + 1))
 
 
+def lines_of(context: VerbContext, block: Block) -> str:
+    """A block's line numbers, for a message."""
+    return context.place(block.document, span(block.first, block.last))
+
+
 def _lines(context: VerbContext, target: Target) -> list[tuple[Document, int]]:
-    found = context.matching_rows(context.documents, target.value)
+    found = context.files.matching_rows(context.documents, target.value)
     if not found:
         raise Miss.of(f"no line matches {target.typed}", target.value)
     return found
@@ -143,9 +148,7 @@ def _in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Tar
     own = os.path.basename(name)
     for document in context.documents if rest else ():
         if document.name.endswith(own) and os.path.normpath(document.name) == name:
-            return VerbContext([document], document, context.matching_rows), target._replace(
-                value=rest
-            )
+            return VerbContext(context.files, [document], document), target._replace(value=rest)
     return context, target
 
 

@@ -1,16 +1,21 @@
-"""Replay steps on the drafts of a transaction."""
+"""Replay steps on the drafts of a transaction: verbs in Python, the others in Neovim."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.session import Session
-from neovain.edits.request import Request
+from neovain.edits.script.request import Request
 from neovain.edits.steps.step import ExStep, KeyStep, Step
 from neovain.errors import EditFailed, UsageError
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import quote
-from neovain.nvim.channel import Channel, NvimExited
-from neovain.system.deadline import timed_out
+from neovain.nvim.channel import NvimExited
+from neovain.system.deadline import Deadline, timed_out
+
+if TYPE_CHECKING:
+    from neovain.nvim.channel import Channel
 
 _FEW = 100
 _LONG_LINE = 100_000
@@ -19,56 +24,69 @@ _MOST_PRINTED_LINES = 2000
 
 
 class Replayed(NamedTuple):
+    """What the steps leave beside their changes to the drafts."""
+
     cursor: int
-    warnings: list[str]
-    notices: list[str]
+    diagnostics: list[Diagnostic]
     printed: str
 
 
 def replay(
-    channel: Channel,
     request: Request,
-    desk: OpenFiles,
+    files: OpenFiles,
+    deadline: Deadline,
+    neovim: "Callable[[], Channel]",
     read: Callable[[str], list[str]],
 ) -> Replayed:
-    session = Session(channel, request, desk, read)
-    step = None
-    try:
-        with channel.deadline(request.deadline.remaining):
+    """`neovim` is called once, when a step first needs one. `read` serves `:read`."""
+
+    def start() -> "Channel":
+        channel = neovim()
+        limits.callback(channel.process.kill)
+        limits.enter_context(deadline.cancellation.stopping(channel.process.kill))
+        limits.enter_context(channel.deadline(deadline.remaining))
+        return channel
+
+    session, step = Session(request, files, start, read), None
+    with ExitStack() as limits:
+        try:
             for step in request.steps:
-                request.progress("steps", step.number - 1, len(request.steps))
+                request.settings.report_progress("steps", step.number - 1, len(request.steps))
                 session.run(step)
-            session.finish()
-    except EditFailed as failure:
-        if failure.kind == "timeout":
-            raise _timed_out(request, step, desk, in_neovim=False) from None
-        raise
-    except NvimExited:
-        if channel.timed_out:
-            raise _timed_out(request, step, desk, in_neovim=True) from None
-        status, stderr = channel.process.exit_details()
-        raise UsageError("nvim", f"nvim produced no report (exit {status}):", stderr) from None
+            skipped = session.finish()
+        except EditFailed as failure:
+            if failure.kind == "timeout":
+                raise _timed_out(request, step, files, deadline, in_neovim=False) from None
+            raise
+        except NvimExited:
+            channel = session.vim.channel
+            if channel.timed_out:
+                raise _timed_out(request, step, files, deadline, in_neovim=True) from None
+            status, stderr = channel.process.exit_details()
+            raise UsageError("nvim", f"nvim produced no report (exit {status}):", stderr) from None
 
-    warnings = [f"step {step.number}: {warning}" for step, warning in session.vim.warnings]
-    idle = "had no effect (incomplete or invalid command?)"
-    notices = [f"step {step.number} {quote(step.source)} {idle}" for step in session.vim.idle_steps]
-    printed = _at_most(_MOST_PRINTED_LINES, session.vim.printed, "printed lines")
-    return Replayed(
-        session.cursor,
-        _at_most(_MOST_WARNINGS, warnings, "warnings about steps") + session.skipped_warnings,
-        _at_most(_MOST_WARNINGS, notices, "steps had no effect"),
-        "".join(line + "\n" for line in printed),
-    )
+    found, printed = session.output.diagnostics, session.output.printed
+    warnings = _at_most([each for each in found if not each.is_notice], "warnings about steps")
+    idle = _at_most([each for each in found if each.is_notice], "steps had no effect")
+    if len(printed) > _MOST_PRINTED_LINES + 1:
+        printed[_MOST_PRINTED_LINES:] = [f"{len(printed) - _MOST_PRINTED_LINES} more printed lines"]
+    text = "".join(line + "\n" for line in printed)
+    return Replayed(session.cursor, warnings + skipped + idle, text)
 
 
-def _at_most(limit: int, rows: list[str], noun: str) -> list[str]:
-    return rows if len(rows) <= limit + 1 else [*rows[:limit], f"{len(rows) - limit} more {noun}"]
+def _at_most(diagnostics: list[Diagnostic], noun: str) -> list[Diagnostic]:
+    shown, rest = diagnostics[:_MOST_WARNINGS], diagnostics[_MOST_WARNINGS:]
+    if len(rest) < 2:
+        return diagnostics
+    return [*shown, Diagnostic("warning", rest[0].code, f"{len(rest)} more {noun}")]
 
 
-def _timed_out(request: Request, step: Step | None, desk: OpenFiles, in_neovim: bool) -> EditFailed:
-    longest = max((max(map(len, s.text.lines), default=0) for s in desk.selected), default=0)
+def _timed_out(
+    request: Request, step: Step | None, files: OpenFiles, deadline: Deadline, in_neovim: bool
+) -> EditFailed:
+    longest = max((max(map(len, f.text.lines), default=0) for f in files.selected), default=0)
     # Among many steps or files, the one that was running is unlikely to be stuck.
-    is_small = len(request.steps) < _FEW and len(desk.selected) < _FEW
+    is_small = len(request.steps) < _FEW and len(files.selected) < _FEW
     way_out = "if it is only slow, raise --timeout"
     if not (in_neovim and is_small and isinstance(step, (ExStep, KeyStep))):
         cause, way_out = "", "raise --timeout, or split the call"
@@ -80,4 +98,4 @@ def _timed_out(request: Request, step: Step | None, desk: OpenFiles, in_neovim: 
             ":call setline('.', substitute(getline('.'), 'old', 'new', 'g')) is quicker than :s"
         )
     hints = [f"step {step.number} {quote(step.source)} was running; {way_out}"] if step else []
-    return EditFailed("timeout", timed_out(request.deadline.seconds) + cause, *hints)
+    return EditFailed("timeout", timed_out(deadline.seconds) + cause, *hints)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from neovain.edits.replay.instructions import without_checks
-from neovain.edits.script.validate import LITERAL_TEXT_HINT, SHELL_HINT
-from neovain.edits.steps.arguments import USAGES
+from neovain.edits.script.validate import LITERAL_TEXT_HINT, ProgramRefused
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, parse_commands
 from neovain.edits.steps.step import ExStep, KeyStep, Step
+from neovain.edits.verbs import verb_modules
 from neovain.errors import EditFailed, Miss
 from neovain.messages.wording import clip
 
@@ -43,7 +43,7 @@ _FAULTS = {
     ),
     "unfinished": ("unfinished", "the keys of :normal end in the middle of a command"),
 }
-_DOUBTS = {
+_WARNINGS = {
     "count": "a count reaches past the edge of the file, and stopped there",
     "phantom_line": "the empty file's placeholder line was kept as a blank line; :0a avoids it",
 }
@@ -66,8 +66,9 @@ def failures(step: Step, outcome: Outcome) -> Iterator[EditFailed]:
         if command.name in GLOBALS and not command.tolerant:
             yield from _global_misses(command.pattern or "", outcome["messages"])
     # Under :g, Neovim does not mind an :s that never matches.
-    for command in step.all_commands() if not outcome["changed"] else ():
-        if command.in_global and command.name in SUBSTITUTES and not may_miss(command):
+    for command in step.all_commands():
+        is_inner = command.in_global and command.name in SUBSTITUTES
+        if is_inner and not (outcome["changed"] or may_miss(command)):
             message = f"no line that :g chose matches {command.pattern}"
             yield Miss.of(message, command.pattern or "", MISS_IS_FINE)
     if any(not runs["finished"] for runs in _normal_runs(step, outcome)):
@@ -85,7 +86,7 @@ def vim_error(raw: str) -> EditFailed:
     if message.startswith(("E142", "E382")):  # 'write' is off
         return EditFailed("confined", "a step may not write a file", CONFINED_HINT)
     if "no shell for steps" in message:
-        return EditFailed("confined", "a step may not run a program", SHELL_HINT)
+        return ProgramRefused("confined", "a step may not run a program")
     return EditFailed("vim_error", clip(message, 300))
 
 
@@ -95,7 +96,7 @@ def notation_hints(step: Step) -> Iterator[str]:
         if all(command.name != "normal" for command in step.commands):
             yield "an ex step takes no key notation and needs no <CR>"
     elif isinstance(step, ExStep):
-        if (word := step.source[1:].partition(" ")[0].capitalize()) in USAGES:
+        if (word := step.source[1:].partition(" ")[0].capitalize()) in verb_modules():
             yield f"verbs are capitalised: :{word}"
         if any(re.match(r"[^|]*[/#]", command.flags or "") for command in step.commands):
             yield "escape the delimiter inside :s, or pick another, as in :s#a/b#c#"
@@ -108,11 +109,13 @@ def notation_hints(step: Step) -> Iterator[str]:
                 yield "an ex command starts with a colon: :" + clip(step.source, 60)
 
 
-def warnings(step: Step, outcome: Outcome) -> Iterator[str]:
-    yield from (_DOUBTS[kind] for kind in sorted(outcome["doubts"]))
+def warnings(step: Step, outcome: Outcome) -> Iterator[tuple[str, str]]:
+    """Each is a code and a message."""
+    yield from ((code, _WARNINGS[code]) for code in sorted(outcome["warnings"]))
     for runs in _normal_runs(step, outcome):
         if stopped := runs["started"] - runs["finished"]:
-            yield f"the keys of :normal stopped early on {stopped} of {runs['started']} lines"
+            lines = f"{stopped} of {runs['started']} lines"
+            yield "stopped_early", f"the keys of :normal stopped early on {lines}"
 
 
 def had_no_effect(step: Step, outcome: Outcome) -> bool:

@@ -2,13 +2,13 @@
 
 from neovain.errors import EditFailed
 from neovain.syntax.document import Document
-from neovain.text import Text
+from neovain.text import FILE_FORMATS, Text
 from neovain.text.lines import LineEdit, Region
-
-_NEWLINES = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 
 
 class OpenFile:
+    """A document, and how far its buffer is from it."""
+
     def __init__(self, name: str, text: Text) -> None:
         self.original = self._text = text
         self._splices: list[Region] = []
@@ -41,7 +41,7 @@ class OpenFile:
         """Neovim never writes the file, so options about its bytes are ours to carry out."""
         enabled = value in (True, "1")
         if option == "fileformat":
-            self._text = self.text._replace(newline=_NEWLINES[str(value)], endings=None)
+            self._text = self.text._replace(newline=FILE_FORMATS[str(value)], endings=None)
         elif option == "fileencoding":
             raise EditFailed("bad_step", "a step cannot change the encoding", "convert with iconv")
         elif option == "bomb":

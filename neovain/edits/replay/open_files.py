@@ -1,12 +1,13 @@
-"""The sheets of a transaction: which are in play, and which of them is current."""
+"""The files that steps work on: which are selected, and which of them is current."""
 
 import os
 from typing import TYPE_CHECKING
 
+from neovain.edits.plan import Plan
 from neovain.edits.replay.open_file import OpenFile
-from neovain.edits.steps.arguments import misuse
 from neovain.edits.steps.step import FileStep
 from neovain.errors import EditFailed
+from neovain.syntax.document import Document
 from neovain.text.drafts import Draft
 
 if TYPE_CHECKING:
@@ -14,20 +15,15 @@ if TYPE_CHECKING:
 
 
 class OpenFiles:
-    def __init__(
-        self,
-        groups: dict[str, list[Draft]],
-        files: list[str],
-        skipped: "dict[str, list[Found]] | None" = None,
-    ) -> None:
-        """`groups` has the files for each FILE and PATH, and `files` the FILEs.
+    """A draft is opened when it is first selected. The selected files act as one text."""
 
-        `skipped` has an item for each of those that is a folder.
-        """
-        self._groups, self._files = groups, files
-        self._skipped = skipped or {}
+    def __init__(self, plan: Plan, drafts: dict[str, Draft], files: list[str]) -> None:
+        """`files` are the FILEs, which are selected at first."""
+        self._groups = {name: [drafts[n] for n in names] for name, names in plan.groups.items()}
+        self._files, self._skipped, self._workspace = files, plan.skipped, plan.workspace
+        self._by_document: dict[Document, OpenFile] = {}
         self._selected_names = files
-        self.sheets: dict[Draft, OpenFile] = {}
+        self.by_draft: dict[Draft, OpenFile] = {}
         self._drafts: dict[OpenFile, Draft] = {}
         self.selected = self._gather(files, create=True)
         self._first = self.selected.copy()
@@ -40,8 +36,8 @@ class OpenFiles:
         return self._current
 
     @current.setter
-    def current(self, sheet: OpenFile) -> None:
-        self._current = sheet
+    def current(self, file: OpenFile) -> None:
+        self._current = file
 
     def selected_folders(self) -> list[str]:
         """Those that passed over something."""
@@ -51,39 +47,51 @@ class OpenFiles:
 
     def skipped_by(self, folder: str) -> "list[Found]":
         """Less what was named as well."""
-        named = set(map(os.path.realpath, self._groups))
+        named = {os.path.realpath(self.path_of(name)) for name in self._groups}
         return [found for found in self._skipped[folder] if found.path not in named]
 
     def open(self, name: str) -> OpenFile:
-        """Bring a file into play, creating it if it is missing."""
-        (sheet,) = self._gather([name], create=True)
-        if sheet not in self.selected:
-            self.selected.append(sheet)
-        if sheet not in self._first:
-            self._first.append(sheet)
-        return sheet
+        """Add a file to those selected, creating it if it is missing."""
+        (file,) = self._gather([name], create=True)
+        if file not in self.selected:
+            self.selected.append(file)
+        if file not in self._first:
+            self._first.append(file)
+        return file
 
-    def run(self, step: FileStep) -> None:
-        paths = step.paths()
-        if step.verb == "edit" and len(paths) == 1:
-            self.current = self.open(paths[0])
-            self.selected, self._selected_names = [self.current], paths
-        elif step.verb == "args":
-            self._selected_names = paths or self._files
-            self.selected = self._gather(paths) if paths else self._first.copy()
+    def holding(self, document: Document) -> OpenFile:
+        return self._by_document[document]
+
+    def path_of(self, name: str) -> str:
+        return os.path.normpath(self._workspace.absolute(name))
+
+    def select(self, step: FileStep) -> None:
+        if step.name == "args":
+            self._selected_names = step.paths or self._files
+            self.selected = self._gather(step.paths) if step.paths else self._first.copy()
             if self._current not in self.selected:
                 self._current = next(iter(self.selected), None)
-        elif step.verb == "DeleteFile":
-            for sheet in self._gather(paths) if paths else [self.current]:
-                self._remove(sheet)
-        elif step.verb == "RenameFile" and len(paths) in (1, 2):
-            self._rename(self._gather(paths[:1])[0] if paths[1:] else self.current, paths[-1])
+        elif len(step.paths) == 1:
+            self.current = self.open(step.paths[0])
+            self.selected, self._selected_names = [self.current], step.paths
         else:
-            raise misuse(step.verb)
+            raise EditFailed("bad_step", "wrong arguments", "usage: :edit PATH")
+
+    def remove(self, names: list[str]) -> None:
+        for file in self._gather(names) if names else [self.current]:
+            self._remove(file)
+
+    def rename(self, old: str | None, new: str) -> None:
+        file = self._gather([old])[0] if old else self.current
+        draft, (target,) = self._drafts[file], self._groups[new]
+        draft.rename_to(target)
+        self.by_draft[target] = self.by_draft.pop(draft)
+        self._drafts[file] = target
+        file.document.name = new
 
     def finish(self) -> None:
-        for draft, sheet in self.sheets.items():
-            draft.new = sheet.text.as_saved()
+        for draft, file in self.by_draft.items():
+            draft.new = file.text.as_saved()
 
     def _gather(self, names: list[str], create: bool = False) -> list[OpenFile]:
         drafts: dict[Draft, None] = {}
@@ -95,28 +103,21 @@ class OpenFiles:
                 group[0].new = group[0].blank
             drafts |= dict.fromkeys(draft for draft in group if draft.new is not None)
         # Files made or renamed since a folder was listed count as part of it.
-        folders = tuple(os.path.join(os.path.abspath(n), "") for n in names if n in self._skipped)
-        for draft in self.sheets if folders else ():
-            if draft.before is None and os.path.abspath(draft.name).startswith(folders):
-                drafts[draft] = None
+        folders = tuple(os.path.join(self.path_of(n), "") for n in names if n in self._skipped)
+        if folders:
+            new = [draft for draft in self.by_draft if draft.before is None]
+            drafts |= {draft: None for draft in new if self.path_of(draft.name).startswith(folders)}
         for draft in drafts:
-            if draft not in self.sheets:
-                self.sheets[draft] = OpenFile(draft.name, draft.new or draft.blank)
-                self._drafts[self.sheets[draft]] = draft
-        return [self.sheets[draft] for draft in drafts]
+            if draft not in self.by_draft:
+                file = self.by_draft[draft] = OpenFile(draft.name, draft.new or draft.blank)
+                self._drafts[file], self._by_document[file.document] = draft, file
+        return [self.by_draft[draft] for draft in drafts]
 
-    def _remove(self, sheet: OpenFile) -> None:
-        draft = self._drafts[sheet]
+    def _remove(self, file: OpenFile) -> None:
+        draft = self._drafts[file]
         draft.remove()
-        del self.sheets[draft]
-        self.selected = [other for other in self.selected if other is not sheet]
-        self._first = [other for other in self._first if other is not sheet]
-        if sheet is self._current:
+        del self.by_draft[draft]
+        self.selected = [other for other in self.selected if other is not file]
+        self._first = [other for other in self._first if other is not file]
+        if file is self._current:
             self._current = next(iter(self.selected), None)
-
-    def _rename(self, sheet: OpenFile, name: str) -> None:
-        draft, (target,) = self._drafts[sheet], self._groups[name]
-        draft.rename_to(target)
-        self.sheets[target] = self.sheets.pop(draft)
-        self._drafts[sheet] = target
-        sheet.document.name = name

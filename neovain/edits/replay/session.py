@@ -1,144 +1,189 @@
-"""Run steps, each where it belongs: verbs in Python, the others in one confined Neovim."""
+"""Run one step at a time, each where it belongs, and say which step is to blame for a failure."""
 
 import signal
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from neovain.edits.replay import diagnose
+from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.replay.open_files import OpenFiles
-from neovain.edits.replay.vim import Vim
-from neovain.edits.request import Request
+from neovain.edits.replay.output import Output
+from neovain.edits.replay.unfolding import run_verb
 from neovain.edits.script import validate
-from neovain.edits.script.lint import refuse_doubtful
-from neovain.edits.steps.step import ExStep, FileStep, Step, VerbStep
-from neovain.edits.verb import VerbContext
-from neovain.edits.verbs import run_verb
+from neovain.edits.script.lint import refuse_ambiguous
+from neovain.edits.script.request import Request
+from neovain.edits.script.validate import ProgramRefused
+from neovain.edits.steps.step import ExStep, FileStep, Step
+from neovain.edits.verb import VerbContext, VerbStep
 from neovain.errors import EditFailed, Miss
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import numbered
-from neovain.nvim.channel import Channel, NvimError, NvimExited
+from neovain.nvim.channel import NvimError, NvimExited
 from neovain.syntax.document import Document
+
+if TYPE_CHECKING:
+    from neovain.edits.replay.vim import Vim
+    from neovain.nvim.channel import Channel
 
 
 class Session:
+    """The steps of one call, on its files. Verbs see it as their `Files`."""
+
     def __init__(
-        self, channel: Channel, request: Request, desk: OpenFiles, read: Callable[[str], list[str]]
+        self,
+        request: Request,
+        files: OpenFiles,
+        neovim: "Callable[[], Channel]",
+        read: Callable[[str], list[str]],
     ) -> None:
-        self.vim = Vim(channel, request, desk, read)
+        self.output = Output()
         self.cursor = 1
-        self._channel = channel
-        self._request = request
-        self._desk = desk
-        self._spread: defaultdict[str, list[Step]] = defaultdict(list)
-        """The steps that ran while each folder was in play."""
-        self.skipped_warnings: list[str] = []
+        self._request, self._files, self._neovim, self._read = request, files, neovim, read
+        self._by_folder: defaultdict[str, list[Step]] = defaultdict(list)
+        """The steps that ran while each folder was selected."""
+
+    @cached_property
+    def vim(self) -> "Vim":
+        """The first use starts Neovim."""
+        from neovain.edits.replay.vim import Vim
+
+        return Vim(self._neovim(), self._request.settings, self._files, self._read, self.output)
 
     def run(self, step: Step) -> None:
         try:
-            validate.check(step, self._request.allow_shell)
+            validate.check(step, self._request.settings.allow_shell)
             if isinstance(step, FileStep):
-                self._desk.run(step)
+                self._files.select(step)
             elif isinstance(step, VerbStep):
                 self._verb(step)
             else:
                 self.vim.run(step)
-            refuse_doubtful(step)
+            refuse_ambiguous(step)
             self._note_cursor()
-            for folder in self._desk.selected_folders():
-                self._spread[folder].append(step)
+            for folder in self._files.selected_folders():
+                self._by_folder[folder].append(step)
         except NvimError as error:
-            raise self._blame(step, diagnose.vim_error(str(error))) from None
+            from neovain.edits.replay.diagnose import vim_error
+
+            raise self._blame(step, vim_error(str(error))) from None
         except EditFailed as failure:
             if failure.kind in ("timeout", "cancelled"):
                 raise
             raise self._blame(step, failure) from None
         except NvimExited:
-            if self._channel.timed_out:
+            if self.vim.channel.timed_out:
                 raise
             raise self._death().at(step.number, step.source) from None
 
-    def finish(self) -> None:
-        self.vim.buffers.fetch_all(self._desk.sheets.values())
-        self._desk.finish()
-        self.skipped_warnings = self._skipped_matches(self._spread, has_missed=False)
+    def finish(self) -> list[Diagnostic]:
+        """Give the drafts their new text, and warn of matches in files that were passed over."""
+        self._fetch([*self._files.by_draft.values()])
+        self._files.finish()
+        found = self._skipped_matches(self._by_folder, has_missed=False)
+        return [Diagnostic("warning", "skipped_match", text) for text in found]
+
+    def matching_rows(self, documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
+        found = self.vim.matches([*map(self._files.holding, documents)], pattern)
+        return [(file.document, line - 1) for file, line in found]
+
+    def open(self, name: str) -> Document:
+        file = self._files.open(name)
+        self._fetch([file])
+        return file.document
+
+    def path_of(self, document: Document) -> str:
+        return self._files.path_of(document.name)
+
+    def rename(self, old: str | None, new: str) -> None:
+        self._files.rename(old, new)
+
+    def remove(self, names: list[str]) -> None:
+        self._files.remove(names)
+
+    def _verb(self, step: VerbStep) -> None:
+        files = self._files
+        self._fetch(files.selected)
+        has_current = files.selected or not step.acts_on_files()  # else it need not have one
+        current = files.current.document if has_current else Document("", [])
+        context = VerbContext(self, [file.document for file in files.selected], current)
+        try:
+            summary = run_verb(context, step, len(self._request.steps) - step.number)
+        except EditFailed as failure:
+            if step.tolerant and failure.kind == "no_match":
+                return
+            raise
+        if context.current is not current:
+            files.current = files.holding(context.current)
+        for document in [each for each in context.documents if each.edits]:
+            files.holding(document).take_verb_edits()
+        for diagnostic in context.diagnostics:
+            self.output.add(step, diagnostic)
+        if summary:
+            self.output.printed += summary.split("\n")
+        if context.command:
+            self.vim.run(ExStep(step.number, context.command))
+
+    def _fetch(self, files: list[OpenFile]) -> None:
+        for file in [each for each in files if each.buffer_is_ahead]:
+            self.vim.buffers.fetch(file)
 
     def _skipped_matches(self, steps: dict[str, list[Step]], has_missed: bool) -> list[str]:
         """Tell of matches in what each folder passed over, for the steps that ran on it."""
         if not steps:
             return []
-        from neovain.edits.replay.skipped import Sought, skipped_matches, sought_by
-        from neovain.store.folders import Found
+        from neovain.edits.replay.skipped import Wanted, skipped_matches
 
-        wanted: dict[Found, set[Sought]] = {}
+        wanted: Wanted = {}
         for folder, its_steps in steps.items():
-            if sought := {s for step in its_steps if (s := sought_by(step, has_missed=has_missed))}:
-                wanted |= dict.fromkeys(self._desk.skipped_by(folder), sought)
-        found = skipped_matches(wanted, partial(self._channel.driver, "matches_any"))
+            if sought := {each for step in its_steps if (each := step.sought(has_missed))}:
+                wanted |= dict.fromkeys(self._files.skipped_by(folder), sought)
+        found = skipped_matches(wanted, lambda *each: self.vim.channel.driver("matches_any", *each))
         return [found] if found else []
 
-    def _verb(self, step: VerbStep) -> None:
-        desk = self._desk
-        self.vim.buffers.fetch_all(desk.selected)
-        sheets = {sheet.document: sheet for sheet in desk.selected}
-
-        def open_document(name: str) -> Document:
-            sheet = desk.open(name)
-            self.vim.buffers.fetch(sheet)
-            sheets[sheet.document] = sheet
-            return sheet.document
-
-        def matching_rows(documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
-            found = self.vim.matches([sheets[document] for document in documents], pattern)
-            return [(sheet.document, line - 1) for sheet, line in found]
-
-        context = VerbContext([*sheets], desk.current.document, matching_rows, open_document)
-        try:
-            report = run_verb(context, step, len(self._request.steps) - step.number)
-        except EditFailed as failure:
-            if step.tolerant and failure.kind == "no_match":
-                return
-            raise
-        desk.current = sheets[context.current]
-        self.vim.warnings += [(step, doubt) for doubt in context.doubts]
-        for document in [each for each in sheets if each.edits]:
-            sheets[document].take_verb_edits()
-        if step.inner:
-            self.vim.run(ExStep(step.number, report))
-        else:
-            self.vim.printed += report.split("\n")
-
     def _note_cursor(self) -> None:
-        if self._desk.selected:
-            self.cursor = self._desk.current.document.cursor + 1
+        if self._files.selected:
+            self.cursor = self._files.current.document.cursor + 1
 
     def _blame(self, step: Step, failure: EditFailed) -> EditFailed:
+        from neovain.edits.replay.diagnose import notation_hints
+
         self._note_cursor()
-        hints = list(diagnose.notation_hints(step))
+        hints = list(notation_hints(step))
+        if isinstance(failure, ProgramRefused):
+            failure.hints.append(self._program_hint())
         with suppress(NvimExited, NvimError):  # the failure stands without its hints
             if isinstance(failure, Miss):
                 hints += self.vim.explain(failure.pattern)
             elif failure.kind == "stopped" and (
-                lines := self.vim.buffers.fetch(self._desk.current)
+                lines := self.vim.buffers.fetch(self._files.current)
             ):
                 hints += numbered(lines, [self.cursor])
             if failure.kind == "no_match":
-                folders = {folder: [step] for folder in self._desk.selected_folders()}
+                folders = {folder: [step] for folder in self._files.selected_folders()}
                 failure.hints += self._skipped_matches(folders, has_missed=True)
         failure = EditFailed(failure.kind, failure.message, *hints, *failure.hints)
-        if isinstance(step, (VerbStep, FileStep)) or not self._desk.selected:
+        if isinstance(step, (VerbStep, FileStep)) or not self._files.selected:
             return failure.at(step.number, step.source)
-        if len(self._desk.sheets) > 1:
-            failure.hints.append(f"the current file was {self._desk.current.document.name}")
+        if len(self._files.by_draft) > 1:
+            failure.hints.append(f"the current file was {self._files.current.document.name}")
         return failure.at(step.number, step.source, self.cursor)
 
     def _death(self) -> EditFailed:
-        status, stderr = self._channel.process.exit_details()
+        from neovain.edits.replay.diagnose import CONFINED_HINT
+
+        status, stderr = self.vim.channel.process.exit_details()
         if -status == getattr(signal, "SIGSYS", None):  # Windows lacks it
             message = "the step tried to write a file, run a program or quit"
-            return EditFailed("confined", message, diagnose.CONFINED_HINT, validate.SHELL_HINT)
+            return EditFailed("confined", message, CONFINED_HINT, self._program_hint())
         if status < 0:
-            exit_details = stderr.splitlines()[:3]
-            return EditFailed("crashed", f"neovim was killed by signal {-status}", *exit_details)
+            details = stderr.splitlines()[:3]
+            return EditFailed("crashed", f"neovim was killed by signal {-status}", *details)
         message = "neovim quit before writing its report (a step ran something like ':q' or 'ZZ')"
         return EditFailed("quit", message)
+
+    def _program_hint(self) -> str:
+        if self._request.settings.workspace.forbids_programs:
+            return "use a built-in such as :sort; this server runs no programs"
+        return "use a built-in such as :sort, or set NEOVAIN_ALLOW_SHELL=1 to let filters run"

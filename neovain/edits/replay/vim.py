@@ -1,4 +1,4 @@
-"""Run anchors, ex commands and keys on the sheets in play, which act as one text."""
+"""Run anchors, ex commands and keys on the selected files, which act as one text."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,30 +8,37 @@ from neovain.edits.replay.buffers import Buffers
 from neovain.edits.replay.instructions import ex_instruction, key_pieces, may_indent
 from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.replay.open_files import OpenFiles
-from neovain.edits.request import Request
+from neovain.edits.replay.output import Output
 from neovain.edits.script import validate
-from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command
+from neovain.edits.steps.ex import Command
 from neovain.edits.steps.patterns import plain_text, required_text, with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
 from neovain.errors import EditFailed, Miss
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import clip, numbered
 from neovain.nvim.channel import Channel, NvimError
+from neovain.request import Settings
 
 _MOST_LISTED = 10
 
 
 class Vim:
+    """One confined Neovim, and the steps that run in it."""
+
     def __init__(
-        self, channel: Channel, request: Request, desk: OpenFiles, read: Callable[[str], list[str]]
+        self,
+        channel: Channel,
+        settings: Settings,
+        files: OpenFiles,
+        read: Callable[[str], list[str]],
+        output: Output,
     ) -> None:
         """`read` gives the lines of a file that `:read` names."""
-        self.buffers = Buffers(channel, request)
-        self.warnings: list[tuple[Step, str]] = []
-        self.idle_steps: list[Step] = []
-        self.printed: list[str] = []
-        self._channel = channel
-        self._request = request
-        self._desk = desk
+        self.buffers = Buffers(channel, settings)
+        self._output = output
+        self.channel = channel
+        self._settings = settings
+        self._files = files
         self._read = read
         self._may_ignore_case = False
 
@@ -41,21 +48,21 @@ class Vim:
         self._may_ignore_case |= any(
             c.name in ("set", "setlocal", "let") for c in step.all_commands()
         )
-        spread = _spread_command(step) if len(self._desk.selected) > 1 else None
-        outcomes = self._on_each(step, spread) if spread else [self._on(self._desk.current, step)]
+        spread = _spread_command(step) if len(self._files.selected) > 1 else None
+        outcomes = self._on_each(step, spread) if spread else [self._on(self._files.current, step)]
         if all(diagnose.had_no_effect(step, outcome) for outcome in outcomes) and outcomes:
-            self.idle_steps.append(step)
+            self._output.add_idle(step)
         return None
 
     def matches(
-        self, sheets: list[OpenFile], pattern: str, limit: int = 2**31
+        self, files: list[OpenFile], pattern: str, limit: int = 2**31
     ) -> list[tuple[OpenFile, int]]:
         """Each line that a pattern matches, up to `limit` of them."""
         found: list[tuple[OpenFile, int]] = []
-        for sheet in self._may_match(sheets, pattern) if len(sheets) > 1 else sheets:
+        for file in self._may_match(files, pattern) if len(files) > 1 else files:
             if len(found) < limit:
-                lines = self.buffers.matching_lines(sheet, pattern, limit - len(found))
-                found += [(sheet, line) for line in lines]
+                lines = self.buffers.matching_lines(file, pattern, limit - len(found))
+                found += [(file, line) for line in lines]
         return found
 
     def explain(self, pattern: str) -> list[str]:
@@ -64,37 +71,39 @@ class Vim:
 
         def find(pattern: str) -> list[int]:
             with suppress(NvimError):
-                return self.buffers.matching_lines(sheet, pattern, 3)
+                return self.buffers.matching_lines(file, pattern, 3)
             return []
 
-        sheet = self._likeliest(pattern)
-        lines = self.buffers.fetch(sheet)
-        if "\\r" in pattern and sheet.text.newline != "\n":
+        file = self._likeliest(pattern)
+        lines = self.buffers.fetch(file)
+        if "\\r" in pattern and file.text.newline != "\n":
             return ["steps never see line endings; :set ff=unix converts them"]
         if elsewhere := find(pattern):
             where = "it matches outside the range, or behind the cursor (searches do not wrap):"
             hints = [where, *numbered(lines, elsewhere)]
         else:
             hints = explain_miss(pattern, lines, find) if lines else ["the file is empty"]
-        return [f"in {sheet.document.name}:"] * bool(hints and len(self._desk.sheets) > 1) + hints
+        if hints and len(self._files.by_draft) > 1:
+            hints.insert(0, f"in {file.document.name}:")
+        return hints
 
     def _likeliest(self, pattern: str) -> OpenFile:
-        if len(self._desk.selected) == 1:
-            return self._desk.current
+        if len(self._files.selected) == 1:
+            return self._files.current
         from neovain.edits.blocks.locations import nearest_locations
 
-        sheets = {sheet.document: sheet for sheet in self._desk.selected}
-        locations = nearest_locations([*sheets], plain_text(pattern))
-        return sheets[locations[0][0]] if locations else self._desk.current
+        files = {file.document: file for file in self._files.selected}
+        locations = nearest_locations([*files], plain_text(pattern))
+        return files[locations[0][0]] if locations else self._files.current
 
-    def _may_match(self, sheets: list[OpenFile], pattern: str) -> list[OpenFile]:
+    def _may_match(self, files: list[OpenFile], pattern: str) -> list[OpenFile]:
         """Spares Neovim the files that cannot."""
         required = required_text(with_literal_bracket(pattern))
-        self.buffers.fetch_all(sheets)
-        return [sheet for sheet in sheets if not required or sheet.document.holds(required)]
+        self.buffers.fetch_all(files)
+        return [file for file in files if not required or file.document.holds(required)]
 
     def _on_each(self, step: Step, command: Command) -> list[diagnose.Outcome]:
-        pattern, sheets = command.pattern or "", self._desk.selected
+        pattern, files = command.pattern or "", self._files.selected
         if not pattern:
             message = "with several files, an empty pattern could mean another in each"
             raise EditFailed("bad_step", message, "spell the pattern out")
@@ -105,77 +114,83 @@ class Vim:
             and not command.bang
             and command.name != "snomagic"
         ):
-            sheets = self._may_match(sheets, pattern)
+            files = self._may_match(files, pattern)
         outcomes, missed = [], Miss.of(f"Pattern not found in any file: {pattern}", pattern)
-        for done, sheet in enumerate(sheets):
-            self._request.progress(f"step {step.number}", done, len(sheets))
-            outcome = self._execute(sheet, step)
+        for done, file in enumerate(files):
+            self._settings.report_progress(f"step {step.number}", done, len(files))
+            outcome = self._execute(file, step)
             failure = next(diagnose.failures(step, outcome), None)
             if failure and not outcome["changed"] and _is_plain_miss(step, failure):
                 continue
             if failure:
-                self._desk.current = sheet
+                self._files.current = file
                 raise failure
-            outcomes.append(self._note(sheet, step, outcome))
+            outcomes.append(self._note(file, step, outcome))
         if not outcomes and not diagnose.may_miss(command):
             raise missed
         return outcomes
 
-    def _on(self, sheet: OpenFile, step: Step) -> diagnose.Outcome:
-        outcome = self._execute(sheet, step)
-        for failure in diagnose.failures(step, outcome):
+    def _on(self, file: OpenFile, step: Step) -> diagnose.Outcome:
+        outcome = self._execute(file, step)
+        if failure := next(diagnose.failures(step, outcome), None):
             raise failure
-        return self._note(sheet, step, outcome)
+        return self._note(file, step, outcome)
 
-    def _execute(self, sheet: OpenFile, step: Step) -> diagnose.Outcome:
-        request = self._request
-        self.buffers.show(sheet)
-        if not self._channel.confined_by_kernel:
-            validate.check_by_name(step, request.allow_shell, allow_reading=not request.workspace)
+    def _execute(self, file: OpenFile, step: Step) -> diagnose.Outcome:
+        settings = self._settings
+        self.buffers.show(file)
+        if not self.channel.confined_by_kernel:
+            validate.check_by_name(
+                step, settings.allow_shell, allow_reading=not settings.workspace.root
+            )
         if may_indent(step):
-            self.buffers.set_indent(sheet)
-        sheet.buffer_is_ahead = True
+            self.buffers.set_indent(file)
+        file.buffer_is_ahead = True
         if isinstance(step, KeyStep):
-            outcome = dict(self._channel.driver("keys", key_pieces(step.keys, step.actions)))
+            outcome = dict(self.channel.driver("keys", key_pieces(step.keys, step.actions)))
         else:
             assert isinstance(step, ExStep)
-            outcome = dict(self._channel.driver("ex", *ex_instruction(step, self._read)))
-        sheet.document.cursor = outcome["cursor"] - 1
+            outcome = dict(self.channel.driver("ex", *ex_instruction(step, self._read)))
+        file.document.cursor = outcome["cursor"] - 1
         return outcome
 
-    def _note(self, sheet: OpenFile, step: Step, outcome: diagnose.Outcome) -> diagnose.Outcome:
-        where = f"{sheet.document.name}:" * (len(self._desk.selected) > 1)
-        self.warnings += [
-            (step, f"{where} {text}".lstrip()) for text in diagnose.warnings(step, outcome)
-        ]
+    def _note(self, file: OpenFile, step: Step, outcome: diagnose.Outcome) -> diagnose.Outcome:
+        name = file.document.name
+        for code, text in diagnose.warnings(step, outcome):
+            self._output.add(step, Diagnostic("warning", code, text, name, outcome["cursor"]))
         if printed := diagnose.printed(step, outcome):
-            self.printed += [where] * bool(where) + printed
+            if len(self._files.selected) > 1:
+                self._output.printed.append(f"{name}:")
+            self._output.printed += printed
         for option, value in outcome["options"].items():
-            sheet.set_option(option, value)
+            file.set_option(option, value)
         return outcome
 
     def _anchor(self, step: AnchorStep) -> None:
         pattern, wanted = with_literal_bracket(step.pattern), step.nth or 1
-        found = self.matches(self._desk.selected, pattern, step.nth or 2**31)
+        found = self.matches(self._files.selected, pattern, step.nth or 2**31)
         if len(found) != wanted:
             raise self._anchor_failure(step, pattern, found)
-        sheet, line = found[-1]
-        self.buffers.show(sheet)
-        self._channel.driver("go_to_match", pattern, line)
-        self._desk.current, sheet.document.cursor = sheet, line - 1
+        file, line = found[-1]
+        self.buffers.show(file)
+        self.channel.driver("go_to_match", pattern, line)
+        self._files.current, file.document.cursor = file, line - 1
 
     def _anchor_failure(
         self, step: AnchorStep, pattern: str, found: list[tuple[OpenFile, int]]
     ) -> EditFailed:
         if not found:
-            one_line = "\\n" in pattern.replace("\\\\", "") or "\n" in pattern
-            hints = ["an anchor sees one line at a time, so a line break never matches"] * one_line
-            return Miss.of(f"anchor matched 0 lines: {step.pattern}", pattern, *hints)
-        several, listed = len(self._desk.selected) > 1, found[:_MOST_LISTED]
+            miss = Miss.of(f"anchor matched 0 lines: {step.pattern}", pattern)
+            if "\\n" in pattern.replace("\\\\", "") or "\n" in pattern:
+                miss.hints.append(
+                    "an anchor sees one line at a time, so a line break never matches"
+                )
+            return miss
+        several, listed = len(self._files.selected) > 1, found[:_MOST_LISTED]
         rows = []
-        for sheet, line in listed:
-            name = f"{sheet.document.name}:" * several
-            rows.append(f"  {name}{line}:{clip(self.buffers.fetch(sheet)[line - 1], 100)}")
+        for file, line in listed:
+            name = f"{file.document.name}:" if several else ""
+            rows.append(f"  {name}{line}:{clip(self.buffers.fetch(file)[line - 1], 100)}")
         if step.nth:
             return EditFailed(
                 "no_match", f"anchor asked for match {step.nth} of {len(found)}", *rows
@@ -187,16 +202,10 @@ class Vim:
         return EditFailed("ambiguous", message, *rows)
 
 
-def _covers_file(command: Command) -> bool:
-    if command.name in GLOBALS:
-        return command.range in ("", "%")
-    return command.name in SUBSTITUTES and command.range == "%"
-
-
 def _spread_command(step: Step) -> Command | None:
     """The `:%s`, `:g` or `:v` that makes a step run on each file."""
     commands = [c for c in step.commands if not c.in_global] if isinstance(step, ExStep) else []
-    spread = list(filter(_covers_file, commands))
+    spread = [command for command in commands if command.covers_file]
     if spread and len(commands) > 1:
         raise EditFailed("bad_step", "with several files, give :%s, :g or :v a step of its own")
     return spread[0] if spread else None

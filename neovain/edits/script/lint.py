@@ -18,24 +18,24 @@ _CODE_AMPERSAND = r"&&| & |\$&|>&\d|[\w ]&\w*=|&(?:\w+;|mut |self\b|str\b)|[\s(,
 _WINDOWS_PATH = r"\\[uUlL][A-Za-z]|\b[A-Z]:\\[A-Za-z]"
 
 
-def refuse_doubtful(step: Step) -> None:
+def refuse_ambiguous(step: Step) -> None:
     """Call this once the step has run: a miss has better hints than these."""
-    doubt = next(_doubts(step), None)
-    if doubt:
-        raise EditFailed("bad_step", *doubt)
+    ambiguity = next(_ambiguities(step), None)
+    if ambiguity:
+        raise EditFailed("bad_step", *ambiguity)
 
 
-def _doubts(step: Step) -> Iterator[tuple[str, ...]]:
+def _ambiguities(step: Step) -> Iterator[tuple[str, ...]]:
     """Each is a message and its hints."""
     if isinstance(step, AnchorStep):
-        yield from _pattern_doubts(step.pattern, "")
+        yield from _in_pattern(step.pattern, "")
     for command in step.all_commands():
-        yield from _command_doubts(command)
+        yield from _in_command(command)
     for keys, _ in step.all_keys():
-        yield from _key_doubts(keys)
+        yield from _in_keys(keys)
 
 
-def _key_doubts(keys: Keys) -> Iterator[tuple[str, ...]]:
+def _in_keys(keys: Keys) -> Iterator[tuple[str, ...]]:
     for found in re.finditer(r"\\\x1b", keys.chars):
         if found.start() not in keys.names:
             yield "\\<Esc> types a backslash", "the key is <Esc>; a backslash is <Bslash>"
@@ -45,19 +45,19 @@ def _key_doubts(keys: Keys) -> Iterator[tuple[str, ...]]:
             yield f"{found[0]} is not a key", hint
 
 
-def _command_doubts(command: Command) -> Iterator[tuple[str, ...]]:
+def _in_command(command: Command) -> Iterator[tuple[str, ...]]:
     replacement = command.replacement or ""
     if command.pattern:
-        yield from _pattern_doubts(command.pattern, None if command.name == "sort" else replacement)
+        yield from _in_pattern(command.pattern, None if command.name == "sort" else replacement)
     if replacement and not replacement.startswith("\\="):
-        yield from _replacement_doubts(command, replacement)
+        yield from _in_replacement(command, replacement)
     if command.name == "normal" and re.search(_SWALLOWED, command.argument):
         yield "a | does not end :normal", "make what follows its own step, or type | as <Bar>"
     if command.in_global and command.chained and command.range[:1] in tuple("%123456789"):
         yield "what follows | would run once for each match of :g", "make it its own step"
 
 
-def _replacement_doubts(command: Command, replacement: str) -> Iterator[tuple[str, ...]]:
+def _in_replacement(command: Command, replacement: str) -> Iterator[tuple[str, ...]]:
     def respelled(pattern: str, spelling: str) -> str:
         """Leave alone what is escaped already."""
         text = re.sub(
@@ -99,7 +99,7 @@ def _has_group(pattern: str) -> bool:
     return "\\(" in pattern or ("\\v" in pattern and "(" in pattern)
 
 
-def _pattern_doubts(pattern: str, replacement: str | None) -> Iterator[tuple[str, ...]]:
+def _in_pattern(pattern: str, replacement: str | None) -> Iterator[tuple[str, ...]]:
     if (
         "\\V" in pattern
         or "\\M" in pattern

@@ -1,5 +1,6 @@
 """Which steps may run at all. These checks come before the first step does."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -7,6 +8,7 @@ from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, skip_range
 from neovain.edits.steps.step import FileStep, KeyStep, Step
 from neovain.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
+from neovain.request import Settings
 
 WRITE_OR_QUIT = """write wall wq wqall xit xall exit quit qall quitall close cquit suspend stop"""
 _FOREIGN_CODE = """lua luado luafile python pyfile pydo perl perlfile perldo ruby rubyfile rubydo
@@ -16,7 +18,24 @@ _SAFE = """a append c change co copy d delete g global i insert j join m move pu
 _SAFE_MODIFIERS = "silent silent! keepalt keepjumps keeppatterns lockmarks noautocmd"
 
 
-def refuse_write_or_quit(step: Step) -> None:
+def check(steps: list[Step], settings: Settings) -> None:
+    """Raise for the first step that the settings do not allow."""
+    if settings.safe and not settings.workspace.root:
+        advice = "pass --workspace DIR or set NEOVAIN_WORKSPACE"
+        raise UsageError("workspace", f"the safe profile needs a workspace root: {advice}")
+    rules = [_refuse_write_or_quit]
+    if settings.safe:
+        rules.append(_refuse_unsafe)
+    if "MSYSTEM" in os.environ:
+        rules.append(_refuse_msys_mangled)
+    if settings.ex_only:
+        rules.append(_refuse_beyond_ex)
+    for refuse in rules:
+        for step in steps:
+            refuse(step)
+
+
+def _refuse_write_or_quit(step: Step) -> None:
     keys = [action.name for _, actions in step.all_keys() for action in actions]
     names = {*keys, *(command.name for command in step.all_commands())}
     if not names.isdisjoint([*WRITE_OR_QUIT.split(), "ZZ", "ZQ"]):
@@ -24,24 +43,24 @@ def refuse_write_or_quit(step: Step) -> None:
         raise _rejected("write_or_quit", step, why + "after every step has succeeded")
 
 
-def refuse_unsafe(step: Step) -> None:
+def _refuse_unsafe(step: Step) -> None:
     if isinstance(step, KeyStep):
         raise _rejected("unsafe", step, "the safe profile allows only @anchor and :ex steps")
-    if isinstance(step, FileStep) and step.verb.islower():
-        raise _rejected("unsafe", step, f"the safe profile does not allow :{step.verb}; name FILEs")
+    if isinstance(step, FileStep):
+        raise _rejected("unsafe", step, f"the safe profile does not allow :{step.name}; name FILEs")
     for command in step.all_commands():
-        for what in _unsafe_parts(command):
+        if what := next(_unsafe_parts(command), None):
             raise _rejected("unsafe", step, f"the safe profile does not allow {what}")
 
 
-def refuse_msys_mangled(step: Step) -> None:
+def _refuse_msys_mangled(step: Step) -> None:
     if "/Git/" in step.source and re.search("[A-Za-z]:/", step.source):
         problem = "looks mangled by MSYS path conversion; rerun with MSYS_NO_PATHCONV=1"
         raise UsageError("msys", f"step {quote(step.source)} {problem}")
 
 
-def refuse_beyond_ex(step: Step) -> None:
-    for why in _beyond_ex(step):
+def _refuse_beyond_ex(step: Step) -> None:
+    if why := next(_beyond_ex(step), None):
         raise EditFailed("ex_only", why).at(step.number, step.source)
 
 
@@ -78,6 +97,8 @@ def _unsafe_parts(command: Command) -> Iterator[str]:
         yield f"anything but an address after :{command.spelling}"
     elif command.name not in (*GLOBALS, "sort") and "\\|" in argument:
         yield "a | chain; send each command as its own step"
+    if command.name in ("delete", "yank", "put") and {*command.argument} & {*"+*"}:
+        yield "the clipboard"  # Neovim reaches it by running a program
 
 
 def _rejected(kind: str, step: Step, why: str) -> UsageError:

@@ -2,30 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from neovain.edits.script import parse_step
 from neovain.edits.script.policy import WRITE_OR_QUIT
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, Command
-from neovain.edits.steps.step import ExStep, FileStep, parse_step
+from neovain.edits.steps.step import ExStep, FileStep
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
 
-_BARE_COMMANDS = {
-    *(
-        "delete",
-        "yank",
-        "put",
-        "join",
-        "sort",
-        "print",
-        "number",
-        "retab",
-        "<",
-        ">",
-        "undo",
-        "redo",
-    ),
-    *WRITE_OR_QUIT.split(),
-}
+_BARE_COMMANDS = (
+    f"delete yank put join sort print number retab < > undo redo {WRITE_OR_QUIT}".split()
+)
 _ARGUMENT_COMMANDS = ("move", "copy", "normal", "read", "set", "let", "call", "execute")
 # An anchor that no decorator or CSS rule looks like, and keys that close an insert.
 _ANCHOR_OR_KEYS = r"@\d+@|@\^|@.*\\[<>sw+(]|@(?:def|class|function|func|fn) \w"
@@ -48,7 +36,9 @@ def text_faults(
     if ending is None and (terminator != "." or "." in map(str.strip, text)):
         message = f'no line holds only "{terminator}", so the text has no end'
         yield EditFailed("bad_text", message, "add one, with no space around it")
-    for line, following in zip(text, [*text[1:], ""], strict=True) if terminator == "." else ():
+    if terminator != ".":
+        return
+    for line, following in pairwise([*text, ""]):
         if _is_step(line, following) if ending is None else _is_later_step(line, name[1].isupper()):
             message = f'the text runs into "{clip(line, 40)}": end it with a line holding only .'
             yield EditFailed("bad_text", message, f"if that is text, {another}")
@@ -60,7 +50,7 @@ def _is_later_step(line: str, in_verb: bool) -> bool:
     if isinstance(step, ExStep):
         return any(c.name in TEXT_COMMANDS and not c.argument.strip() for c in step.commands[:1])
     if isinstance(step, FileStep):
-        return in_verb and not step.verb.islower()
+        return False
     return bool(step and (in_verb or step.terminator))
 
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from neovain.edits.script.texts import text_faults
-from neovain.edits.steps.arguments import USAGES
 from neovain.edits.steps.ex import Command
 from neovain.edits.steps.patterns import with_literal_bracket
-from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, Step, VerbStep
+from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, Step
+from neovain.edits.verb import VerbStep
+from neovain.edits.verbs import verb_modules
 from neovain.errors import EditFailed
 
 LITERAL_TEXT_HINT = "type < as <lt>, or add literal text with :a, :i or :c"
 NEWLINE_HINT = "in a replacement a line break is \\r"
-SHELL_HINT = "use a built-in such as :sort, or set NEOVAIN_ALLOW_SHELL=1 to let filters run"
 
 # Whatever can write, or can run code that we cannot read.
 _ESCAPING_COMMANDS = r"""(?:lua|py|pe(?:r|$)|rub|tcl|mz|so(?:u|$)|ru|pa(?:c|$)|exe|redi|mk|wsh
@@ -25,8 +25,13 @@ _ESCAPING_CODE = r"""\b(?:writefile|mkdir|delete|rename|filecopy|setfperm|tempna
 _READING_CODE = r"\b(?:readfile|readblob|readdir|glob|globpath|bufload)\s*\("
 
 
+class ProgramRefused(EditFailed):
+    """A step wanted to run a program. The hint depends on the settings, and is added later."""
+
+
 def check(step: Step, allow_shell: bool) -> None:
-    for fault in _faults(step, allow_shell):
+    """Raise EditFailed for a step that must not run."""
+    if fault := next(_faults(step, allow_shell), None):
         raise fault
 
 
@@ -40,8 +45,11 @@ def check_by_name(step: Step, allow_shell: bool, allow_reading: bool) -> None:
             code.extend(_expressions(step))
         elif command.pattern is None or "\\=" in command.argument:
             code.append(command.argument)
-    banned = _ESCAPING_CODE + r"|\bsystem(?:list)?\s*\(" * (not allow_shell)
-    banned += f"|{_READING_CODE}" * (not allow_reading)
+    banned = _ESCAPING_CODE
+    if not allow_shell:
+        banned += r"|\bsystem(?:list)?\s*\("
+    if not allow_reading:
+        banned += f"|{_READING_CODE}"
     if found := re.search(banned, "\n".join(code), re.VERBOSE):
         raise _unconfined(found[0].rstrip("(= "))
 
@@ -70,13 +78,14 @@ def _faults(step: Step, allow_shell: bool) -> Iterator[EditFailed]:
     commands = list(step.all_commands())
     filters = [action for _, actions in step.all_keys() for action in actions if action.name == "!"]
     if not allow_shell and (filters or any(command.runs_program for command in commands)):
-        yield EditFailed("confined", "a step may not run a program", SHELL_HINT)
+        yield ProgramRefused("confined", "a step may not run a program")
     for keys, _ in step.all_keys():
         for name in keys.names.values():
             if f"</{name[1:]}" in step.source:
                 yield EditFailed("bad_step", f"{name} is a key here, not a tag", LITERAL_TEXT_HINT)
-    if isinstance(step, FileStep) and ("\n" in step.argument.strip() or "|" in step.argument):
-        yield EditFailed("bad_step", f":{step.verb} is a step by itself")
+    has_paths = isinstance(step, (FileStep, VerbStep)) and step.acts_on_files()
+    if has_paths and ("\n" in step.source.strip() or "|" in step.source):
+        yield EditFailed("bad_step", f"{step.source.split()[0]} is a step by itself")
     if isinstance(step, VerbStep):
         yield from _faults(step.inner, allow_shell) if step.inner else _verb_faults(step)
     if isinstance(step, ExStep):
@@ -110,7 +119,9 @@ def _command_text_faults(command: Command, source: str) -> Iterator[EditFailed]:
         message = f"the text of {name} starts on the next line, not after the command"
         yield EditFailed("bad_text", message)
     if not command.text:
-        hint = "put it on the following lines" + "; :d deletes" * (command.name == "change")
+        hint = "put it on the following lines"
+        if command.name == "change":
+            hint += "; :d deletes"
         yield EditFailed("bad_text", f"{name} has no text", hint)
 
 
@@ -118,13 +129,13 @@ def _verb_faults(step: VerbStep) -> Iterator[EditFailed]:
     if step.terminator:
         lines = [step.argument, *(step.text or [])]
         ending = step.rest if step.terminator in step.source.split("\n") else None
-        yield from text_faults(f":{step.verb}", lines, step.terminator, ending)
+        yield from text_faults(f":{step.name}", lines, step.terminator, ending)
     elif step.rest.strip():
-        yield EditFailed("bad_step", f":{step.verb} takes one line", "give each step by itself")
+        yield EditFailed("bad_step", f":{step.name} takes one line", "give each step by itself")
 
 
 def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
-    if command.name in USAGES:
+    if command.name in verb_modules():
         message = f":{command.name} is a step by itself: no range, :In or | can lead to it"
         yield EditFailed(
             "bad_step",
@@ -133,7 +144,9 @@ def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
             "inside one, use :In T s/a/b/ or :Rename OLD NEW in T",
         )
     elif command.name[:1].isupper():
-        yield EditFailed("bad_step", f"no such verb :{command.name}", f"verbs: {' '.join(USAGES)}")
+        yield EditFailed(
+            "bad_step", f"no such verb :{command.name}", f"verbs: {' '.join(verb_modules())}"
+        )
 
 
 def _replacement_faults(command: Command, step: Step) -> Iterator[EditFailed]:

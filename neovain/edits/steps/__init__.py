@@ -1,1 +1,1 @@
-"""Parse steps, and refuse those that cannot run or would not do what was meant."""
+"""The syntax of steps: ex commands, keys, patterns and the arguments of verbs."""

@@ -62,6 +62,13 @@ class Command:
     text: list[str] | None = None
     terminator = "."
 
+    @property
+    def covers_file(self) -> bool:
+        """Whether it is a `:%s`, `:g` or `:v`, which runs on each of several files."""
+        if self.name in GLOBALS:
+            return self.range in ("", "%")
+        return self.name in SUBSTITUTES and self.range == "%"
+
 
 def parse_commands(source: str) -> list[Command]:
     """List the commands in order, each `:g` followed by those that it runs."""

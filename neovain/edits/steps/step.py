@@ -1,24 +1,17 @@
-"""The kinds of step, and scripts of them."""
+"""The kinds of step. Verbs have theirs in verb.py."""
 
-import re
 from collections.abc import Iterator
 
-from neovain.edits.steps.arguments import (
-    TAKE_TEXT,
-    USAGES,
-    Target,
-    destination_path,
-    split_paths,
-    take_target,
-)
-from neovain.edits.steps.ex import GLOBALS, Command, parse_commands, split_terminator, take_text
+from neovain.edits.plan import Plan
+from neovain.edits.sought import Sought, sought_pattern
+from neovain.edits.steps.arguments import split_paths
+from neovain.edits.steps.ex import GLOBALS, Command, parse_commands
 from neovain.edits.steps.keys import Action, Keys, actions, parse_keys
-
-_FILE_COMMANDS = dict.fromkeys([":e", ":ed", ":edi", ":edit"], "edit")
-_FILE_COMMANDS |= dict.fromkeys([":ar", ":arg", ":args"], "args")
 
 
 class Step:
+    """One line of a script, with any text that belongs to it."""
+
     terminator: str | None = None
     """What ends the text, if the step takes any."""
 
@@ -34,9 +27,20 @@ class Step:
         """Keys, also those given to `:normal`."""
         yield from ()
 
-    def paths(self) -> list[str]:
-        """The files that it names. They are locked with the FILEs, before any step runs."""
-        return []
+    def plan(self, plan: Plan) -> None:
+        """Add the files that it needs beside the FILEs."""
+
+    def sought(self, has_missed: bool) -> Sought | None:
+        """What it looks for in every file. If it wants a single match, only when it has none."""
+        return None
+
+    def acts_on_files(self) -> bool:
+        """Whether it picks, renames or removes files, and edits no text."""
+        return False
+
+    def needs_neovim(self) -> bool:
+        """Whether it is sure to. Another may still turn out to."""
+        return True
 
     def only_adds_text(self) -> bool:
         return False
@@ -55,6 +59,8 @@ class Step:
 
 
 class AnchorStep(Step):
+    """`@regex`: goes to the one line that matches."""
+
     def __init__(self, number: int, source: str) -> None:
         super().__init__(number, source)
         digits, at, rest = source[1:].partition("@")
@@ -62,8 +68,13 @@ class AnchorStep(Step):
         self.nth = int(digits) if counted else None
         self.pattern = rest if counted else source[1:]
 
+    def sought(self, has_missed: bool) -> Sought | None:
+        return sought_pattern(self.pattern) if has_missed else None
+
 
 class ExStep(Step):
+    """One ex command, or several joined by `|`."""
+
     def __init__(self, number: int, source: str) -> None:
         super().__init__(number, source)
         self.commands = parse_commands(source)
@@ -81,6 +92,15 @@ class ExStep(Step):
                 keys = parse_keys(command.argument)
                 yield keys, actions(keys)
 
+    def sought(self, has_missed: bool) -> Sought | None:
+        if not self.commands:
+            return None
+        first = self.commands[0]
+        is_inverted = first.name == "vglobal" or first.bang
+        if not first.pattern or is_inverted or not first.covers_file:
+            return None
+        return sought_pattern(first.pattern + ("\\c" if "i" in (first.flags or "") else ""))
+
     def only_adds_text(self) -> bool:
         adding = ("append", "insert", "put", "read")
         return bool(self.commands) and all(command.name in adding for command in self.commands)
@@ -91,6 +111,8 @@ class ExStep(Step):
 
 
 class KeyStep(Step):
+    """Normal-mode keys."""
+
     def __init__(self, number: int, source: str) -> None:
         super().__init__(number, source)
         self.keys = parse_keys(source)
@@ -107,124 +129,29 @@ class KeyStep(Step):
         return bool(self.actions) and all(a.name in "aAiIoO" and a.typed for a in self.actions)
 
 
-class VerbStep(Step):
-    def __init__(
-        self, number: int, source: str, verb: str, tail: str, *, tolerant: bool, bang: bool = False
-    ) -> None:
-        """`tail` is all that follows the verb."""
-        super().__init__(number, source)
-        self.tolerant, self.verb, self.bang = tolerant, verb, bang
-        self.argument, _, self.rest = tail.partition("\n")
-        self.argument = self.argument.strip(" \t")
-        self.text: list[str] | None = None
-        self.every: Target | None = None
-        """The pattern of `:g/PAT/Delete`."""
-        self.inner: ExStep | None = None
-        """The command of `:In`."""
-        if self.verb == "In":
-            command = take_target(self.argument)[1].removeprefix(":").removeprefix("%")
-            self.inner, self.rest = (
-                ExStep(number, f":{command}\n{self.rest}".removesuffix("\n")),
-                "",
-            )
-            self.terminator = self.inner.terminator
-            return
-        argument, terminator = split_terminator(self.argument)
-        if self.verb in TAKE_TEXT or (self.verb == "Wrap" and not take_target(argument)[1]):
-            self.argument, self.terminator = argument, terminator
-            self.text, length = take_text(self.rest, terminator)
-            self.rest = self.rest[length:]
-
-    def all_commands(self) -> Iterator[Command]:
-        yield from self.inner.all_commands() if self.inner else ()
-
-    def all_keys(self) -> Iterator[tuple[Keys, list[Action]]]:
-        yield from self.inner.all_keys() if self.inner else ()
-
-    def only_adds_text(self) -> bool:
-        return self.verb == "Append" and not self.argument
-
-    def only_reads(self) -> bool:
-        return self.inner.only_reads() if self.inner else self.verb == "Show"
-
-    def paths(self) -> list[str]:
-        path = destination_path(self.argument) if self.verb in ("Move", "Copy") else None
-        return [path] if path else []
-
-    def needs_layout_check(self) -> bool:
-        return self.verb in ("Replace", "In")
-
-    def prints_summary(self) -> bool:
-        return not self.inner
-
-
 class FileStep(Step):
-    """Picks the files for later steps, or renames or removes one."""
+    """`:edit` or `:args`: picks the files for later steps."""
 
-    def __init__(self, number: int, source: str, verb: str, argument: str) -> None:
+    def __init__(self, number: int, source: str, command: str, argument: str) -> None:
         super().__init__(number, source)
-        self.verb = verb
-        self.argument = argument
+        self.name, self.argument = command, argument
+        self.paths = [] if "\n" in argument.strip() else split_paths(argument)
 
-    def paths(self) -> list[str]:
-        return [] if "\n" in self.argument.strip() else split_paths(self.argument)
+    def plan(self, plan: Plan) -> None:
+        for name in self.paths:
+            plan.add(name, may_be_folder=self.name == "args")
+
+    def acts_on_files(self) -> bool:
+        return True
+
+    def needs_neovim(self) -> bool:
+        return False
 
     def only_reads(self) -> bool:
-        return self.verb == "args"
+        return self.name == "args"
 
     def needs_layout_check(self) -> bool:
         return False
-
-
-def parse_step(number: int, source: str) -> Step:
-    """Never fails: a step that cannot run is refused when its turn comes."""
-    if source.startswith(":") and not source.partition("\n")[0].islower():
-        head = re.match(r":[ \t]*(sil(?:ent)?![ \t]*)?([A-Z][A-Za-z]*)(!?)(?!\S)", source)
-        if head and head[2] in ("RenameFile", "DeleteFile"):
-            return FileStep(number, source, head[2], source[head.end() :])
-        if head and head[2] in USAGES:
-            tail, tolerant, bang = source[head.end() :], bool(head[1]), bool(head[3])
-            return VerbStep(number, source, head[2], tail, tolerant=tolerant, bang=bang)
-    word, _, argument = source.partition(" ")
-    if verb := _FILE_COMMANDS.get(word.removesuffix("!")):
-        return FileStep(number, source, verb, argument)
-    if source.endswith("Delete") and (every := _every_delete(number, source)):
-        return every
-    return {"@": AnchorStep, ":": ExStep}.get(source[:1], KeyStep)(number, source)
-
-
-def _every_delete(number: int, source: str) -> VerbStep | None:
-    """`:g/PAT/Delete` is one verb with many targets, as Neovim cannot run verbs."""
-    commands = parse_commands(source) if source.startswith(":") else []
-    if [c.name for c in commands] != ["global", "Delete"]:
-        return None
-    if not (pattern := commands[0].pattern) or any(c.range or c.bang for c in commands):
-        return None
-    step = VerbStep(number, source, "Delete", "", tolerant=commands[0].tolerant)
-    step.every = Target("lines", pattern, f"/{pattern}/")
-    return step
-
-
-def split_script(lines: list[str]) -> list[str]:
-    """One step a line, but a command that takes text keeps it, through its terminator."""
-    steps: list[str] = []
-    remaining = iter(lines)
-    for line in remaining:
-        if not line.strip():
-            continue
-        if line == "." and steps and steps[-1].endswith("\n."):
-            steps[-1] += "\n."  # more likely the text's last line than the repeat key: refuse it
-            continue
-        step = [line]
-        if line.startswith(":") and (terminator := parse_step(0, line).terminator):
-            for text in remaining:
-                step.append(text)
-                if text == terminator:
-                    break
-            else:
-                step.append("")
-        steps.append("\n".join(step))
-    return steps
 
 
 def _typed_commands(normal: list[Action]) -> Iterator[Command]:

@@ -5,10 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from neovain.edits.blocks.locations import Location, listed, total
-from neovain.edits.steps.arguments import misuse
+from neovain.edits.sought import Sought, sought_texts
 from neovain.edits.steps.nearest import compare, nearest_passage
-from neovain.edits.steps.step import VerbStep
-from neovain.edits.verb import VerbContext
+from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted, line_range
 from neovain.syntax.document import Document, Point, TextEdit
@@ -29,8 +28,8 @@ class _Match(NamedTuple):
 
 
 def replace(context: VerbContext, step: VerbStep) -> str:
-    expected = _expected(step.argument)
-    old, new = _halves(step.text or [])
+    expected = _expected(step)
+    old, new = _halves(step)
     matches = _find(context, old, new)
     if not matches:
         raise EditFailed("no_match", "the old text was not found", *_explain(context, old, new))
@@ -54,22 +53,23 @@ def replace(context: VerbContext, step: VerbStep) -> str:
     return report
 
 
-def _expected(argument: str) -> int | None:
-    if argument == "all":
+def _expected(step: VerbStep) -> int | None:
+    if step.argument == "all":
         return None
-    count = argument or "1"
+    count = step.argument or "1"
     if not (count.isascii() and count.isdigit() and len(count) < 10 and int(count)):
-        raise misuse("Replace", "only a count or `all` may follow :Replace on its line")
+        raise step.misuse("only a count or `all` may follow :Replace on its line")
     return int(count)
 
 
-def _halves(text: list[str]) -> tuple[list[str], list[str]]:
+def _halves(step: VerbStep) -> tuple[list[str], list[str]]:
+    text = step.text or []
     dividers = [row for row, line in enumerate(text) if line.rstrip() == ":With"]
     if len(dividers) != 1:
-        raise misuse("Replace", f"needs one line holding only :With, found {len(dividers)}")
+        raise step.misuse(f"needs one line holding only :With, found {len(dividers)}")
     old, new = text[: dividers[0]], text[dividers[0] + 1 :]
     if old in ([], [""]):
-        raise misuse("Replace", "the old text is empty")
+        raise step.misuse("the old text is empty")
     if old == new:
         raise EditFailed("bad_step", "the old and the new text are the same")
     return old, new
@@ -129,3 +129,17 @@ def _explain(context: VerbContext, old: list[str], new: list[str]) -> Iterator[s
         yield "nearest:"
         yield from listed(context, [(document, row) for row in rows])
         yield from notes
+
+
+def _sought(step: VerbStep, has_missed: bool) -> Sought | None:
+    old = "\n".join(step.text or []).partition("\n:With")[0]
+    return sought_texts(old.split("\n")) if has_missed or step.argument == "all" else None
+
+
+VERB = Verb(
+    "[N|all], then the old text, a line :With, the new text",
+    replace,
+    takes="text",
+    sought=_sought,
+    needs_layout_check=True,
+)

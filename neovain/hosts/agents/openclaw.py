@@ -17,13 +17,12 @@ def config_file(place: Place) -> Path:
 
 def _parts(place: Place) -> list[Part]:
     from neovain.engine.edit import Engine
-    from neovain.nvim.pool import NvimPool
     from neovain.tools.editor import commands
     from neovain.tools.guide import guide
 
     if place.is_project:
         raise UsageError("usage", "OpenClaw has no settings for a project", "leave out --project")
-    with Engine(NvimPool()) as engine:
+    with Engine(keep_spare=False) as engine:
         names = [f"nvim.{command.name}" for command in commands(engine)]
     # The gateway takes no patterns here.
     allowed = [Setting(str(config_file(place)), _ALLOWED, n, f"^{re.escape(n)}$") for n in names]

@@ -26,9 +26,10 @@ def broken_files(project: str, since: float, until: float) -> list[str]:
         with suppress(NeovainError, LookupError):
             if after is not None and _error(path, first[path], after, encoding):
                 # Entries are not trusted, so nothing is read from outside the project.
-                error = _error(path, first[path], Workspace(project).read(path), encoding)
+                error = _error(path, first[path], Workspace(project, project).read(path), encoding)
                 name = with_slashes(os.path.relpath(path, project))
-                rows += [f"{name if name.isprintable() else repr(name)}: {error}"] * bool(error)
+                if error:
+                    rows.append(f"{name if name.isprintable() else repr(name)}: {error}")
     return rows
 
 
@@ -48,13 +49,11 @@ def _entries(project: str, since: float, until: float) -> Iterator[Entry]:
 
 
 def _error(path: str, before: bytes | None, after: bytes, encoding: str | None) -> str | None:
-    from neovain.syntax.checkers.check import check_syntax
-    from neovain.syntax.languages import language_of
+    from neovain.engine.check import Checks, check
+    from neovain.report.comparison import Comparison
     from neovain.text import codec
-    from neovain.text.diff import diff_lines
+    from neovain.text.drafts import Revision
 
-    old, new = (codec.decode(path, data or b"", encoding).lines for data in (before, after))
-    if not new or not (language := language_of(path, new)):
-        return None
-    found = check_syntax(language, old, new, diff_lines(old, new).edits)
-    return found.message if found and found.severity == "error" else None
+    old, new = (codec.decode(path, data or b"", encoding) for data in (before, after))
+    found = check(Comparison([Revision(path, old, new)], checks_layout=False), Checks("error"))
+    return next((each.message for each in found if each.severity == "error"), None)

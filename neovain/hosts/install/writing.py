@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from neovain.engine.transaction import Transaction, transaction
+from neovain.edits.plan import Plan
+from neovain.engine.check import Checks
+from neovain.engine.files import LoadedFiles
+from neovain.engine.transaction import Edited, transaction
 from neovain.errors import UsageError
 from neovain.hosts import state
 from neovain.hosts.formats import Unusable
@@ -19,13 +22,13 @@ from neovain.hosts.install.records import Install, Records
 from neovain.hosts.parts import Part, Setting
 from neovain.request import Settings
 from neovain.store.commit import remove_empty
-from neovain.store.paths import Workspace, is_file, is_under
-from neovain.store.records import find_record
+from neovain.store.paths import Workspace, is_under
+from neovain.store.records import Journal
 from neovain.text import BOM, Text
 from neovain.text.drafts import Draft
 
 
-class Change(NamedTuple):
+class SettingsChange(NamedTuple):
     path: str
     old: str | None
     new: str | None
@@ -39,55 +42,69 @@ class Change(NamedTuple):
         return preview(self.path, self.old, self.new, self.parts)
 
 
-def install(host: Host, place: Place, *, dry_run: bool = False) -> list[Change]:
+def install(host: Host, place: Place, *, dry_run: bool = False) -> list[SettingsChange]:
     return _write(host, place, False, dry_run)
 
 
-def uninstall(host: Host, place: Place, *, dry_run: bool = False) -> list[Change]:
+def uninstall(host: Host, place: Place, *, dry_run: bool = False) -> list[SettingsChange]:
     return _write(host, place, True, dry_run)
 
 
-def _write(host: Host, place: Place, is_removal: bool, dry_run: bool) -> list[Change]:
-    settings = Settings(diff="summary")
-    workspace = Workspace(None if dry_run else settings.workspace)
-    while True:
-        known = records.read()
-        earlier = known.find(host.name, place)
-        with _refusing(place.folder):
-            parts = [] if is_removal and earlier else host.parts(place)
-        names = [part.path for part in [*parts, *(earlier.parts if earlier else ())]]
-        paths = [*dict.fromkeys(map(workspace.resolve, names))]
-        for path in paths:
-            is_file(path)
-        held = {path: path for path in [*paths, records.path()]}
-        with transaction(settings, action="install", only_reads=dry_run) as work:
-            work.load(held)
-            if records.parse(work.drafts[records.path()].before) != known:
-                continue  # another install got in between
-            changes = _draft(work, known, Install(host.name, place, parts), is_removal)
-            if not dry_run:
-                spare = _draft_records(work, known)
-                _forget(work.conclude([f"install {host.name}{' --uninstall' * is_removal}"]).id)
-                remove_empty(spare)
-            return changes
+def _write(host: Host, place: Place, is_removal: bool, dry_run: bool) -> list[SettingsChange]:
+    while (changes := _attempt(host, place, is_removal, dry_run)) is None:
+        pass
+    return changes
 
 
-def _forget(id: str | None) -> None:
+def _attempt(
+    host: Host, place: Place, is_removal: bool, dry_run: bool
+) -> list[SettingsChange] | None:
+    """None if another install got in between."""
+    settings = Settings.of({"diff": "summary", "dry_run": dry_run})
+    workspace = Workspace(None) if dry_run else settings.workspace
+    known = records.read()
+    earlier = known.find(host.name, place)
+    with _refusing(place.folder):
+        parts = [] if is_removal and earlier else host.parts(place)
+    plan = Plan(Workspace(None))
+    for part in [*parts, *(earlier.parts if earlier else ())]:
+        plan.add(workspace.resolve(part.path))
+    plan.add_paths({records.path(): records.path()})
+    changes: list[SettingsChange] | None = None
+    spare: list[str] = []
+
+    def edit(files: LoadedFiles) -> Edited:
+        nonlocal changes, spare
+        if records.parse(files.drafts[records.path()].before) == known:
+            changes = _draft(files.drafts, known, Install(host.name, place, parts), is_removal)
+            spare = [] if dry_run else _draft_records(files.drafts[records.path()], known)
+        flag = " --uninstall" if is_removal else ""
+        return Edited([f"install {host.name}{flag}"], Checks(syntax=None))
+
+    with transaction(settings, action="install") as work:
+        _forget(work.run(lambda: plan, edit).id, workspace.base)
+        remove_empty(spare)
+    return changes
+
+
+def _forget(id: str | None, folder: str) -> None:
     """The journal's entry was needed only against a crash, and holds the user's secrets.
 
     Kept, `neovain log` would print them, and `neovain undo` would find it before the last edit.
     """
     if id:
-        os.unlink(find_record(id).source)
+        os.unlink(Journal().with_id(id, folder).source)
 
 
-def _draft(work: Transaction, known: Records, this: Install, is_removal: bool) -> list[Change]:
+def _draft(
+    drafts: dict[str, Draft], known: Records, this: Install, is_removal: bool
+) -> list[SettingsChange]:
     """Draft the host's files, and bring `known` up to date."""
     earlier = known.find(this.host, this.place)
     others = [part for each in known.installs if each is not earlier for part in each.parts]
     everywhere = Wishes(earlier.parts if earlier else [], this.parts, others)
     changes = []
-    for path, draft in work.drafts.items():
+    for path, draft in drafts.items():
         wishes, old = everywhere.within(path), _content(draft.old)
         parts = wishes.recorded + wishes.wanted
         if not parts:
@@ -103,26 +120,25 @@ def _draft(work: Transaction, known: Records, this: Install, is_removal: bool) -
             known.files.pop(path, None)
         if new != old:
             _set(draft, new)
-            changes.append(Change(path, old, new, parts))
+            changes.append(SettingsChange(path, old, new, parts))
             if old is None and isinstance(parts[0], Setting) and not this.place.is_project:
-                work.modes[draft] = 0o600  # the host will keep its keys there
+                draft.mode = 0o600  # the host will keep its keys there
 
     at = known.installs.index(earlier) if earlier else len(known.installs)
     known.installs[at : at + 1] = [] if is_removal else [this]
     return changes
 
 
-def _draft_records(work: Transaction, known: Records) -> list[str]:
+def _draft_records(draft: Draft, known: Records) -> list[str]:
     """Give the folders of our making that no install needs any more, the outermost first."""
     if known.installs:
         state.ready()
     missing = {str(up) for path in known.files for up in Path(path).parents if not up.exists()}
     made = sorted({*known.folders, *missing})
     known.folders = [each for each in made if any(is_under(path, each) for path in known.files)]
-    draft = work.drafts[records.path()]
     _set(draft, known.dumps() if known.installs else None)
     if known.installs:
-        work.modes[draft] = 0o600
+        draft.mode = 0o600
     return [each for each in made if each not in known.folders]
 
 

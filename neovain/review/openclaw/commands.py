@@ -1,5 +1,7 @@
 """The editor's commands, under nvimclaw's names and with its shapes of result."""
 
+import os
+
 from pydantic import ValidationError
 
 from neovain.editor.buffer_writer import BufferWriter
@@ -50,7 +52,10 @@ class Commands:
             fault = error.errors()[0]
             param = "".join(map(str, fault["loc"][:1]))
             raise bad(param, f"{param}: {fault['msg']}") from None
-        result = command(given, Call(Sandbox([self._folder]), cancellation, self._land))
+        result = command(
+            given,
+            Call(Sandbox([self._folder]), cancellation, os.environ.get("NVIM", ""), self._land),
+        )
         if name == "nvim.describe":
             tiers = result["tools"].items()
             result["tools"] = {tier: [f"nvim.{each}" for each in names] for tier, names in tiers}

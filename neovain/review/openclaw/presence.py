@@ -7,10 +7,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from neovain.editor.buffer_writer import BufferWriter, land
+from neovain.editor.buffer_writer import BufferWriter, write
 from neovain.engine.edit import Engine
 from neovain.errors import NeovainError
-from neovain.nvim.pool import NvimPool
 from neovain.request import Cancellation
 from neovain.review.openclaw import gateway, identity
 from neovain.review.openclaw.chat import Attachment, Chat
@@ -75,12 +74,12 @@ class Presence:
 
 @asynccontextmanager
 async def present(
-    options: Options, show: Callable[[str, list[str]], None], land: BufferWriter = land
+    options: Options, show: Callable[[str, list[str]], None], writer: BufferWriter = write
 ) -> AsyncIterator[Presence]:
     locate = partial(gateway.find, options.gateway, options.token)
     async with AsyncExitStack() as stack:
         keys = stack.enter_context(identity.claimed())
-        commands = Commands(stack.enter_context(Engine(NvimPool())), options.folder, land)
+        commands = Commands(stack.enter_context(Engine(keep_spare=False)), options.folder, writer)
         node, chat = Node(keys, locate, commands), Chat(keys, locate, show, options.session)
         for client in node, chat:
             await stack.enter_async_context(_running(client))

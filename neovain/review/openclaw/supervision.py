@@ -1,10 +1,11 @@
 """The node's edits, on their way through review and into `:Neovain changes`."""
 
 import asyncio
+import os
 from contextlib import suppress
 from pathlib import Path
 
-from neovain.editor.buffer_writer import Change, land
+from neovain.editor.buffer_writer import BufferChange, write
 from neovain.editor.buffers import Buffer
 from neovain.editor.connection import EditorError
 from neovain.editor.view import view_of
@@ -26,7 +27,9 @@ class BufferSnapshot(FolderSnapshot):
 
     def changes(self) -> list[FileChange]:
         found = []
-        with view_of(Workspace(str(self.folder)), Cancellation()) as view:
+        with view_of(
+            Workspace(str(self.folder)), Cancellation(), os.environ.get("NVIM", "")
+        ) as view:
             for path, before in sorted(self.first_texts.items()):
                 with suppress(EditorError, OSError, UnicodeError):
                     buffer = view.find(path)
@@ -43,10 +46,10 @@ class Supervisor:
         self._prompts, self._snapshot = prompts, snapshot
         self._loop = asyncio.get_running_loop()
 
-    def land(self, change: Change) -> Change:
+    def land(self, change: BufferChange) -> BufferChange:
         """In the command's thread, which waits here for the user."""
         if change.old == change.new:
-            return land(change)
+            return write(change)
         buffer, old = change.editor.read(change.buffer)
         if buffer.changedtick != change.buffer.changedtick:
             raise EditorError("conflict", "the buffer changed during the edit")
@@ -54,13 +57,13 @@ class Supervisor:
             new = [*old[: change.start], *change.new, *old[change.start + len(change.old) :]]
             if (accepted := self._reviewed(change, old, new)) != new:
                 change = change._replace(old=old, new=accepted, start=0)
-        landed = land(change)
+        landed = write(change)
         if buffer.path and buffer.path not in self._snapshot.first_texts:
             with suppress(UnicodeError, LookupError):  # it could not be saved either
                 self._snapshot.first_texts[buffer.path] = buffer.to_bytes(old)
         return landed
 
-    def _reviewed(self, change: Change, old: list[str], new: list[str]) -> list[str]:
+    def _reviewed(self, change: BufferChange, old: list[str], new: list[str]) -> list[str]:
         buffer = _plain(change.buffer)
         path = buffer.path or str(self._snapshot.folder / buffer.label)
         file = files.change(path, buffer.to_bytes(old), buffer.to_bytes(new))

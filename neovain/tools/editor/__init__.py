@@ -10,7 +10,6 @@ from neovain import __version__
 from neovain.editor.connection import EditorError
 from neovain.editor.view import View
 from neovain.engine.edit import Engine
-from neovain.nvim.pool import NvimPool
 from neovain.tools.editor import changing, driving, looking
 from neovain.tools.editor.command import Command, Data, Nothing
 from neovain.tools.table import Arguments, Call, Group, Reply, Tool
@@ -49,7 +48,7 @@ def commands(engine: Engine) -> list[Command[Any]]:
 
 @contextmanager
 def group() -> Iterator[Group]:
-    with Engine(NvimPool()) as engine:  # no spare: most calls need no Neovim of ours
+    with Engine(keep_spare=False) as engine:  # no spare: most calls need no Neovim of ours
         yield Group([*map(as_tool, commands(engine))], _INSTRUCTIONS)
 
 

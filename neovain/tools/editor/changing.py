@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from neovain.editor.buffer_writer import Change
+from neovain.editor.buffer_writer import BufferChange
 from neovain.editor.connection import EditorError
 from neovain.editor.view import View
 from neovain.engine.apply import apply_to_text
@@ -60,9 +60,10 @@ class Edit(Guarded):
     steps: list[str] | None = None
     patch: str | None = None
     dry_run: bool = False
+    force: bool = False
 
 
-def _snapshot(given: Guarded, view: View, start: int = 0, end: int = -1) -> Change:
+def _snapshot(given: Guarded, view: View, start: int = 0, end: int = -1) -> BufferChange:
     """The lines to be changed, if they are as the caller expects."""
     buffer = view.get(given.path, given.buffer_id)
     view.workspace.check_writes(filter(None, (buffer.name, buffer.path)))
@@ -75,7 +76,7 @@ def _snapshot(given: Guarded, view: View, start: int = 0, end: int = -1) -> Chan
     is_stale = given.expected_changedtick not in (None, buffer.changedtick)
     if is_stale or (given.expected_line_hash and given.expected_line_hash != line_hash(lines)):
         raise _conflict(view, buffer.id, start, end)
-    return Change(view.editor, buffer, lines, lines, start)
+    return BufferChange(view.editor, buffer, lines, lines, start)
 
 
 def _conflict(view: View, id: int, start: int, end: int) -> EditorError:
@@ -90,7 +91,7 @@ def _conflict(view: View, id: int, start: int, end: int) -> EditorError:
     )
 
 
-def _land(view: View, change: Change, new: list[str], end: int = -1) -> Data:
+def _land(view: View, change: BufferChange, new: list[str], end: int = -1) -> Data:
     try:
         change.buffer.to_bytes(new)
     except UnicodeError:
@@ -99,7 +100,7 @@ def _land(view: View, change: Change, new: list[str], end: int = -1) -> Data:
     except LookupError:
         pass  # an encoding that only Neovim knows
     try:
-        landed = view.land(change._replace(new=new))
+        landed = view.write(change._replace(new=new))
     except EditorError as error:
         if error.kind == "conflict":
             raise _conflict(view, change.buffer.id, change.start, end) from None
@@ -140,7 +141,7 @@ class _Transactions:
         if bool(given.steps) == bool(given.patch):
             raise bad("steps", "give either steps or patch")
         change = _snapshot(given, view)
-        result, new = self._run(view, change, given.steps or (), given.patch)
+        result, new = self._run(view, change, given.steps or (), given.patch, given.force)
         report = result.stderr + str(result._replace(dry_run=given.dry_run))
         return _land(view, change, change.old if given.dry_run else new) | {"report": report}
 
@@ -159,7 +160,12 @@ class _Transactions:
         return {"matches": matches, "replaced": matches} | _land(view, change, new)
 
     def _run(
-        self, view: View, change: Change, steps: Sequence[str], patch: str | None = None
+        self,
+        view: View,
+        change: BufferChange,
+        steps: Sequence[str],
+        patch: str | None = None,
+        force: bool = True,
     ) -> tuple[Result, list[str]]:
         buffer = change.buffer._replace(fileformat="unix", fileencoding="", bom=False)
         suffix = _SUFFIXES.get(buffer.filetype, buffer.filetype or "txt")
@@ -174,6 +180,7 @@ class _Transactions:
                 workspace=view.workspace,
                 cancellation=view.editor.link.cancellation,
                 safe=not self._is_confined,
+                force=force,
             )
         if (after := result.files[0].after) is None:
             raise bad("patch", "a buffer cannot be removed")

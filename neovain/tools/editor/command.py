@@ -33,7 +33,7 @@ class Command(Generic[Given]):
 
     def __call__(self, given: Given, call: Call) -> Data:
         """Fails with a `NeovainError`; an `EditorError` has nvimclaw's code and fields."""
-        with view_of(call.workspace, call.cancellation, call.land) as view:
+        with view_of(call.workspace, call.cancellation, call.editor, call.writer) as view:
             if self.privileged:
                 view.editor.require_privilege()
             if self.destructive and call.workspace.read_only:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from neovain.edits.blocks.locations import Location, listed, total
-from neovain.edits.steps.arguments import misuse, take_targets
-from neovain.edits.steps.step import VerbStep
-from neovain.edits.verb import VerbContext
+from neovain.edits.sought import Sought, sought_words
+from neovain.edits.steps.arguments import take_target, take_targets
+from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
 from neovain.errors import EditFailed
+from neovain.messages.wording import clip
 from neovain.syntax.document import Document, TextEdit
 from neovain.syntax.identifiers import is_keyword, is_name, letters
 from neovain.syntax.language import Language
@@ -22,7 +23,7 @@ _Regions = dict[Document, set[int] | None]
 
 
 def rename(context: VerbContext, step: VerbStep) -> str:
-    old, new, regions, narrowed = _arguments(context, step.argument)
+    old, new, regions, narrowed = _arguments(context, step)
     wanted = ("name", "text") if step.bang else ("name",)
     renamed: dict[Document, list[Use]] = {}
     left: list[Location] = []
@@ -48,7 +49,9 @@ def rename(context: VerbContext, step: VerbStep) -> str:
     count = sum(map(len, renamed.values()))
     report = [f"renamed {old} -> {new}: {total(count, 'use', len(renamed))}", *notes]
     if taken := next(_in_use(list(renamed), new), None):
-        report += [f"{new} was already in use, first at:", *listed(context, [taken])]
+        document, row = taken
+        message = f"{new} was already in use, first on line {row + 1}: "
+        context.warn("name_in_use", message + clip(document.lines[row].strip(), 100), *taken)
     for document, uses in renamed.items():
         plain = (change_of(use, old, new) for use in uses)
         document.change(changes.get(document) or plain)
@@ -60,12 +63,12 @@ def rename(context: VerbContext, step: VerbStep) -> str:
 
 
 def _arguments(
-    context: VerbContext, argument: str
+    context: VerbContext, step: VerbStep
 ) -> tuple[str, str, _Regions, "BlockRename | None"]:
-    parts = re.fullmatch(r"(\S+)\s+(\S+)(?:\s+in\s+(.+))?", argument)
+    parts = re.fullmatch(r"(\S+)\s+(\S+)(?:\s+in\s+(.+))?", step.argument)
     targets = take_targets(parts[3] or "") if parts else []
     if not parts or len(targets) > 1:
-        raise misuse("Rename")
+        raise step.misuse()
     old, new = parts[1], parts[2]
     if old == new:
         raise EditFailed("bad_step", "the old and the new name are the same")
@@ -116,3 +119,11 @@ def _miss(context: VerbContext, old: str, regions: _Regions, left: list[Location
     near = get_close_matches(old, words - {old})
     hints = [f"nearest: {', '.join(near)}"] if near else []
     return EditFailed("no_match", f"no identifier is named {old}", *hints)
+
+
+def _sought(step: VerbStep, has_missed: bool) -> Sought | None:
+    old, rest = take_target(step.argument)
+    return None if " in " in rest else sought_words(old.value)
+
+
+VERB = Verb("OLD NEW [in T]", rename, sought=_sought)

@@ -83,7 +83,7 @@ class BlockRename:
             and not re.search(own, self._before(use))
         ]
         self._note(f"{len(others)} of these belong to other objects; check them:", others)
-        self._doubt(self._keys_outside())
+        self._warn(self._keys_outside())
 
     def _variable(self, parts: dict[Use, IdentifierRole]) -> tuple[list[Use], list[TextEdit]]:
         old, new, language = self._old, self._new, self._block.language
@@ -100,7 +100,7 @@ class BlockRename:
         if self._block.is_function and self._block.name:
             passing = rf"\b{re.escape(self._block.path[-1])}\(.*\b{re.escape(old)} ?[=:][^=]"
             keys = [(self._document, use.row) for use in left] + self._keys_outside(passing)
-            self._doubt([location for location in keys if self._passes(location, passing)])
+            self._warn([location for location in keys if self._passes(location, passing)])
 
         uses, changes = [use for use in parts if not stays[use]], list[TextEdit]()
         for use in uses:
@@ -137,11 +137,11 @@ class BlockRename:
             ]
         return locations
 
-    def _doubt(self, locations: list[Location]) -> None:
+    def _warn(self, locations: list[Location]) -> None:
         if locations:
             places = [self._context.place(each, row + 1) for each, row in dict.fromkeys(locations)]
             still = f"{self._old} of {label(self._block)} may still be used, at {a_few(places)}"
-            self._context.doubts.append(still)
+            self._context.warn("still_used", still, *locations[0])
 
     def _note(self, heading: str, uses: list[Use]) -> None:
         locations = [(self._document, use.row) for use in uses]

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from neovain.edits.blocks.locations import Location, listed, nearest_locations, total
-from neovain.edits.steps.arguments import misuse
-from neovain.edits.steps.step import VerbStep
-from neovain.edits.verb import VerbContext
+from neovain.edits.sought import Sought, sought_words
+from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
 from neovain.edits.verbs.rewrite.grammars import parse
@@ -28,7 +27,7 @@ class _Rule(NamedTuple):
 
 
 def rewrite(context: VerbContext, step: VerbStep) -> str:
-    rule = _parse(step.argument)
+    rule = _parse(step)
     writers: dict[Document, Writer] = {}
     left: list[Location] = []
     missed: list[Location] = []
@@ -102,19 +101,19 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
     return "\n".join([report, *notes])
 
 
-def _parse(argument: str) -> _Rule:
-    tokens = tokenize(argument)
+def _parse(step: VerbStep) -> _Rule:
+    tokens = tokenize(step.argument)
     arrows = list(_arrows(tokens, "==>")) or list(_arrows(tokens, "=>"))
     if not arrows:
-        raise misuse("Rewrite", "no => outside brackets and strings")
+        raise step.misuse("no => outside brackets and strings")
     if len(arrows) > 1:
         hint = "write the one between PATTERN and RESULT as ==>"
         raise EditFailed("ambiguous", f"{len(arrows)} arrows could end the pattern", hint)
     pattern, result = tokens[: arrows[0].start], tokens[arrows[0].stop :]
     if not literals(pattern):
-        raise misuse("Rewrite", "the pattern needs some code besides variables")
+        raise step.misuse("the pattern needs some code besides variables")
     if not result:
-        raise misuse("Rewrite", "the result is empty")
+        raise step.misuse("the result is empty")
     names = dict.fromkeys(token.name for token in pattern if token.name)
     for token in result:
         if token.is_variable and token.name not in names:
@@ -174,3 +173,10 @@ def _explain(context: VerbContext, rule: _Rule) -> list[str]:
     if rule.pattern[0].text in _STATEMENTS and rule.pattern[-1].text != b";":
         return [*hints, "a statement includes its ;: end the pattern and the result with one"]
     return [*hints, "a pattern spells a whole node; $X is one node, $$$X any number, in capitals"]
+
+
+def _sought(step: VerbStep, has_missed: bool) -> Sought:
+    return sought_words(step.argument.partition("=>")[0])
+
+
+VERB = Verb("PATTERN => RESULT", rewrite, sought=_sought)

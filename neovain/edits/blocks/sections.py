@@ -1,0 +1,33 @@
+"""The level of a Markdown section, which changes as it moves."""
+
+import re
+
+from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.errors import EditFailed
+from neovain.syntax.blocks import Block
+from neovain.syntax.headings import flatten, heading_level
+
+
+def level_of(block: Block) -> int:
+    """Of a Markdown section's heading, else 0."""
+    if not (is_prose(block.document) and block.name):
+        return 0
+    return next((level for row, level in _headings(block) if row == block.start[0]), 0)
+
+
+def relevelled(block: Block, snippet: Snippet, by: int) -> Snippet:
+    """Headings are to a section what indent is to code."""
+    lines = snippet.lines.copy()
+    for row, level in _headings(block) if by else ():
+        marker = re.match(r" *#+(?= |$)", lines[row - block.first])
+        if not marker or not 1 <= level + by <= 6:
+            raise EditFailed(
+                "bad_target", f"the heading on line {row + 1} cannot take level {level + by}"
+            )
+        lines[row - block.first] = "#" * (level + by) + lines[row - block.first][marker.end() :]
+    return snippet._replace(lines=lines)
+
+
+def _headings(block: Block) -> list[tuple[int, int]]:
+    levels = ((node.start_point[0], heading_level(node)) for node in flatten(block.document.root))
+    return [(row, level) for row, level in levels if level and block.first <= row <= block.last]

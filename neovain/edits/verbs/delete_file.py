@@ -1,0 +1,19 @@
+"""`:DeleteFile`: remove files, by default the current one."""
+
+from neovain.edits.plan import Plan
+from neovain.edits.steps.arguments import split_paths
+from neovain.edits.verb import Verb, VerbContext, VerbStep
+
+
+def delete_file(context: VerbContext, step: VerbStep) -> str:
+    context.files.remove(split_paths(step.argument))
+    return ""
+
+
+def plan_paths(plan: Plan, step: VerbStep) -> None:
+    for name in split_paths(step.argument):
+        plan.add(name)
+        plan.workspace.refuse_symlink(name)
+
+
+VERB = Verb("[PATH...]", delete_file, takes="paths", plan=plan_paths)

@@ -1,0 +1,44 @@
+"""`:Swap`: two blocks trade places."""
+
+from neovain.edits.blocks import guards, insertion
+from neovain.edits.blocks.sections import level_of, relevelled
+from neovain.edits.blocks.snippet import Snippet
+from neovain.edits.blocks.spacing import even_gap
+from neovain.edits.blocks.targets import find_block, holds, label, lines_of
+from neovain.edits.steps.arguments import take_targets
+from neovain.edits.verb import Verb, VerbContext, VerbStep
+from neovain.errors import EditFailed
+
+
+def swap(context: VerbContext, step: VerbStep) -> str:
+    targets = take_targets(step.argument)
+    if len(targets) != 2:
+        raise step.misuse()
+    upper, lower = sorted(
+        (find_block(context, target) for target in targets), key=lambda b: b.start
+    )
+    guards.check_whole_block(context, upper, lower)
+    if holds(upper, lower):
+        raise EditFailed("bad_target", f"{label(upper)} holds {label(lower)}, so they cannot swap")
+    report = "swapped " + " and ".join(
+        f"{label(b)} ({lines_of(context, b)})" for b in (upper, lower)
+    )
+    levels = level_of(lower) - level_of(upper) if level_of(lower) and level_of(upper) else 0
+    gap = even_gap(upper, lower)
+    sinking = relevelled(upper, Snippet.of(upper), levels)._replace(gap=gap)
+    rising = relevelled(lower, Snippet.of(lower), -levels)._replace(gap=gap)
+    guards.table_order(rising, None, upper)  # they may be each other's neighbours
+    # Both at once: in between, two neighbours could share a name and so become one block.
+    first, second = insertion.replacement(upper, rising), insertion.replacement(lower, sinking)
+    if upper.document is lower.document:
+        upper.document.change(
+            insertion.without_overlap(first.changes[0], second.changes[0], upper.document.lines)
+        )
+    else:
+        upper.document.change(first.changes)
+        lower.document.change(second.changes)
+    context.go(upper.document, first.first)
+    return report
+
+
+VERB = Verb("T T2", swap)

@@ -1,0 +1,82 @@
+"""The check stage: what is newly wrong in the changed files, and whether that stops the edit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from neovain.errors import EditFailed
+from neovain.messages.diagnostics import Diagnostic, Severity, by_file
+from neovain.messages.wording import numbered
+from neovain.report.comparison import Comparison
+from neovain.request import Settings
+from neovain.syntax.languages import language_of
+from neovain.system.deadline import checkpoint
+
+_MOST_LISTED = 20
+_AROUND = 2  # lines
+
+
+class Checks(NamedTuple):
+    """How an edit is checked, which depends on who worked it out."""
+
+    syntax: Severity | None
+    """What a new syntax error counts as. Text that is applied as written only draws a warning."""
+    layout: bool = False
+    """Look for lost spacing and overrun ranges."""
+
+
+def check(
+    comparison: Comparison,
+    checks: Checks,
+    of_steps: Sequence[Diagnostic] = (),
+    *,
+    thorough: bool = False,
+) -> list[Diagnostic]:
+    """Give all diagnostics of an edit, the weightiest kind first."""
+    syntax = _syntax(comparison, checks.syntax, thorough) if checks.syntax else []
+    return [*syntax, *of_steps, *comparison.diagnostics()]
+
+
+def enforce(diagnostics: list[Diagnostic], comparison: Comparison, settings: Settings) -> None:
+    """Raise EditFailed if the diagnostics stop the edit. Only this decides that."""
+    errors = [each for each in diagnostics if each.severity == "error"]
+    warnings = [each for each in diagnostics if each.severity == "warning"]
+    if errors and not settings.force:
+        first, *others = _texts(errors, comparison)
+        hints = [*_excerpt(errors[0], comparison), *others, "--force writes it anyway"]
+        failure = EditFailed(errors[0].code, "the result would not parse", first, *hints)
+    elif warnings and settings.strict:
+        hints = [f"WARNING: {text}" for text in _texts(warnings, comparison)]
+        failure = EditFailed("strict", "--strict refuses an edit with warnings", *hints)
+    else:
+        return
+    failure.diagnostics = diagnostics
+    raise failure
+
+
+def _syntax(comparison: Comparison, severity: Severity, thorough: bool) -> list[Diagnostic]:
+    found = []
+    for file in comparison.files:
+        checkpoint()
+        name, old, new = file.revision.name, file.old.lines, file.new.lines
+        if new and (language := language_of(name, new)):
+            from neovain.syntax.checkers.check import check_syntax
+
+            if error := check_syntax(language, old, new, file.edits, thorough=thorough):
+                own = severity if error.severity == "error" else error.severity
+                found.append(error._replace(severity=own, path=name))
+    return found
+
+
+def _texts(diagnostics: list[Diagnostic], comparison: Comparison) -> list[str]:
+    if comparison.is_one_file:
+        diagnostics = [each._replace(path=None) for each in diagnostics]
+    return by_file(diagnostics, _MOST_LISTED, diagnostics[0].severity)
+
+
+def _excerpt(error: Diagnostic, comparison: Comparison) -> list[str]:
+    """Nothing is written, so the caller has no other way to see the lines."""
+    lines = next(file.new.lines for file in comparison.files if file.revision.name == error.path)
+    line = error.line or 1
+    numbers = range(max(line - _AROUND, 1), min(line + _AROUND, len(lines)) + 1)
+    shown = [number for number in numbers if lines[number - 1].strip()]
+    return numbered(lines, shown) if len(shown) > 1 else []
