@@ -1,32 +1,25 @@
 """The command line: the only place that prints and picks exit codes."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 from neovain.cli.output import show_error
 from neovain.errors import EditFailed, NeovainError
 from neovain.system import prepare_streams
 
-SUBCOMMANDS = (
-    "apply",
-    "doctor",
-    "guide",
-    "help",
-    "helper",
-    "install",
-    "log",
-    "mcp",
-    "outline",
-    "pause",
-    "plugin",
-    "redo",
-    "resume",
-    "setup",
-    "tell",
-    "undo",
-)
+_LONG_LIVED = ("helper", "mcp")
+# The module of each, and the command's name in it.
+SUBCOMMANDS = {
+    **{name: f"{name}.command" for name in ("apply", "doctor", "install", "outline", "setup")},
+    **{name: f"{name}.command" for name in _LONG_LIVED},
+    **{name: f"history.{name}" for name in ("log", "redo", "undo")},
+    **{name: f"info.{name}" for name in ("guide", "help", "plugin")},
+    **{name: f"steering.{name}" for name in ("pause", "resume", "tell")},
+}
 _TAKE_TEXT = ("pause", "tell")  # which may look like a step
 
 
@@ -51,6 +44,12 @@ def run(arguments: list[str]) -> int:
                 stream.flush()
 
 
+def subcommand(name: str) -> Any:
+    """Give its Click command."""
+    module, _, command = SUBCOMMANDS[name].partition(".")
+    return getattr(import_module(f"{__name__}.{module}"), command)
+
+
 def _dispatch(arguments: list[str]) -> int:
     start = 0
     if arguments and arguments[0].startswith("-") and not {*SUBCOMMANDS}.isdisjoint(arguments):
@@ -67,8 +66,9 @@ def _dispatch(arguments: list[str]) -> int:
     if first in SUBCOMMANDS and not is_file_name:
         from neovain.cli.command import run_click
 
-        command = import_module(f"neovain.cli.{first}").command
-        return run_click(command, f"neovain {first}", others)
+        if first in _LONG_LIVED:
+            gc.enable()
+        return run_click(subcommand(first), f"neovain {first}", others)
     return _edit(arguments)
 
 

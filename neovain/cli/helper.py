@@ -1,7 +1,6 @@
 """`neovain helper`, which the plugin starts."""
 
 import asyncio
-import gc
 import json
 import os
 import shutil
@@ -29,7 +28,6 @@ def command(providers: bool, recover: bool) -> None:
     elif not all(map(_is_channel, (0, 1))):  # it would wait for ever on anything else
         raise UsageError("usage", "the plugin starts the helper; use :Neovain open in Neovim")
     else:
-        gc.enable()  # unlike the other commands, this one lives long
         asyncio.run(serve({"openclaw": _openclaw}))
 
 

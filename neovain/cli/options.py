@@ -65,7 +65,9 @@ def _unknown(word: str) -> UsageError:
 def _complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[Any]:
     from click.shell_completion import CompletionItem
 
-    names = [] if ctx.params.get("words") else [n for n in SUBCOMMANDS if n.startswith(typed)]
+    names = (
+        [] if ctx.params.get("words") else [n for n in sorted(SUBCOMMANDS) if n.startswith(typed)]
+    )
     if typed and names and not any(name.startswith(typed) for name in os.listdir()):
         return [CompletionItem(name) for name in names]
     return [CompletionItem(typed, type="file")]

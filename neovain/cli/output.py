@@ -4,14 +4,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, TextIO
 
 from neovain.errors import EditFailed, NeovainError
 from neovain.messages.wording import as_bytes
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TextIO
-
     from rich.progress import Progress
 
     from neovain.engine.result import Result
@@ -64,7 +62,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
         yield show
 
 
-def write(stream: "TextIO | None", text: str) -> None:
+def write(stream: TextIO | None, text: str) -> None:
     """Always UTF-8, and a file's invalid bytes as they are, so that the diff applies."""
     if not stream or not text:
         return
@@ -76,7 +74,7 @@ def write(stream: "TextIO | None", text: str) -> None:
         stream.buffer.flush()
 
 
-def _write_coloured(stream: "TextIO", text: str) -> None:
+def _write_coloured(stream: TextIO, text: str) -> None:
     from rich.console import Console
     from rich.text import Text
 

@@ -1,4 +1,4 @@
-"""Options, and a way to parse, that several commands have."""
+"""Options that several commands have."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,14 +34,6 @@ strict = click.option("--strict", is_flag=True, help="Fail on any warning.")
 encoding = click.option("--encoding", metavar="NAME", help="For a file that is not UTF-8.")
 timeout = value_option("--timeout", type=float, metavar="SECS", help="Give up after this long.")
 workspace = click.option("--workspace", metavar="DIR", help="Stay inside DIR (NEOVAIN_WORKSPACE).")
-
-
-class TextCommand(click.Command):
-    """Its words are the user's text, even those that look like options."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_plain = args not in (["-h"], ["--help"]) and args[:1] != ["--"]
-        return super().parse_args(ctx, ["--"] * is_plain + args)
 
 
 def report(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -23,8 +23,8 @@ class Verb(NamedTuple):
     """Makes the edit, and says what was done. Raises EditFailed."""
     takes: Literal["line", "text", "text or head", "command", "paths"] = "line"
     """Text follows on later lines, unless a head follows the target. A command follows it too."""
-    plan: "Callable[[Plan, VerbStep], object] | None" = None
-    """Adds the files that it needs beside the FILEs. It runs before any file is locked."""
+    plan: "Callable[[Plan, VerbStep], list[str]] | None" = None
+    """Finds the files that it needs beside the FILEs. It only reads, before any file is locked."""
     sought: "Callable[[VerbStep, bool], Sought | None] | None" = None
     """What it looks for in every file, given whether it has missed. By default its target."""
     only_reads: bool = False
@@ -47,6 +47,8 @@ class VerbStep(Step):
         self.argument, _, self.rest = tail.removeprefix("!").partition("\n")
         self.argument = self.argument.strip(" \t")
         self.text: list[str] | None = None
+        self.files: list[str] = []
+        """What its verb's plan found."""
         self.every: Target | None = None
         """The pattern of `:g/PAT/Delete`."""
         self.inner: ExStep | None = None
@@ -74,7 +76,9 @@ class VerbStep(Step):
 
     def plan(self, plan: Plan) -> None:
         if self.verb.plan:
-            self.verb.plan(plan, self)
+            self.files = self.verb.plan(plan, self)
+        for name in self.files:
+            plan.add(name)
 
     def sought(self, has_missed: bool) -> Sought | None:
         if self.verb.sought:

@@ -1,22 +1,18 @@
 """Where to look for Neovim.
 
-Every edit runs this before anything else, so it imports nothing that Python has not loaded
-already: platformdirs alone takes longer to import than Neovim takes to start.
+It does without platformdirs, which takes longer to import than Neovim takes to start.
 """
 
 import os
 import sys
+from collections.abc import Iterator
 
 from neovain.system.programs import can_run, on_path, program_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 MINIMUM = (0, 9)
 
 
-def candidates() -> "Iterator[str]":
+def candidates() -> Iterator[str]:
     """Yield the programs to try, best first. None has been run, so any may be too old."""
     if chosen := os.environ.get("NEOVAIN_NVIM"):
         yield chosen

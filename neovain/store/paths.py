@@ -81,6 +81,7 @@ class Workspace:
 
     def refuse_symlink(self, name: str) -> None:
         """Everything else goes through a link, but removing its target is not what was meant."""
+        self.resolve(name)
         if os.path.islink(path := self.absolute(name)):
             message = f"{self.shown(os.path.normpath(path))} is a symlink"
             raise UsageError("not_a_file", message, "rename or remove it with mv or rm")

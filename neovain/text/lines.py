@@ -59,16 +59,17 @@ def blanks_below(lines: list[str], index: int) -> int:
     return text_below(lines, index) - index - 1
 
 
-def offsets_of(text: str, part: str, *, overlapping: bool) -> Iterator[int]:
+def offsets_of(text: str, part: str) -> Iterator[int]:
+    """Every place where `part` starts, even inside another copy of it."""
     offset = text.find(part)
     while offset >= 0:
         yield offset
-        offset = text.find(part, offset + (1 if overlapping else len(part)))
+        offset = text.find(part, offset + 1)
 
 
 def word_offsets(line: str, word: str, letter: str = r"\w") -> Iterator[int]:
     """Where a word stands alone. No regex is built from it: compiling one for each step is slow."""
     is_letter = re.compile(letter).match
-    for at in offsets_of(line, word, overlapping=True):
+    for at in offsets_of(line, word):
         if not (at and is_letter(line, at - 1)) and not is_letter(line, at + len(word)):
             yield at

@@ -18,7 +18,7 @@ from neovain.errors import EditFailed, NeovainError
 from neovain.report.unified import comparable_lines, render_diff
 from neovain.text import Text
 from neovain.text.diff import diff_lines
-from neovain.text.drafts import Draft
+from neovain.text.drafts import Draft, Revision
 
 NAMES = ["f.txt", "a/f", "b/f", "two words", "x b/y", "café", 'q"uote', "tab\tbed", "back\\slash"]
 LINES = [b"", b"", b"x", b"x", b" y", b"-- a", b"++ b", b"@@ c", b"\\ d", b"```", b"\x0c", b"- "]
@@ -106,7 +106,7 @@ def test_printed_diffs_apply():
         name, old = rng.choice(NAMES), random_file(rng)
         new = random_file(rng, old)
         texts = Text.decode(old), Text.decode(new)
-        patch = render_diff(name, name, *texts, diff_lines(*comparable_lines(*texts)).edits, 2)
+        patch = render_diff(Revision(name, *texts), diff_lines(*comparable_lines(*texts)).edits, 2)
         if old != new:
             assert applied(parse_patch(patch + "\nWARNING: x\n"), {name: old}) == {name: new}
 
@@ -157,6 +157,8 @@ def test_search_finds_every_run(lines, run):
         (Replacement("f", "b\r\n", ""), b"a\nb\n", b"a\n"),
         (Replacement("f", "x", "1\n2", all=True), b"x\r\nx\nz\r\n", b"1\r\n2\r\n1\n2\nz\r\n"),
         (Replacement("f", "a", "é"), "a\n".encode("utf-16"), "é\n".encode("utf-16")),
+        (Replacement("f", "  ", "\t", all=True), b"    a\n", b"\t\ta\n"),
+        (Replacement("f", "b\n", "c\n"), b"b\nb", b"c\nb"),
         (Replacement("f", "", "new\n"), None, b"new\n"),
         (Write("f", "x\ny"), b"\xef\xbb\xbfa\r\n", b"\xef\xbb\xbfx\r\ny"),
         (Write("f", "new\na\nb\n"), b"a\r\nb\nc\n", b"new\na\r\nb\n"),

@@ -36,13 +36,10 @@ PHASES = {
     "rewrite": (lambda **o: neovain.edit("a.py", [":Rewrite g($$$A) => h($$$A)"], **o), "matches"),
     "diff": (lambda **o: neovain.edit("n.txt", [":sort"], diff="full", **o), "diff_lines"),
     "check": (lambda **o: neovain.edit("a.py", [":%s/a, /(/"], **o), "check_syntax"),
-    "summary": (
-        lambda **o: neovain.edit("a.py", [":1,400m$"], diff="summary", **o),
-        "summary_rows",
-    ),
+    "summary": (lambda **o: neovain.edit("a.py", [":1,400m$"], diff="summary", **o), "analyse"),
     "patch": (lambda **o: neovain.apply("--- a.py\n+++ a.py\n@@\n-def f0(a):\n", **o), "place"),
     "outline": (lambda **o: neovain.outline("a.py", **o), "_definitions"),
-    "writing": (lambda **o: neovain.edit("a.py", [":1d"], **o), "_stage"),
+    "writing": (lambda **o: neovain.edit("a.py", [":3d"], **o), "_stage"),
 }
 
 
@@ -127,13 +124,13 @@ __main__.main()
 @pytest.mark.parametrize(
     ("point", "is_written"),
     [
-        *[(point, False) for point in ("_dispatch", "replay", "describe", "fsync", "begin")],
+        *[(point, False) for point in ("_dispatch", "replay", "render", "fsync", "begin")],
         *[(point, True) for point in ("put", "keep", "show_result", "_exit")],
     ],
 )
 def test_a_signal_gives_either_nothing_or_the_edit_with_its_report(number, point, is_written):
     done = subprocess.run(
-        [sys.executable, "-c", SIGNALLED, str(number.value), point, ".", ":%s/0/x/"],
+        [sys.executable, "-c", SIGNALLED, str(number.value), point, ".", ":%s/0/1/"],
         capture_output=True,
         text=True,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),

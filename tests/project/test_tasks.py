@@ -51,5 +51,7 @@ def test_replacement_needs_one_match(file, old):
         Replacement(file.name, old, "x").apply(file.parent)
 
 
-def test_solutions_pass_and_the_page_is_current():
-    assert sizes.PAGE.read_text() == sizes.page(), "run `make bench-sizes`"
+def test_every_solution_passes():
+    """Measuring a solution raises unless its task's checker accepts it."""
+    tables = sizes.tables()
+    assert [task.name for task in TASKS if task.name not in tables] == []

@@ -129,7 +129,7 @@ def test_a_move_is_recovered(random: Random) -> None:
     assert block.kind == "moved"
     assert old[block.old.start : block.old.stop] == unit[2:]
     assert new[block.new.start : block.new.stop] == unit[2:]
-    assert not LayoutCheck(analysis).warnings
+    assert not LayoutCheck(analysis, "f").warnings
 
 
 @seeded

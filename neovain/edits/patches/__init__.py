@@ -1,12 +1,12 @@
 """Turn patches, exact replacements and whole files into changes to drafts. Nothing here does I/O.
 
-reader -> unified (headers), codex -> files -> placing (search) -> rebuild
+reader -> unified (headers), codex -> files -> locate (search) -> rebuild
 """
 
 from collections.abc import Mapping
 from typing import Protocol
 
-from neovain.edits.patches.exact import Replacement, Write
+from neovain.edits.patches.operations import Replacement, Write
 from neovain.text.drafts import Draft
 
 __all__ = ["Operation", "Replacement", "Write", "parse_patch"]

@@ -6,14 +6,15 @@ from neovain.edits.verb import Verb, VerbContext, VerbStep
 
 
 def delete_file(context: VerbContext, step: VerbStep) -> str:
-    context.files.remove(split_paths(step.argument))
+    context.files.remove(step.files)
     return ""
 
 
-def plan_paths(plan: Plan, step: VerbStep) -> None:
-    for name in split_paths(step.argument):
-        plan.add(name)
+def plan_paths(plan: Plan, step: VerbStep) -> list[str]:
+    names = split_paths(step.argument)
+    for name in names:
         plan.workspace.refuse_symlink(name)
+    return names
 
 
 VERB = Verb("[PATH...]", delete_file, takes="paths", plan=plan_paths)

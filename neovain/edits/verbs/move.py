@@ -91,9 +91,9 @@ def _destination(argument: str) -> str | None:
     return paths[0] if len(paths) == 1 and ("." in paths[0] or "/" in paths[0]) else None
 
 
-def _plan(plan: Plan, step: VerbStep) -> None:
-    if path := _destination(step.argument):
-        plan.add(path)
+def _plan(plan: Plan, step: VerbStep) -> list[str]:
+    path = _destination(step.argument)
+    return [path] if path else []
 
 
 VERB = Verb("T before T2 | after T2 | into T2 | to top | to end | to PATH", move, plan=_plan)
