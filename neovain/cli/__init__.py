@@ -64,7 +64,7 @@ def _dispatch(arguments: list[str]) -> int:
 
         return hook.run(others)
     if first in SUBCOMMANDS and not is_file_name:
-        from neovain.cli.command import run_click
+        from neovain.cli.shared import run_click
 
         if first in _LONG_LIVED:
             gc.enable()
@@ -74,8 +74,8 @@ def _dispatch(arguments: list[str]) -> int:
 
 def _edit(arguments: list[str]) -> int:
     if "_NEOVAIN_COMPLETE" in os.environ or any(word[:1] == "-" for word in arguments):
-        from neovain.cli.command import run_click
         from neovain.cli.options import command
+        from neovain.cli.shared import run_click
 
         return run_click(command, "neovain", arguments)
     from neovain.cli.edit import edit

@@ -102,8 +102,8 @@ def _check_hosts() -> bool:
     for (host, place, _), problems in checked:
         click.echo(f"{host} in {place.folder}: {'needs attention' if problems else 'ok'}")
         repair = f"run `neovain install {host}{' --project` there' if place.is_project else '`'}"
-        for line in [*problems, repair] if problems else ():
-            click.echo(f"  {line}")
+        if problems:
+            click.echo("\n".join(f"  {line}" for line in [*problems, repair]))
     if pauses:
         click.echo(f"agents are paused in {pauses[-1].project} until `neovain resume`")
     elif not checked:

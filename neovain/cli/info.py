@@ -5,7 +5,7 @@ from importlib.resources import files
 import click
 
 from neovain.cli import SUBCOMMANDS, options, subcommand
-from neovain.cli.command import run_click
+from neovain.cli.shared import run_click
 
 
 @click.command()

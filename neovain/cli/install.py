@@ -72,7 +72,7 @@ def _standing(host: Host) -> str:
     mine = host.place(this_program())
     places = {"": mine, " for this project": host.place(mine.program, project_of(os.getcwd()))}
     states = [
-        f"installed{scope}" + ", but see `neovain doctor`" * bool(health.problems(found))
+        f"installed{scope}" + (", but see `neovain doctor`" if health.problems(found) else "")
         for scope, place in places.items()
         if (found := records.read().find(host.name, place))
     ]

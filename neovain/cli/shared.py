@@ -1,4 +1,4 @@
-"""Options that several commands have."""
+"""What the Click commands share."""
 
 from collections.abc import Callable
 from functools import partial
@@ -45,3 +45,20 @@ def report(command: Callable[..., Any]) -> Callable[..., Any]:
         "-C", "-U", "--context", default=2, metavar="N", help="Diff context (2)."
     )
     return as_json(diff(context(command)))
+
+
+def run_click(command: click.Command, name: str, arguments: list[str]) -> int:
+    """Run a command under our own errors and exit codes."""
+    try:
+        status = command.main(
+            arguments, name, standalone_mode=False, help_option_names=["-h", "--help"]
+        )
+    except click.ClickException as error:
+        raise UsageError("usage", error.format_message()) from None
+    except click.Abort as abort:  # the interrupt itself may carry notes
+        if isinstance(abort.__cause__, KeyboardInterrupt):
+            raise abort.__cause__ from None
+        raise KeyboardInterrupt from None
+    except SystemExit as stop:
+        status = stop.code
+    return status if isinstance(status, int) else 0

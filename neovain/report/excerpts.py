@@ -17,6 +17,8 @@ _LABEL_WIDTH = 60
 
 
 class BlockPrinter:
+    """Gives a block's rows at any level of detail."""
+
     def __init__(
         self, block: ChangedBlock, old: list[str], new: list[str], warning: str | None
     ) -> None:

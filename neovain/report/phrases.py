@@ -41,7 +41,7 @@ def replacement_rows(replaced: list[Replaced], texts: list[list[str]]) -> list[s
 
     def extent(lines: Collection[Replaced]) -> str:
         files = f" in {counted(len({line.file for line in lines}), 'file')}"
-        return counted(len(lines), "line") + files * (len(texts) > 1)
+        return counted(len(lines), "line") + (files if len(texts) > 1 else "")
 
     found = sorted(_replacements(replaced), key=lambda each: (-len(each[2]), each[2][0]))
     rows = [
@@ -96,7 +96,7 @@ def _phrases(swaps: list[Swap], lines: list[Replaced]) -> list[Swap]:
     before = _context(head, -1) if bare else ""
     after = _context(tail, 1) if bare else _closing(went, came, tail)
     if _has_word(before) != _has_word(after) and bare:
-        before, after = (text * _has_word(text) for text in (before, after))
+        before, after = (text if _has_word(text) else "" for text in (before, after))
     return [(before + went + after, before + came + after)]
 
 
@@ -126,7 +126,7 @@ def _shared(texts: tuple[str, ...]) -> str:
 def _context(texts: tuple[str, ...], step: int) -> str:
     near = _common(texts, step)[:3]
     if not near:
-        return _HOLE * any(texts)
+        return _HOLE if any(texts) else ""
     words = [n for n, token in enumerate(near) if is_word(token)]
     return "".join(near[: words[0] + 1 if words else 1][::step])
 
@@ -158,7 +158,7 @@ def _remainder(went: str, came: str, texts: list[list[str]]) -> str:
     if left and all(piece in came for piece in pieces):  # NEW holds OLD, and does not count
         done = [piece for piece in came.split(_HOLE) if piece]
         left = [line for line in left if not all(piece in line for piece in done)]
-    for piece in pieces if left else ():
+    for piece in pieces:
         left = list(filter(whole_tokens(piece).search, left))
     if not left:
         return " (none left)"

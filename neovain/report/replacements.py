@@ -140,7 +140,7 @@ def whole_tokens(text: str) -> re.Pattern[str]:
     """Match `text` but not as part of a longer word. A leading literal makes the search fast."""
     literal = re.escape(text)
     behind = rf"(?<!\w{literal})" if is_word(text[0]) else ""
-    return re.compile(literal + behind + r"\b" * is_word(text[-1]))
+    return re.compile(literal + behind + (r"\b" if is_word(text[-1]) else ""))
 
 
 def _rewriter(went: str, came: str) -> Callable[[str], str]:

@@ -104,7 +104,7 @@ def shift_in_words(before: str, after: str) -> str:
     if not (longer.startswith(shorter) or longer.endswith(shorter)):
         return "changed"
     size, tabs = len(longer) - len(shorter), longer.count("\t") - shorter.count("\t")
-    plural = "s" * (size > 1)
+    plural = "s" if size > 1 else ""
     unit = "space" + plural if not tabs else "tab" + plural if tabs == size else "of whitespace"
     return f"{len(after) - len(before):+} {unit}"
 

@@ -18,6 +18,8 @@ _ID_LENGTH = 8
 
 
 class FileChange(NamedTuple):
+    """One file's bytes and mode, before and after a transaction."""
+
     path: str
     """Absolute, without symlinks."""
     status: str
@@ -43,6 +45,8 @@ class Caller(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """What one transaction did, and for whom."""
+
     id: str
     time: float
     action: str
@@ -171,22 +175,8 @@ def _header(version: int, *fields: Any) -> Entry:
         and 0 <= moment < 2**35
     ):
         raise Unreadable
-    steps = [] if is_secret else steps
-    caller = Caller(name, folder)
-    return Entry(
-        id,
-        moment,
-        action,
-        target,
-        steps,
-        encoding,
-        folders,
-        files,
-        caller,
-        emptied,
-        is_secret,
-        version,
-    )
+    first_fields = id, moment, action, target, [] if is_secret else steps, encoding, folders
+    return Entry(*first_fields, files, Caller(name, folder), emptied, is_secret, version)
 
 
 def _is_sound(file: FileChange) -> bool:

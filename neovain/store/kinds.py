@@ -6,13 +6,7 @@ import re
 
 from neovain.text import Text
 
-BINARY, OVERSIZED, LOCK, MINIFIED, GENERATED = (
-    "binary",
-    "oversized",
-    "lock",
-    "minified",
-    "generated",
-)
+BINARY = "binary"
 LARGEST_BYTES = 32 * 2**20
 
 _SNIFFED_BYTES = 8000  # as git does
@@ -43,19 +37,19 @@ def kind_of(path: str, size: int, is_generated: bool | None = None) -> str | Non
         if b"\0" in start and not is_wide:
             return BINARY
         if size > LARGEST_BYTES:
-            return OVERSIZED
+            return "oversized"
         if is_wide and not _is_wide_text(start + file.readall()):
             return BINARY
     if is_generated is not None:
-        return GENERATED if is_generated else None
+        return "generated" if is_generated else None
     name = os.path.basename(path).lower()
     if name.endswith(_LOCK_SUFFIXES) or name in _LOCK_NAMES:
-        return LOCK
+        return "lock"
     if name.endswith((*_MINIFIABLE, ".map")) and _is_minified(name, start):
-        return MINIFIED
+        return "minified"
     header = _HEADER.match(start)
     if header and _GENERATED.search(header[0]):
-        return GENERATED
+        return "generated"
     return None
 
 

@@ -72,7 +72,7 @@ class Locks:
                     if len(self._by_inode) >= _LEAST_LOCKS and not _has_room(descriptor):
                         break
         except BaseException:
-            self.release()
+            self.close()
             raise
 
     def read(self) -> dict[str, LockedFile] | None:
@@ -108,7 +108,7 @@ class Locks:
             if len(self._by_inode) > count:
                 system.release(self._by_inode.popitem()[1])
 
-    def release(self) -> None:
+    def close(self) -> None:
         while self._by_inode:
             system.release(self._by_inode.popitem()[1])
 

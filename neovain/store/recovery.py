@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from neovain import system
 from neovain.errors import EditFailed, UsageError
@@ -38,14 +38,11 @@ class Recovery:
         """Lock and read files that no other commit is in the middle of."""
         concerns = _covers(set(paths))
         while True:
-            locks = Locks(paths, self._backoff)
-            try:
+            with closing(Locks(paths, self._backoff)) as locks:
                 # In this order: a commit that has replaced a file no longer holds its lock.
                 if not any(self._unsettled(concerns)) and (held := locks.read()) is not None:
                     yield locks, held
                     return
-            finally:
-                locks.release()
             self.run(concerns)
 
     def run(self, concerns: Callable[[Entry], bool]) -> None:
@@ -204,13 +201,10 @@ def _covers(paths: set[str]) -> Callable[[Entry], bool]:
 def _locked(paths: list[str], backoff: Backoff) -> Iterator[dict[str, LockedFile]]:
     """A path that has become a folder, or leads through a link, is someone else's now."""
     while True:
-        locks = Locks(filter(_is_file_or_missing, paths), backoff)
-        try:
+        with closing(Locks(filter(_is_file_or_missing, paths), backoff)) as locks:
             if (found := locks.read()) is not None:
                 yield found
                 return
-        finally:
-            locks.release()
 
 
 def _is_file_or_missing(path: str) -> bool:

@@ -101,7 +101,8 @@ def is_torn(found: bytes, old: bytes, new: bytes) -> bool:
     if len(found) != len(grown):
         return len(found) > len(old) and grown.startswith(found)
     written = shared_prefix(found, new)
-    written -= written % 512 * (written < len(new))  # a write stops between sectors
+    if written < len(new):
+        written -= written % 512  # a write stops between sectors
     return found != old and found[written:] == grown[written:]
 
 

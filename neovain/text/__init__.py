@@ -49,7 +49,7 @@ class Text(NamedTuple):
             lines[-1] += self.ending(len(lines) - 1)
         if self.endings:
             lines[:-1] = map(str.__add__, lines[:-1], self.endings)
-        return BOM * self.bom + ("" if self.endings else self.newline).join(lines)
+        return (BOM if self.bom else "") + ("" if self.endings else self.newline).join(lines)
 
     def ending(self, index: int) -> str:
         """What follows a line in the file: nothing, for a last line without a newline."""

@@ -64,9 +64,11 @@ def outdented(lines: list[str], start: int, stop: int) -> list[int]:
     Comments, preprocessor lines, labels and the insides of long strings sit where they like.
     """
     own, margin = depth(lines[start]), indent_of(lines[start])
+    if not own:
+        return []
     found = []
     quoted = False
-    for index in range(start, stop) if own else ():
+    for index in range(start, stop):
         line = lines[index]
         exempt = quoted or line.startswith(margin) or is_blank(line)
         if not exempt and depth(line) < own and not line.lstrip().startswith(_COMMENTS):

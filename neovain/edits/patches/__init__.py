@@ -13,6 +13,8 @@ __all__ = ["Operation", "Replacement", "Write", "parse_patch"]
 
 
 class Operation(Protocol):
+    """One change that `apply` can make."""
+
     @property
     def names(self) -> list[str]:
         """Every path that it reads or writes."""

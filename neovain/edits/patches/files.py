@@ -14,6 +14,8 @@ from neovain.text.drafts import Draft
 
 @dataclass
 class FilePatch:
+    """The part of a patch that is about one file."""
+
     old: str | None
     """None for a file that is added."""
     new: str | None
@@ -32,7 +34,7 @@ class FilePatch:
             _create(target, patched(target.name, target.blank, self.hunks))
         elif source.new is None:
             is_done = self.new is None or target.new is not None
-            hints = ["the patch may be applied already"] * is_done
+            hints = ["the patch may be applied already"] if is_done else []
             raise EditFailed("no_such_file", f"no such file: {source.name}", *hints)
         else:
             text = patched(source.name, source.new, self.hunks)

@@ -22,6 +22,8 @@ Names = tuple[str | None, str | None]
 
 
 class Header(NamedTuple):
+    """The files that a diff names, and git's extra lines about them."""
+
     old: str | None
     new: str | None
     extended: list[str]

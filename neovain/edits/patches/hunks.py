@@ -12,6 +12,8 @@ RESEND = "send the whole patch again; if it is whole, correct the counts in its 
 
 
 class Row(NamedTuple):
+    """One line of a hunk."""
+
     sign: str
     text: str
     ending: str
@@ -24,6 +26,8 @@ class Row(NamedTuple):
 
 @dataclass
 class Hunk:
+    """Rows to be matched and changed, with whatever says where they go."""
+
     rows: list[Row] = field(default_factory=list)
     line: int | None = None
     """The first line's number, as stated."""

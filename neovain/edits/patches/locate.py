@@ -101,7 +101,8 @@ def _check(label: str, text: Text, search: Search, hunk: Hunk, start: int) -> No
     old, new = texts(hunk.old), texts(hunk.new)
     if text.final_newline and not all(row.ending for row in hunk.old):
         message = f"{label} says that the file has no final newline, but it has"
-        raise EditFailed("no_match", message, *["it may be applied already"] * (old == new))
+        hints = ["it may be applied already"] if old == new else []
+        raise EditFailed("no_match", message, *hints)
     # With context on one side only, a hunk still matches once it is applied.
     if len(new) > len(old) and any(row.sign == " " for row in hunk.rows):
         for edge, at in ((-1, start), (0, start + len(old) - len(new))):
@@ -138,5 +139,5 @@ def _ambiguous(label: str, lines: list[str], hunk: Hunk, found: list[int]) -> Ed
     count = f"more than {_SHOWN}" if len(found) > _SHOWN else len(found)
     stated = "" if hunk.line is None else f", but not at line {hunk.line}"
     shown = numbered(lines, [start + 1 for start in found[:_SHOWN]])
-    hint = "add context lines" + ", or correct the line number" * bool(stated)
+    hint = "add context lines, or correct the line number" if stated else "add context lines"
     return EditFailed("ambiguous", f"{label} matches {count} times{stated}", *shown, hint)

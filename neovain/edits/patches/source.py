@@ -10,6 +10,8 @@ _FIRST_HEADER = re.compile(r"^(?:diff --git |\+\+\+ |\*\*\* Begin Patch).*", re.
 
 
 class Source:
+    """A cursor over the lines of a patch."""
+
     def __init__(self, patch: str) -> None:
         patch = patch.removeprefix(BOM)
         # No diff program ends a header in CRLF, so these were added on the way here.

@@ -84,7 +84,7 @@ def _read_hunk(source: Source, is_new: bool) -> tuple[Hunk, list[str], bool]:
             raise source.not_added()
         elif line[0] in " -+" or (line.startswith("\\ ") and body and body[-1][0] != "\\"):
             # The words after a backslash depend on the locale.
-            body += [blank + source.peek(-back) * is_new for back in range(blanks, 0, -1)]
+            body += [f"+{source.peek(-back)}" if is_new else " " for back in range(blanks, 0, -1)]
             body.append("\\ No newline at end of file" if line[0] == "\\" else line)
             blanks = 0
         else:

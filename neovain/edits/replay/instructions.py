@@ -27,7 +27,7 @@ def ex_instruction(step: ExStep, read: Callable[[str], list[str]]) -> tuple[str,
             continue
         limits = {"lowest": _lowest(command), "count": count, "tolerant": command.tolerant}
         parts.append({"range": command.range, **limits, **part})
-        call = f"call v:lua.Neovain.part({len(parts)})" + "|" * (not part)
+        call = f"call v:lua.Neovain.part({len(parts)})" + ("" if part else "|")
         source += [step.source[done : command.start], call]
         done = command.end if part else command.start
     return "".join(source) + step.source[done:], parts
@@ -58,20 +58,18 @@ def may_indent(step: Step) -> bool:
 def _replacement(command: Command, label: str, read: Callable[[str], list[str]]) -> Part:
     """How the driver runs a command in Neovim's stead; empty for most."""
     head, argument = command.modifiers + command.range, command.argument.strip()
-    part: Part
     if command.text is not None:
-        part = {"command": head + command.name, "text": command.text}
-    elif command.name == "read" and argument and not command.runs_program:
-        part = {"command": head + "append", "text": read(argument), "stay_on_first": True}
-    elif command.name in ("print", "number") and argument in ("", "#"):
-        part = {"command": head + "NeovainPrint" + "!" * bool(argument or command.name == "number")}
-    elif command.name == "normal" and command.argument:
+        return {"command": head + command.name, "text": command.text}
+    if command.name == "read" and argument and not command.runs_program:
+        return {"command": head + "append", "text": read(argument), "stay_on_first": True}
+    if command.name in ("print", "number") and argument in ("", "#"):
+        is_numbered = argument or command.name == "number"
+        return {"command": head + ("NeovainPrint!" if is_numbered else "NeovainPrint")}
+    if command.name == "normal" and command.argument:
         keys = parse_keys(command.argument)
         pieces = ["", _lua(f"normal_started('{label}')"), *key_pieces(keys, actions(keys))]
-        part = {"command": head + "normal! ", "keys": [*pieces, _lua(f"normal_ended('{label}')")]}
-    else:
-        return {}
-    return part
+        return {"command": head + "normal! ", "keys": [*pieces, _lua(f"normal_ended('{label}')")]}
+    return {}
 
 
 def _lowest(command: Command) -> int:

@@ -39,7 +39,9 @@ def _in_keys(keys: Keys) -> Iterator[tuple[str, ...]]:
     for found in re.finditer(r"\\\x1b", keys.chars):
         if found.start() not in keys.names:
             yield "\\<Esc> types a backslash", "the key is <Esc>; a backslash is <Bslash>"
-    for found in re.finditer(_NEAR_KEYS, keys.chars, re.VERBOSE) if "<" in keys.chars else ():
+    if "<" not in keys.chars:  # which saves compiling the pattern
+        return
+    for found in re.finditer(_NEAR_KEYS, keys.chars, re.VERBOSE):
         if found.start() not in keys.names:
             hint = "keys are like <Esc>, <CR> and <C-v>; for the text, type < as <lt>"
             yield f"{found[0]} is not a key", hint

@@ -205,7 +205,7 @@ class _Parser:
             return "", self._peek(-1)
         start = self.index + 1
         self.index = pattern_end(self.source, start, delimiter)
-        return self.source[start : self.index], delimiter * self._take(delimiter)
+        return self.source[start : self.index], delimiter if self._take(delimiter) else ""
 
     def _to_bar(self) -> str:
         start = self.index

@@ -23,6 +23,8 @@ _TAKES_CHARACTER = {*"fFtTrm'`@q", "gr"}
 
 
 class Keys(NamedTuple):
+    """Keys, with their notation resolved."""
+
     chars: str
     """One character for each key."""
     names: dict[int, str]

@@ -69,7 +69,7 @@ def compare(
     if not 0 <= row < len(lines):
         return rows, [f"the old text runs past the {'start' if row < 0 else 'end'} of the file"]
     note = f"line {row + 1} is the first to differ; the old text has {quote(old[index])}"
-    return rows, [note] * (len(old) > 1) + list(_invisible(old[index], row + 1, lines))
+    return rows, ([note] if len(old) > 1 else []) + list(_invisible(old[index], row + 1, lines))
 
 
 def _invisible(wanted: str, number: int, lines: list[str]) -> Iterator[str]:

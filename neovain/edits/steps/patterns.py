@@ -69,7 +69,7 @@ def plain_text(pattern: str) -> str:
 
 def as_literal(pattern: str) -> str:
     """Escape the text between an optional `^` and `$`."""
-    head, tail = "^" * pattern.startswith("^"), "$" * pattern.endswith("$")
+    head, tail = "^" if pattern.startswith("^") else "", "$" if pattern.endswith("$") else ""
     body = pattern[len(head) : len(pattern) - len(tail)]
     return head + re.sub(r"[\\.*\[~]", r"\\\g<0>", body) + tail
 
