@@ -7,7 +7,8 @@ from pathlib import Path
 
 from agents.box import PROJECT
 from agents.report import Report
-from neovain.edits.steps.step import VerbStep, parse_step
+from neovain.edits.script import parse_step
+from neovain.edits.verb import VerbStep
 from neovain.store.entry import Entry, Reader, Unreadable
 
 Files = dict[str, bytes]  # by the path that the agent sees

@@ -12,12 +12,12 @@ import neovain
 from neovain.edits.replay.instructions import ex_instruction, key_pieces
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.session import Session
-from neovain.edits.script import policy, validate
-from neovain.edits.script.lint import refuse_doubtful
+from neovain.edits.script import parse_step, policy, split_script, validate
+from neovain.edits.script.lint import refuse_ambiguous
 from neovain.edits.script.request import Request
 from neovain.edits.steps import patterns
 from neovain.edits.steps.hints import explain_miss
-from neovain.edits.steps.step import ExStep, parse_step, split_script
+from neovain.edits.steps.step import ExStep
 from neovain.nvim.pool import Confinement, NvimPool
 from neovain.request import Settings
 from neovain.text import Text
@@ -135,7 +135,7 @@ def test_no_step_breaks_the_parsers(prefix, noise):
         policy.refuse_write_or_quit,
         policy.refuse_unsafe,
         policy.refuse_beyond_ex,
-        refuse_doubtful,
+        refuse_ambiguous,
         lambda step: validate.check(step, False),
         lambda step: validate.check_by_name(step, False, False),
     ):
