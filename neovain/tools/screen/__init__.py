@@ -3,23 +3,13 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from itertools import count
 from time import monotonic
 
 from neovain.errors import UsageError
-from neovain.screen import Session, Snapshot, attach, launch
-from neovain.tools.screen import replies
-from neovain.tools.screen.arguments import (
-    Action,
-    Attach,
-    Close,
-    Command,
-    Input,
-    InSession,
-    Launch,
-    Observe,
-    Wait,
-)
-from neovain.tools.screen.sessions import Sessions
+from neovain.messages.wording import quote
+from neovain.screen import ScreenError, Session, Snapshot, attach, launch
+from neovain.tools.screen import arguments, replies
 from neovain.tools.table import Call, Group, Image, Reply, Tool
 
 _LAUNCH = "Start a Neovim to drive. It ends with nvim_close or this server."
@@ -39,64 +29,67 @@ _CLOSE = "End a launched Neovim, unsaved changes and all. release leaves an atta
 
 @contextmanager
 def group() -> Iterator[Group]:
+    """Give the tools, and at the end release the sessions that are still open."""
     acting = partial(Tool, open_world=True)
     looking = partial(Tool, read_only=True, destructive=False)
-    with closing(Sessions()) as sessions:
-        run = _Tools(sessions)
+    with closing(_ScreenTools()) as run:
         yield Group(
             [
-                acting("nvim_launch", _LAUNCH, Launch, run.launch),
-                acting("nvim_attach", _ATTACH, Attach, run.attach, destructive=False),
-                looking("nvim_observe", _OBSERVE, Observe, run.observe),
-                looking("nvim_observe_diff", _DIFF, InSession, run.diff),
-                acting("nvim_input", _INPUT, Input, run.input),
-                acting("nvim_command", _COMMAND, Command, run.command),
-                looking("nvim_wait", _WAIT, Wait, run.wait),
-                Tool("nvim_close", _CLOSE, Close, run.close),
+                acting("nvim_launch", _LAUNCH, arguments.Launch, run.launch),
+                acting("nvim_attach", _ATTACH, arguments.Attach, run.attach, destructive=False),
+                looking("nvim_observe", _OBSERVE, arguments.Observe, run.observe),
+                looking("nvim_observe_diff", _DIFF, arguments.InSession, run.diff),
+                acting("nvim_input", _INPUT, arguments.Input, run.input),
+                acting("nvim_command", _COMMAND, arguments.Command, run.command),
+                looking("nvim_wait", _WAIT, arguments.Wait, run.wait),
+                Tool("nvim_close", _CLOSE, arguments.Close, run.end),
             ]
         )
 
 
-class _Tools:
-    def __init__(self, sessions: Sessions) -> None:
-        self._sessions = sessions
+class _ScreenTools:
+    """A method for each tool, and the sessions that this server has open, by id."""
 
-    def launch(self, given: Launch, call: Call) -> Reply:
+    def __init__(self) -> None:
+        self._sessions: dict[str, Session] = {}
+        self._numbers = count(1)
+
+    def launch(self, given: arguments.Launch, call: Call) -> Reply:
         _refuse_if_read_only(call)
         session = launch(program=given.nvim_path, **given.model_dump(exclude={"nvim_path"}))
-        return self._opened(session, {"mode": "test", "pid": session.pid})
+        return self._add(session, mode="test", pid=session.pid)
 
-    def attach(self, given: Attach, call: Call) -> Reply:
+    def attach(self, given: arguments.Attach, call: Call) -> Reply:
         session = attach(given.address, rows=given.rows, cols=given.cols)
-        return self._opened(session, {"mode": "attach", "address": session.address})
+        return self._add(session, mode="attach", address=session.address)
 
-    def observe(self, given: Observe, call: Call) -> Reply:
-        with self._sessions.using(given.session_id) as session:
+    def observe(self, given: arguments.Observe, call: Call) -> Reply:
+        with self._using(given.session_id) as session:
             seen = session.observe()
         more = {"highlights": replies.highlights(seen)} if given.highlights else {}
         reply = replies.screen(seen, {"sessionId": given.session_id, **more})
         return reply._replace(images=[Image(seen.png())] if given.screenshot else [])
 
-    def diff(self, given: InSession, call: Call) -> Reply:
-        with self._sessions.using(given.session_id) as session:
+    def diff(self, given: arguments.InSession, call: Call) -> Reply:
+        with self._using(given.session_id) as session:
             return replies.changes(session.diff(), {"sessionId": given.session_id})
 
-    def input(self, given: Input, call: Call) -> Reply:
+    def input(self, given: arguments.Input, call: Call) -> Reply:
         _refuse_if_read_only(call)
-        with self._sessions.using(given.session_id) as session:
+        with self._using(given.session_id) as session:
             seen = session.input(given.keys, literal=given.literal, timeout=given.timeout_ms / 1000)
-            return _outcome(given, session, seen, {"bytesWritten": len(given.keys.encode())})
+            return _outcome(given, session, seen, bytesWritten=len(given.keys.encode()))
 
-    def command(self, given: Command, call: Call) -> Reply:
+    def command(self, given: arguments.Command, call: Call) -> Reply:
         _refuse_if_read_only(call)
-        with self._sessions.using(given.session_id) as session:
+        with self._using(given.session_id) as session:
             seen = session.command(given.command, timeout=given.timeout_ms / 1000)
             output = {"output": replies.clipped(seen.output)} if seen.output else {}
-            return _outcome(given, session, seen, {"ok": True, **output})
+            return _outcome(given, session, seen, ok=True, **output)
 
-    def wait(self, given: Wait, call: Call) -> Reply:
+    def wait(self, given: arguments.Wait, call: Call) -> Reply:
         began = monotonic()
-        with self._sessions.using(given.session_id) as session:
+        with self._using(given.session_id) as session:
             seen = session.wait(
                 given.condition,
                 given.text,
@@ -105,25 +98,44 @@ class _Tools:
                 cancellation=call.cancellation,
             )
             waited = round((monotonic() - began) * 1000)
-            return _outcome(
-                given, session, seen, {"condition": given.condition, "waitedMs": waited}
-            )
+            return _outcome(given, session, seen, condition=given.condition, waitedMs=waited)
 
-    def close(self, given: Close, call: Call) -> Reply:
-        with self._sessions.using(given.session_id) as session:
+    def end(self, given: arguments.Close, call: Call) -> Reply:
+        with self._using(given.session_id) as session:
             if not given.release:
                 session.close()
-        self._sessions.release(given.session_id)
+        self._release(given.session_id)
         return replies.plain({"sessionId": given.session_id, "closed": True})
 
-    def _opened(self, session: Session, fields: replies.Fields) -> Reply:
-        name = self._sessions.add(session)
-        with self._sessions.using(name):
-            seen = session.observe()
-        return replies.opened(seen, {"sessionId": name, **fields})
+    def close(self) -> None:
+        for name in [*self._sessions]:
+            self._release(name)
+
+    def _add(self, session: Session, **fields: object) -> Reply:
+        name = f"nvim-{next(self._numbers)}"
+        self._sessions[name] = session
+        with self._using(name):
+            return replies.opened(session.observe(), {"sessionId": name, **fields})
+
+    @contextmanager
+    def _using(self, name: str) -> Iterator[Session]:
+        """Give a session, and forget it if its Neovim turns out to have exited."""
+        if not (session := self._sessions.get(name)):
+            hint = f"open: {' '.join(self._sessions) or 'none'}"
+            raise UsageError("usage", f"no such session: {quote(name)}", hint)
+        try:
+            yield session
+        except ScreenError as error:
+            if error.kind == "exited":
+                self._release(name)
+            raise
+
+    def _release(self, name: str) -> None:
+        if session := self._sessions.pop(name, None):
+            session.release()
 
 
-def _outcome(given: Action, session: Session, seen: Snapshot, fields: replies.Fields) -> Reply:
+def _outcome(given: arguments.Acting, session: Session, seen: Snapshot, **fields: object) -> Reply:
     fields = {"sessionId": given.session_id, **fields}
     return replies.changes(session.diff(), fields) if given.diff else replies.screen(seen, fields)
 

@@ -1,4 +1,7 @@
-"""The arguments of the `screen` tools. The names are nvim-ui-mcp's, so its callers work here."""
+"""A class for each `screen` tool's arguments, named as in nvim-ui-mcp, so its callers work here.
+
+The classes have no docstrings, as those would go into the schemas that a model pays to read.
+"""
 
 from typing import Annotated
 
@@ -49,23 +52,23 @@ class Observe(InSession):
     screenshot: bool = False
 
 
-class Action(InSession):
+class Acting(InSession):
     diff: bool = False
     """Answer as nvim_observe_diff does"""
     timeout_ms: _Milliseconds = 5000
 
 
-class Input(Action):
+class Input(Acting):
     keys: _Text
     literal: bool = False
     """Read no <Key> notation"""
 
 
-class Command(Action):
+class Command(Acting):
     command: _Text
 
 
-class Wait(Action):
+class Wait(Acting):
     condition: Condition
     text: str | None = None
     idle_ms: _Milliseconds = 100

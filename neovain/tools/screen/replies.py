@@ -16,6 +16,7 @@ def plain(fields: Fields) -> Reply:
 
 
 def opened(seen: Snapshot, fields: Fields) -> Reply:
+    """The reply for a new session: its size, without the screen."""
     return plain(fields | _size(seen) | _state(seen))
 
 
@@ -44,6 +45,7 @@ def changes(diff: Diff, fields: Fields) -> Reply:
 
 
 def highlights(seen: Snapshot) -> Fields:
+    """The runs of cells that each combination of highlight groups has."""
     found: Fields = {}
     for row, col, width, text, groups in seen.highlights:
         if groups[-1] != "EndOfBuffer":  # a row each, and the ~ says as much
