@@ -1,6 +1,6 @@
 """What Unix and Windows do differently. The two modules define the same names.
 
-Every edit imports this before Neovim starts, so unix.py loads nothing that `subprocess` does not.
+Every call imports this, so it loads neither `subprocess` nor `threading`.
 """
 
 import os

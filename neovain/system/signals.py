@@ -5,9 +5,8 @@ After that, the caller is better served by the finished edit and its report.
 
 import signal
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from neovain.system import STOP_SIGNALS
 
@@ -22,8 +21,7 @@ def stop_on_signals() -> None:
 
 def finish_despite_signals() -> None:
     """Does nothing in a program that only uses our API, nor for a server's own threads."""
-    if threading.current_thread() is threading.main_thread():
-        _replace(_stop, _carry_on)
+    _replace(_stop, _carry_on)
 
 
 @contextmanager
@@ -34,19 +32,17 @@ def deferring_signals() -> Iterator[None]:
     def defer(number: object, _: object) -> None:
         came.append(number)
 
-    is_main = threading.current_thread() is threading.main_thread()
-    if is_main:
-        _replace(_stop, defer)
+    _replace(_stop, defer)
     try:
         yield
     finally:
-        if is_main:
-            _replace(defer, _stop)
+        _replace(defer, _stop)
     if came:
         _stop()
 
 
 def is_stopping() -> bool:
+    """Whether a signal has already interrupted the command."""
     return _clear_up in map(signal.getsignal, STOP_SIGNALS)
 
 
@@ -66,7 +62,8 @@ def _carry_on(*_: object) -> None:
 def _replace(old: "signal._HANDLER", new: "signal._HANDLER") -> None:
     for number in STOP_SIGNALS:
         if signal.getsignal(number) is old:
-            signal.signal(number, new)
+            with suppress(ValueError):  # only the main thread has signals
+                signal.signal(number, new)
 
 
 def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
