@@ -6,24 +6,29 @@ from typing import Any, NamedTuple
 
 
 class Style(NamedTuple):
+    """Colours, bold and so on (`:help ui-event-hl_attr_define`), and groups, topmost last."""
+
     attributes: Mapping[str, Any] = {}
-    """Colours, bold and so on, as in `:help ui-event-hl_attr_define`."""
     groups: tuple[str, ...] = ()
-    """The highlight groups that were combined, the topmost last."""
 
 
 class Cell(NamedTuple):
+    """One place on the screen. Its text is empty in the right half of a wide character."""
+
     text: str
-    """Empty in the right half of a wide character."""
     style: Style
 
 
 class Position(NamedTuple):
+    """A place on the screen, in cells from 0."""
+
     row: int
     col: int
 
 
 class Mode(NamedTuple):
+    """Neovim's mode, as in `:help ui-event-mode_change`."""
+
     name: str
     index: int  # type: ignore[assignment]  # hides tuple.index
     cursor_shape: str = "block"
@@ -47,7 +52,7 @@ class Frame:
 
 
 class Grid:
-    """One thread feeds it; any may read `frame`."""
+    """Turns redraw events into frames. One thread feeds it; any may read `frame`."""
 
     def __init__(self) -> None:
         self.frame = Frame()
@@ -59,7 +64,7 @@ class Grid:
         self._paints = 0
 
     def feed(self, events: list[list[Any]]) -> None:
-        """A handler takes `*_`, as later versions may add parameters."""
+        """Apply redraw events. A handler takes `*_`, as later versions may add parameters."""
         for name, *calls in events:
             if handle := getattr(self, f"_on_{name}", None):
                 for arguments in calls:

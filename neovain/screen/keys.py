@@ -23,7 +23,7 @@ _KEYS_A_PIECE = 800
 
 
 def pieces(keys: str, *, literal: bool) -> Iterator[bytes]:
-    """Runs of whole keys."""
+    """Split keys into runs that fit Neovim's input buffer, cutting none in two."""
     each = ["<lt>" if key == "<" else key for key in (keys if literal else _KEY.findall(keys))]
     for start in range(0, len(each), _KEYS_A_PIECE):
         yield "".join(each[start : start + _KEYS_A_PIECE]).encode(errors="replace")

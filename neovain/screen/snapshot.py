@@ -12,21 +12,23 @@ from neovain.screen.grid import Frame, Mode, Position, Row
 State = Literal["ready", "blocked", "busy"]
 
 
-class Buffer(NamedTuple):
+class CurrentBuffer(NamedTuple):
+    """The current buffer."""
+
     id: int
     name: str
 
 
-class Window(NamedTuple):
+class CurrentWindow(NamedTuple):
+    """The current window, and where its cursor is in the buffer, in characters from 1."""
+
     id: int
     line: int
-    """Of the cursor in the buffer, from 1."""
     column: int
-    """In characters, from 1."""
 
 
-class Float(NamedTuple):
-    """The box that is drawn, border included."""
+class FloatingWindow(NamedTuple):
+    """A floating window: the box that is drawn, border included."""
 
     win_id: int
     relative: str
@@ -37,19 +39,21 @@ class Float(NamedTuple):
     zindex: int
 
 
-class Menu(NamedTuple):
+class CompletionMenu(NamedTuple):
+    """The completion menu. `items` are those in view, and `selected` is an index into them."""
+
     row: int
     col: int
     width: int
     height: int
     total: int
     items: list[str]
-    """Those in view."""
     selected: int | None
-    """An index into `items`."""
 
 
-class Highlight(NamedTuple):
+class HighlightRun(NamedTuple):
+    """Neighbouring cells that have the same highlight groups."""
+
     row: int
     col: int
     width: int
@@ -59,6 +63,8 @@ class Highlight(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Snapshot:
+    """The screen at one moment, with what Neovim said of its windows."""
+
     frame: Frame
     state: State
     """Blocked: at a prompt or a half-typed key. Unless it is ready, only the cells are known."""
@@ -92,19 +98,19 @@ class Snapshot:
         return self.frame.mode
 
     @property
-    def buffer(self) -> Buffer | None:
-        return Buffer(*self.facts["buffer"]) if self.facts else None
+    def buffer(self) -> CurrentBuffer | None:
+        return CurrentBuffer(*self.facts["buffer"]) if self.facts else None
 
     @property
-    def window(self) -> Window | None:
-        return Window(*self.facts["window"]) if self.facts else None
+    def window(self) -> CurrentWindow | None:
+        return CurrentWindow(*self.facts["window"]) if self.facts else None
 
     @property
-    def floats(self) -> list[Float]:
-        return [Float(*fields) for fields in self.facts.get("floats", ())]
+    def floats(self) -> list[FloatingWindow]:
+        return [FloatingWindow(*fields) for fields in self.facts.get("floats", ())]
 
     @property
-    def menu(self) -> Menu | None:
+    def menu(self) -> CompletionMenu | None:
         """Read from the cells, since Neovim lists the items only for Insert mode."""
         if "menu" not in self.facts:
             return None
@@ -112,10 +118,10 @@ class Snapshot:
         rows = self._box(row, col, width, height)
         chosen = (i for i, r in enumerate(rows) if any("PmenuSel" in c.style.groups for c in r))
         items = [_text(cells).strip() for cells in rows]
-        return Menu(row, col, width, height, total, items, next(chosen, None))
+        return CompletionMenu(row, col, width, height, total, items, next(chosen, None))
 
     @property
-    def highlights(self) -> list[Highlight]:
+    def highlights(self) -> list[HighlightRun]:
         return [found for row in range(self.rows) for found in self._highlights(row)]
 
     def png(self, path: str | Path | None = None) -> bytes:
@@ -142,17 +148,17 @@ class Snapshot:
     def _box(self, row: int, col: int, width: int, height: int) -> list[Row]:
         return [cells[col : col + width] for cells in self.frame.cells[row : row + height]]
 
-    def _highlights(self, row: int) -> Iterator[Highlight]:
+    def _highlights(self, row: int) -> Iterator[HighlightRun]:
         col = 0
         for groups, run in groupby(self.frame.cells[row], lambda cell: cell.style.groups):
             cells = tuple(run)
             if groups:
-                yield Highlight(row, col, len(cells), _text(cells), groups)
+                yield HighlightRun(row, col, len(cells), _text(cells), groups)
             col += len(cells)
 
 
 class RowChange(NamedTuple):
-    """None stands for a row that the screen was too small to have."""
+    """A row's text in two snapshots: None where the screen was too small to have it."""
 
     row: int
     before: str | None
@@ -161,6 +167,8 @@ class RowChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Diff:
+    """What changed on the screen between two snapshots."""
+
     before: Snapshot
     after: Snapshot
 
