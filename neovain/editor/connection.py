@@ -1,8 +1,4 @@
-"""Calls to a running editor, each under a deadline.
-
-Ordinary edits come this way too, so it speaks msgpack itself: pynvim takes longer to import than
-an edit takes to make.
-"""
+"""Calls to a running editor, each under a deadline."""
 
 import os
 import socket
@@ -10,9 +6,8 @@ import sys
 import time
 from typing import Any
 
-import msgpack
-
 from neovain.errors import NeovainError
+from neovain.nvim.rpc import NvimExited, RpcSession, tcp_address
 from neovain.request import Cancellation
 
 BUSY_SECONDS = 2.0
@@ -21,14 +16,14 @@ CALL_SECONDS = 10.0
 _GRACE_SECONDS = 1.0  # for the answer to a call that began just in time
 _REMOTE = os.path.join(os.path.dirname(os.path.abspath(__file__)), "remote")
 _DISPATCH = "return assert(loadfile(... .. '/dispatch.lua'))(...)"
-_REQUEST, _RESPONSE = 0, 1
 
 
 class EditorError(NeovainError):
+    """The editor refused a call, is busy or has gone. `facts` help a program to try again."""
+
     def __init__(self, kind: str, message: str, *hints: str, **facts: object) -> None:
         super().__init__(kind, message, *hints)
         self.facts = facts
-        """What a program needs to try again."""
 
 
 class EditorConnection:
@@ -37,8 +32,7 @@ class EditorConnection:
     def __init__(self, address: str, cancellation: Cancellation) -> None:
         self.cancellation = cancellation
         self._socket = connect(address)
-        self._unpacker = msgpack.Unpacker(unicode_errors="surrogateescape", max_buffer_size=0)
-        self._calls = 0
+        self._rpc = RpcSession(self._socket.sendall)
 
     def call(self, function: str, seconds: float = CALL_SECONDS, **given: object) -> Any:
         """Run a function of remote/, such as `look.lines`."""
@@ -70,24 +64,18 @@ class EditorConnection:
 
     def _ask(self, seconds: float, method: str, *arguments: object) -> Any:
         self.cancellation.check()
-        self._calls += 1
         deadline = time.monotonic() + seconds
-        request = [_REQUEST, self._calls, method, arguments]
         try:
             self._limit(deadline)
-            self._socket.sendall(msgpack.packb(request, unicode_errors="surrogateescape"))
-            while True:
-                for message in self._unpacker:
-                    if message[:2] == [_RESPONSE, self._calls]:
-                        if message[2]:
-                            raise EditorError("internal_error", message[2][1])
-                        return message[3]
+            response = self._rpc.request(method, *arguments)
+            while not response.has_come:
                 self._limit(deadline)
-                if not (data := self._socket.recv(1 << 20)):
-                    raise ConnectionResetError
-                self._unpacker.feed(data)
-        except ConnectionError:
+                self._rpc.feed(self._socket.recv(1 << 20))
+        except (ConnectionError, NvimExited):
             raise EditorError("editor_gone", "the editor quit during the call") from None
+        if response.error is not None:
+            raise EditorError("internal_error", response.error)
+        return response.result
 
     def _limit(self, deadline: float) -> None:
         if (left := deadline - time.monotonic()) <= 0:
@@ -101,9 +89,9 @@ def _is_waiting(state: dict[str, Any]) -> bool:
 
 
 def connect(address: str) -> socket.socket:
-    host, _, port = address.rpartition(":")
-    if host and port.isdigit() and not os.path.isabs(address):
-        return socket.create_connection((host.strip("[]"), int(port)), BUSY_SECONDS)
+    """Open a socket to a path or to `host:port`. Raises OSError."""
+    if host_and_port := tcp_address(address):
+        return socket.create_connection(host_and_port, BUSY_SECONDS)
     if sys.platform == "win32":
         raise OSError("named pipes are not supported")
     connection = socket.socket(socket.AF_UNIX)

@@ -6,11 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import msgpack
-
 from neovain.nvim.process import Process
-
-_REQUEST, _RESPONSE = 0, 1
+from neovain.nvim.rpc import NvimError, Response, RpcSession
 
 
 def _keep_bytes(error: UnicodeError) -> tuple[str | bytes, int]:
@@ -25,49 +22,31 @@ def _keep_bytes(error: UnicodeError) -> tuple[str | bytes, int]:
 codecs.register_error("neovain", _keep_bytes)
 
 
-class NvimExited(Exception):
-    """Neovim exited, or was killed at the deadline."""
-
-
-class NvimError(Exception):
-    """Neovim answered with an error."""
-
-
 class Channel:
+    """Calls to the Neovim that runs steps. They raise NvimError, or NvimExited once it is gone."""
+
     def __init__(self, process: Process) -> None:
         self.process = process
         self.timed_out = False
         self.confined_by_kernel = False
-        self._unanswered = 0
         # Bytes that are not UTF-8 travel as lone surrogates: Neovim would rewrite raw ones.
-        self._packer = msgpack.Packer(unicode_errors="surrogatepass")
-        self._unpacker = msgpack.Unpacker(unicode_errors="neovain", max_buffer_size=0)
+        self._rpc = RpcSession(process.write, encoding="surrogatepass", decoding="neovain")
+        self._unchecked: list[Response] = []
 
     def send(self, method: str, *arguments: object) -> None:
-        """Do not wait: the next `call` collects the answer."""
-        unsent = memoryview(self._packer.pack([_REQUEST, 0, method, arguments]))
-        try:
-            while unsent:
-                unsent = unsent[self.process.stdin.write(unsent) :]
-        except OSError:
-            raise NvimExited from None
-        self._unanswered += 1
+        """Send a request, and do not wait: if it fails, the next `call` raises its error."""
+        self._unchecked.append(self._rpc.request(method, *arguments))
 
     def call(self, method: str, *arguments: object) -> Any:
+        """Send a request, and wait for its result."""
         self.send(method, *arguments)
-        while True:
-            for kind, *rest in self._unpacker:
-                if kind != _RESPONSE:
-                    continue
-                self._unanswered -= 1
-                _, error, result = rest
-                if error:
-                    raise NvimError(error[1])
-                if not self._unanswered:
-                    return result
-            if not (data := self.process.stdout.read(1 << 16)):
-                raise NvimExited
-            self._unpacker.feed(data)
+        while self._unchecked:
+            response = self._unchecked.pop(0)
+            while not response.has_come:
+                self._rpc.feed(self.process.read())
+            if response.error is not None:
+                raise NvimError(response.error)
+        return response.result
 
     def driver(self, function: str, *arguments: object) -> Any:
         """Call a function of driver.lua."""
@@ -75,7 +54,7 @@ class Channel:
 
     @contextmanager
     def deadline(self, seconds: float) -> Iterator[None]:
-        """Killing Neovim also ends whatever read or write is waiting on it."""
+        """Kill Neovim after `seconds`, which also ends any read or write that waits on it."""
         timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._expire)
         timer.daemon = True
         timer.start()

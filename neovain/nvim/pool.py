@@ -7,9 +7,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from neovain.errors import UsageError
-from neovain.nvim.channel import Channel, NvimError, NvimExited
+from neovain.nvim.channel import Channel
 from neovain.nvim.find import MINIMUM, candidates
 from neovain.nvim.process import Process
+from neovain.nvim.rpc import NvimError, NvimExited
 from neovain.nvim.seccomp import seccomp_filter
 
 _START_SECONDS = 10

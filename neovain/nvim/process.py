@@ -1,73 +1,83 @@
-"""Start and stop one headless Neovim. Imports little, so that the start can come first."""
+"""Start and stop one embedded Neovim. Imports little, so that the start can come first."""
 
 import os
-import subprocess
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from subprocess import PIPE, Popen, TimeoutExpired
 
-from neovain.system import Tether
+from neovain.system import ProcessGroup
 
-_ARGUMENTS = ["-u", "NONE", "-i", "NONE", "-n", "--embed", "--headless"]
 _LOAD_DRIVER = "lua dofile(vim.env.NEOVAIN_DRIVER .. '/driver.lua')"
+_FOR_STEPS = ("-u", "NONE", "--headless", "--cmd", _LOAD_DRIVER)
 # A step can read any variable, so Neovim gets only what it, or a script that starts it, may need.
 _INHERITED = (
     *("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "ASDF_DATA_DIR", "MISE_DATA_DIR"),
     *("SYSTEMROOT", "TEMP", "USERPROFILE", "LOCALAPPDATA"),
 )
+_SECONDS_TO_QUIT = 0.5
 
 
 class Process:
-    """Neovim with the step driver loaded, waiting on its pipes. Raises OSError."""
+    """A Neovim with no swap or ShaDa file, which ends when we do. Raises OSError.
 
-    has_lifeline = Tether.survives_a_kill
+    By default it has the step driver loaded, and waits on its pipes. `options` are Popen's.
+    """
+
+    has_lifeline = ProcessGroup.ends_if_we_are_killed
     """Without one, a thread inside Neovim watches for our death."""
 
-    def __init__(self, program: str) -> None:
-        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        environment |= {
-            "NEOVAIN_DRIVER": os.path.dirname(os.path.abspath(__file__)),
-            "NVIM_LOG_FILE": os.devnull,
-            # With nowhere to put a socket, Neovim neither listens nor makes a temporary folder.
-            "XDG_RUNTIME_DIR": os.devnull,
-        }
+    def __init__(self, program: str, arguments: Sequence[str] = _FOR_STEPS, **options: object):
         self.program = program
-        self._tether = Tether()
-        try:
-            self._child = subprocess.Popen(
-                [program, *_ARGUMENTS, "--cmd", _LOAD_DRIVER],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                env=environment,
-                **self._tether.popen_options,
-            )
-            self._tether.attach(self._child.pid)
-        except OSError:
-            self._tether.close()
-            raise
-        assert self._child.stdin and self._child.stdout and self._child.stderr
-        self.stdin, self.stdout = self._child.stdin, self._child.stdout
-        self._stderr = self._child.stderr
+        command = [program, "--embed", "-n", "-i", "NONE", *arguments]
+        options = options or {"stdout": PIPE, "stderr": PIPE, "env": _environment_for_steps()}
+        with ExitStack() as stack:
+            self._group = stack.enter_context(closing(ProcessGroup()))
+            options |= self._group.popen_options
+            self._child = Popen(command, bufsize=0, stdin=PIPE, **options)  # type: ignore[call-overload]
+            self.pid: int = stack.enter_context(self._child).pid
+            self._group.attach(self.pid)
+            self._resources = stack.pop_all()
+
+    def write(self, data: bytes) -> None:
+        unsent = memoryview(data)
+        with suppress(OSError, ValueError):  # it has ended, as the next read will tell
+            while unsent:
+                unsent = unsent[self._child.stdin.write(unsent) :]
+
+    def read(self) -> bytes:
+        """Wait for some of its output. There is none once it has exited."""
+        return bytes(self._child.stdout.read(1 << 16))
 
     def is_running(self) -> bool:
         return self._child.poll() is None
 
     def kill(self) -> None:
-        # The whole group, in case the program is a wrapper script.
+        """Kill the whole group, in case the program is a wrapper script."""
         if self._child.returncode is None:
-            self._tether.kill()
+            self._group.kill()
+
+    def quit(self) -> int:
+        """End its input, so that it can tidy up; kill it if it stays. Gives its exit status."""
+        self._child.stdin.close()
+        with suppress(TimeoutExpired):
+            self._child.wait(_SECONDS_TO_QUIT)
+        self.kill()
+        return int(self._child.wait())
 
     def exit_details(self) -> tuple[int, str]:
         """The exit status and standard error of a Neovim that has stopped answering."""
-        with suppress(subprocess.TimeoutExpired):
-            self._child.wait(0.5)
-        self.kill()
-        return self._child.wait(), self._stderr.read(4096).decode(errors="replace").strip()
+        return self.quit(), self._child.stderr.read(4096).decode(errors="replace").strip()
 
     def close(self) -> None:
         self.kill()
-        self._child.wait()
-        for pipe in (self.stdin, self.stdout, self._stderr):
-            pipe.close()
-        self._tether.close()
+        self._resources.close()
+
+
+def _environment_for_steps() -> dict[str, str]:
+    return {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+        "NEOVAIN_DRIVER": os.path.dirname(os.path.abspath(__file__)),
+        "NVIM_LOG_FILE": os.devnull,
+        # With nowhere to put a socket, Neovim neither listens nor makes a temporary folder.
+        "XDG_RUNTIME_DIR": os.devnull,
+    }

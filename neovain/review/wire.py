@@ -4,22 +4,23 @@ import asyncio
 import os
 import sys
 from collections.abc import AsyncIterator
-from itertools import count
+from contextlib import suppress
 from typing import Any
 
-import msgpack
+from neovain.nvim.rpc import NvimExited, Response, RpcSession
 
-_REQUEST, _RESPONSE, _NOTIFICATION = range(3)
 _CALL = "local module, name, given = ...; return require('neovain.' .. module)[name](given)"
 
 
 class Wire:
+    """Calls to the plugin in the editor that started us, and the events that it sends."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.WriteTransport) -> None:
         self.address = os.environ.get("NVIM", "")
         """Where the editor listens, for the calls of `neovain.editor`."""
         self._reader, self._writer = reader, writer
-        self._numbers = count()
-        self._awaited: dict[int, asyncio.Future[Any]] = {}
+        self._rpc = RpcSession(self._write)
+        self._awaited: dict[Response, asyncio.Event] = {}
 
     @classmethod
     async def open(cls) -> "Wire":
@@ -34,35 +35,30 @@ class Wire:
 
     def tell(self, function: str, **given: object) -> None:
         """Call a function of the plugin, such as `terminal.paste`."""
-        self._send(_NOTIFICATION, "nvim_exec_lua", [_CALL, [*function.split("."), given]])
+        self._rpc.notify("nvim_exec_lua", _CALL, [*function.split("."), given])
 
     async def ask(self, function: str, **given: object) -> Any:
         """As `tell`, and give the result; None if it failed."""
-        number = next(self._numbers)
-        answer = self._awaited[number] = asyncio.get_running_loop().create_future()
-        self._send(_REQUEST, number, "nvim_exec_lua", [_CALL, [*function.split("."), given]])
-        try:
-            return await answer
-        finally:
-            del self._awaited[number]
+        response = self._rpc.request("nvim_exec_lua", _CALL, [*function.split("."), given])
+        await self._awaited.setdefault(response, asyncio.Event()).wait()
+        return response.result
 
     def notify(self, message: str) -> None:
+        """Show the user a message."""
         self.tell("helper.notify", message=message)
 
     async def events(self) -> AsyncIterator[tuple[str, dict[str, Any]]]:
         """What the plugin sends, until the editor has gone."""
-        unpacker = msgpack.Unpacker(unicode_errors="surrogateescape", max_buffer_size=0)
-        while data := await self._reader.read(1 << 20):
-            unpacker.feed(data)
-            for kind, *fields in unpacker:
-                if kind == _RESPONSE:
-                    if (answer := self._awaited.get(fields[0])) and not answer.done():
-                        answer.set_result(fields[2])
-                elif fields[0] == "nvim_error_event":
-                    self.notify(fields[1][1])
-                else:
-                    yield fields[0], fields[1][0] or {}
+        with suppress(NvimExited):
+            while True:
+                for message in self._rpc.feed(await self._reader.read(1 << 20)):
+                    if isinstance(message, Response):
+                        self._awaited.pop(message).set()
+                    elif message.method == "nvim_error_event":
+                        self.notify(message.arguments[1])
+                    else:
+                        yield message.method, message.arguments[0] or {}
 
-    def _send(self, *message: object) -> None:
+    def _write(self, data: bytes) -> None:
         if not self._writer.is_closing():
-            self._writer.write(msgpack.packb(message, unicode_errors="surrogateescape"))
+            self._writer.write(data)

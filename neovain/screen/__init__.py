@@ -1,6 +1,6 @@
 """Drive a real Neovim and read its screen. docs/screen.md is the manual."""
 
-from neovain.screen.errors import ScreenError
+from neovain.screen.connection import ScreenError
 from neovain.screen.opening import attach, launch
 from neovain.screen.session import Session
 from neovain.screen.snapshot import Diff, Snapshot

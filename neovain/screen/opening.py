@@ -1,22 +1,27 @@
 """The two ways to get a session: start a Neovim, or join one."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory, TemporaryFile
 from time import monotonic, sleep
 from typing import Any
 
 from neovain.nvim.find import candidates
+from neovain.nvim.process import Process
 from neovain.request import Path
-from neovain.screen.connection import Connection
-from neovain.screen.errors import ScreenError
-from neovain.screen.grid import Grid
-from neovain.screen.process import Process
+from neovain.screen.connection import ScreenError, UiConnection
 from neovain.screen.session import TIMEOUT, Session
+
+_Size = tuple[int, int]
 
 MOST_ROWS, MOST_COLS = 500, 1000
 _MINIMUM = (0, 10)
 _POLL = 0.002
+_UI_OPTIONS = {"ext_linegrid": True, "ext_hlstate": True}
+_OF_AN_EDITOR = ("NVIM", "NVIM_LISTEN_ADDRESS", "VIM", "VIMRUNTIME")
 
 
 def launch(
@@ -36,94 +41,92 @@ def launch(
     deadline = monotonic() + timeout
     if not (program := program or next(candidates(), None)):
         raise ScreenError("launch", "found no Neovim", "`neovain setup` fetches one")
-    arguments = [
-        *(["--clean"] if clean else []),
-        *(["-u", os.fspath(init)] if init else []),
-        *args,
-        *(["--", os.fspath(file)] if file else []),
-    ]
-    with ExitStack() as undo:
+    arguments = ["--clean"] if clean else []
+    if init:
+        arguments += ["-u", os.fspath(init)]
+    arguments += args
+    if file:
+        arguments += ["--", os.fspath(file)]
+    env = {k: v for k, v in os.environ.items() if k not in _OF_AN_EDITOR} | dict(env or {})
+    with ExitStack() as stack:
         try:
-            process = Process(program, arguments, cwd, env or {})
+            address = _address_in(stack.enter_context(TemporaryDirectory(prefix="neovain-")))
+            log = stack.enter_context(TemporaryFile())  # a pipe that nobody reads would fill up
+            options = {"cwd": cwd, "env": env, "stdout": DEVNULL, "stderr": log}
+            process = Process(program, ["--listen", address, *arguments], **options)
         except (OSError, ValueError) as error:
             raise ScreenError("launch", f"cannot start {program}: {error}") from None
-        undo.callback(process.close)
+        stack.callback(process.close)
+        stack.callback(process.quit)
         try:
-            grid = Grid()
-            connection = _connect_when_listening(process, grid, deadline)
-            undo.callback(connection.close)
-            _check_version(connection, deadline)
-            _attach_ui(connection, rows, cols, deadline)
-            session = Session(process.address, connection, grid, process)
-            _await_start(session, deadline)
+            connection = stack.enter_context(closing(_await_server(process, address, deadline)))
+            return _open_session(connection, process.pid, (rows, cols), deadline, stack)
         except (OSError, ScreenError) as error:
-            reason = process.exit_details() or error
+            log.seek(0)
+            reason = log.read(2000).decode(errors="replace").strip() or error
             raise ScreenError("launch", f"{program} did not start: {reason}") from None
-        undo.pop_all()
-    return session
 
 
 def attach(
     address: Path, *, rows: int | None = None, cols: int | None = None, timeout: float = TIMEOUT
 ) -> Session:
     """Join the Neovim at a socket, a pipe or `host:port`. The size counts only if it has no UI."""
-    deadline, address, grid = monotonic() + timeout, os.fspath(address), Grid()
-    with ExitStack() as undo:
+    deadline, address = monotonic() + timeout, os.fspath(address)
+    with ExitStack() as stack:
         try:
-            connection = Connection(address, grid.feed, deadline)
-            undo.callback(connection.close)
+            connection = stack.enter_context(closing(UiConnection(address, deadline)))
             if _ask(connection, deadline, "nvim_get_mode")["blocking"]:
                 raise ScreenError("attach", "it is waiting for a key")
-            _check_version(connection, deadline)
             if _ask(connection, deadline, "nvim_list_uis"):
                 # The smallest UI sets the size, so ours must also leave the user's room to grow.
                 size = MOST_ROWS, MOST_COLS
             else:
                 lines, columns = _ask(connection, deadline, "nvim_eval", "[&lines, &columns]")
                 size = rows or lines, cols or columns
-            _attach_ui(connection, *size, deadline)
-            session = Session(address, connection, grid, None)
-            _await_start(session, deadline)
+            return _open_session(connection, None, size, deadline, stack)
         except (OSError, ScreenError) as error:
             raise ScreenError("attach", f"cannot attach to {address}: {error}") from None
-        undo.pop_all()
-    return session
 
 
-def _connect_when_listening(process: Process, grid: Grid, deadline: float) -> Connection:
+def _address_in(folder: str) -> str:
+    if sys.platform == "win32":
+        return rf"\\.\pipe\{os.path.basename(folder)}"
+    return os.path.join(folder, "s")
+
+
+def _await_server(process: Process, address: str, deadline: float) -> UiConnection:
     while True:
         try:
-            return Connection(process.address, grid.feed, deadline)
+            return UiConnection(address, deadline)
         except OSError:
             if not process.is_running() or monotonic() > deadline:
                 raise
             sleep(_POLL)
 
 
-def _check_version(connection: Connection, deadline: float) -> None:
+def _open_session(
+    connection: UiConnection, pid: int | None, size: _Size, deadline: float, stack: ExitStack
+) -> Session:
+    """Become a UI. Once Neovim has started, give a session that owns what is on `stack`."""
     version = _ask(connection, deadline, "nvim_get_api_info")[1]["version"]
     if (version["major"], version["minor"]) < _MINIMUM:
         raise ScreenError("launch", "reading the screen takes Neovim 0.10 or newer")
-
-
-def _attach_ui(connection: Connection, rows: int, cols: int, deadline: float) -> None:
-    options = {"ext_linegrid": True, "ext_hlstate": True}
-    _ask(connection, deadline, "nvim_ui_attach", cols, rows, options)
-
-
-def _await_start(session: Session, deadline: float) -> None:
-    """Requests are also served before the config is read, and while it waits for something."""
+    rows, cols = size
+    _ask(connection, deadline, "nvim_ui_attach", cols, rows, _UI_OPTIONS)
+    session = Session(connection, pid)
+    # Requests are also served before the config is read, and while it waits for something.
     while monotonic() < deadline:
         seen = session.observe()
         is_asking = seen.state == "blocked" or seen.mode.name.startswith("cmdline")
         if seen.rows and (is_asking or seen.facts.get("has_started")):
-            return
+            session.resources.push(stack.pop_all())
+            return session
         sleep(_POLL)
     raise ScreenError("timeout", "it drew no screen in time")
 
 
-def _ask(connection: Connection, deadline: float, *request: object) -> Any:
-    answer = connection.call(deadline, *request)
-    if not answer.has_come or answer.error:
-        raise ScreenError("timeout", answer.error or "it does not answer")
-    return answer.value
+def _ask(connection: UiConnection, deadline: float, method: str, *arguments: object) -> Any:
+    response = connection.call(deadline, method, *arguments)
+    if not response.has_come or response.error:
+        raise ScreenError("timeout", response.error or "it does not answer")
+    return response.result

@@ -3,25 +3,24 @@
 import re
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from importlib.resources import files
 from time import monotonic
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from neovain.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.request import Cancellation
-from neovain.screen.connection import Answer, Connection
-from neovain.screen.errors import ScreenError
-from neovain.screen.grid import Frame, Grid
+from neovain.screen.connection import ScreenError, UiConnection
+from neovain.screen.grid import Frame
 from neovain.screen.keys import pieces
-from neovain.screen.process import Process
 from neovain.screen.snapshot import Diff, Snapshot
 
 Condition = Literal["contains", "not-contains", "screen-change", "redraw", "idle"]
 
 TIMEOUT = 5.0
-_PATIENCE = 1.0
+_LOOK_SECONDS = 1.0
 """How long a look waits for a busy Neovim, before it makes do with the last frame."""
 _POLL = 0.02
 _MOST_ROUNDS = 10
@@ -29,27 +28,27 @@ _MOST_ROUNDS = 10
 
 _FACTS = files("neovain.screen").joinpath("facts.lua").read_text("utf-8")
 # The one request that is answered both when all typed keys are used up, and at a prompt.
-_MODE = ("nvim_get_mode",)
+_MODE = "nvim_get_mode"
 _ERROR_SOURCE = re.compile(r"\A.*?nvim_exec2\(\)(?:, line \d+)?: (?:Vim(?:\(\w+\))?:)?")
 
 
 class Session:
-    """Made by `launch` or `attach`. Threads may share it. Times are in seconds."""
+    """One Neovim to drive, from `launch` or `attach`. Threads may share it. Times are seconds."""
 
-    def __init__(
-        self, address: str, connection: Connection, grid: Grid, process: Process | None
-    ) -> None:
-        self.address = address
-        self.pid = process.pid if process else None
+    def __init__(self, connection: UiConnection, pid: int | None) -> None:
+        self.address = connection.address
+        self.pid = pid
         """None if it was attached to."""
-        self._connection, self._grid, self._process = connection, grid, process
+        self.resources = ExitStack()
+        self._connection, self._grid = connection, connection.grid
         self._acting = threading.Lock()
-        self._observed = Snapshot(grid.frame, "busy")
-        self._mark = grid.frame
+        self._observed = Snapshot(self._grid.frame, "busy")
+        self._mark = self._grid.frame
         """What a wait for a change compares with, so that it cannot start too late."""
 
     def observe(self) -> Snapshot:
-        self._observed = self._settle(monotonic() + _PATIENCE)
+        """Give the screen once it has settled."""
+        self._observed = self._settle(monotonic() + _LOOK_SECONDS)
         self._mark = self._observed.frame
         return self._observed
 
@@ -64,28 +63,28 @@ class Session:
             self._mark = self._grid.frame
             for piece in pieces(keys, literal=literal):
                 while piece:
-                    piece = piece[self._call(deadline, "nvim_input", piece).value :]
-                    self._call(deadline, *_MODE)
+                    piece = piece[self._call(deadline, "nvim_input", piece) :]
+                    self._call(deadline, _MODE)
             return self._settle_after_acting(deadline)
 
     def command(self, command: str, *, timeout: float = TIMEOUT) -> Snapshot:
         """Run ex commands. If one asks a question, return with that on the screen."""
         with self._acting:
             deadline = monotonic() + timeout
-            before = self._call(deadline, *_MODE).value
+            before = self._call(deadline, _MODE)
             if before["blocking"]:  # it would run later, unseen
                 hint = "send <CR> or <Esc> as input first"
                 raise self._error("blocked", "not run: Neovim is waiting for a key", hint)
             self._mark = self._grid.frame
-            (answer,) = self._connection.send(("nvim_exec2", command, {"output": True}))
-            while not self._connection.wait(lambda: answer.has_come, monotonic() + _POLL):
-                now = self._call(deadline, *_MODE).value
+            response = self._connection.send("nvim_exec2", command, {"output": True})
+            while not self._connection.wait(lambda: response.has_come, monotonic() + _POLL):
+                now = self._call(deadline, _MODE)
                 if now["blocking"] or (now != before and now["mode"][0] in "cr"):
                     break
             snapshot = self._settle_after_acting(deadline)
-        if answer.error:
-            raise ScreenError("command", _ERROR_SOURCE.sub("", answer.error))
-        return replace(snapshot, output=answer.value["output"] if answer.value else "")
+        if response.error:
+            raise ScreenError("command", _ERROR_SOURCE.sub("", response.error))
+        return replace(snapshot, output=response.result["output"] if response.result else "")
 
     def wait(
         self,
@@ -96,10 +95,10 @@ class Session:
         timeout: float = TIMEOUT,
         cancellation: Cancellation | None = None,
     ) -> Snapshot:
-        """For what comes later than the keys that caused it: timers, jobs, language servers."""
+        """Wait for what timers, jobs or language servers draw, and give the screen."""
         holds = self._test(condition, text, idle)
         deadline = monotonic() + timeout
-        while not holds(snapshot := self._settle(monotonic() + min(timeout, _PATIENCE))):
+        while not holds(snapshot := self._settle(monotonic() + min(timeout, _LOOK_SECONDS))):
             if cancellation:
                 cancellation.check()
             if monotonic() >= deadline:
@@ -111,15 +110,13 @@ class Session:
 
     def close(self) -> None:
         """End a Neovim that was launched, dropping unsaved changes."""
-        if not self._process:
+        if self.pid is None:
             raise ScreenError("attached", "this Neovim is not ours to close", "release it instead")
         self.release()
 
     def release(self) -> None:
         """Leave. A Neovim that was attached to runs on; one that was launched ends."""
-        self._connection.close()
-        if self._process:
-            self._process.close()
+        self.resources.close()
 
     def __enter__(self) -> Self:
         return self
@@ -137,24 +134,24 @@ class Session:
         return snapshot
 
     def _look(self, deadline: float) -> Snapshot:
-        facts, mode = self._connection.send(("nvim_exec_lua", _FACTS, []), _MODE)
-        if not self._connection.wait(lambda: mode.has_come, deadline):
+        facts = self._connection.send("nvim_exec_lua", _FACTS, [])
+        mode = self._connection.call(deadline, _MODE)
+        if not mode.has_come:
             return Snapshot(self._grid.frame, "busy")
-        if mode.value["blocking"]:
+        if mode.result["blocking"]:
             return Snapshot(self._grid.frame, "blocked")
-        return Snapshot(self._grid.frame, "ready", facts.value or {})
+        return Snapshot(self._grid.frame, "ready", facts.result or {})
 
     def _settle_after_acting(self, deadline: float) -> Snapshot:
         # Neovim redraws when its queue runs empty. This joins it behind what the action scheduled.
-        self._call(deadline, *_MODE)
-        return self._settle(monotonic() + _PATIENCE)
+        self._call(deadline, _MODE)
+        return self._settle(monotonic() + _LOOK_SECONDS)
 
-    def _call(self, deadline: float, *request: object) -> Answer:
-        if (
-            monotonic() < deadline
-            and (answer := self._connection.call(deadline, *request)).has_come
-        ):
-            return answer
+    def _call(self, deadline: float, method: str, *arguments: object) -> Any:
+        if monotonic() < deadline:
+            response = self._connection.call(deadline, method, *arguments)
+            if response.has_come:
+                return response.result
         hint = "what was sent may still take effect; <C-c> may interrupt it"
         raise self._error("timeout", "timed out: Neovim is busy", hint)
 
@@ -172,7 +169,7 @@ class Session:
                     snapshot.frame.paints > mark.paints or snapshot.frame != mark
                 )
             case "idle":
-                return _Stillness(idle)
+                return _IdleTest(idle)
         raise UsageError(
             "usage", "wait for screen-change, redraw, idle, or [not-]contains and a text"
         )
@@ -182,8 +179,8 @@ class Session:
         return ScreenError(kind, message, *hints, "the screen:", screen)
 
 
-class _Stillness:
-    """Counts from its first look, so a screen that was already quiet must stay so."""
+class _IdleTest:
+    """Tells whether the screen has stayed the same for `seconds`, counted from its first look."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds

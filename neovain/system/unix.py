@@ -7,12 +7,8 @@ import os
 import signal
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
 
 assert sys.platform != "win32"
 
@@ -26,20 +22,21 @@ def prepare_streams() -> None:
     """Make standard output and error take any text. Here they do already."""
 
 
-class Tether:
-    """Ties a child process, and any that it starts, to the life of this one."""
+class ProcessGroup:
+    """A child process and any that it starts. They end when this process does."""
 
-    survives_a_kill = sys.platform == "linux"
-    """Whether it works even if we are killed. Elsewhere SIGIO is ignored."""
+    ends_if_we_are_killed = sys.platform == "linux"
+    """Other systems ignore SIGIO."""
 
     def __init__(self) -> None:
         theirs, ours = os.pipe()
         self._theirs, self._ours = io.FileIO(theirs, "r"), io.FileIO(ours, "w")
-        self.popen_options: dict[str, Any] = {"pass_fds": [theirs], "start_new_session": True}
+        self.popen_options: dict[str, object] = {"pass_fds": [theirs], "start_new_session": True}
 
     def attach(self, pid: int) -> None:
+        """Take in the child that was started with `popen_options`."""
         self._group = pid
-        if self.survives_a_kill:  # when our end closes, however we die, SIGIO ends the group
+        if self.ends_if_we_are_killed:  # when our end closes, however we die, SIGIO ends the group
             fcntl.fcntl(self._theirs, fcntl.F_SETOWN, -pid)
             fcntl.fcntl(self._theirs, fcntl.F_SETFL, os.O_ASYNC)
         self._theirs.close()
@@ -77,23 +74,26 @@ def allow_descriptors(count: int) -> bool:
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if not 0 <= soft < count:
+        return True
     # To fixed values, so that one thread cannot lower what another has just raised.
-    for wanted in _DESCRIPTOR_LIMITS if 0 <= soft < count else ():
+    for wanted in _DESCRIPTOR_LIMITS:
         limit = wanted if hard < 0 else min(wanted, hard)
         with suppress(ValueError, OSError):
             if limit > soft:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
             return count <= limit
-    return not 0 <= soft < count
+    return False
 
 
 def write_at(descriptor: int, data: bytes, offset: int) -> None:
+    """Write all of `data`, from `offset` on."""
     written = 0
     while written < len(data):
         written += os.pwrite(descriptor, memoryview(data)[written:], offset + written)
 
 
-def sync(paths: "Iterable[str]") -> None:
+def sync(paths: Iterable[str]) -> None:
     """Flush files, or the names in folders, all the way to the disk."""
     last_on_device = {}
     for path in paths:
@@ -151,6 +151,7 @@ def is_real_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def is_private_folder(status: os.stat_result) -> bool:
+    """A folder of this user's, which nobody else may use."""
     is_ours = stat.S_ISDIR(status.st_mode) and status.st_uid == os.geteuid()
     return is_ours and not status.st_mode & 0o077
 

@@ -9,7 +9,6 @@ import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
 from neovain.system import win32
 
@@ -30,14 +29,14 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
-class Tether:
+class ProcessGroup:
     """A job, whose processes end when its last handle closes."""
 
-    survives_a_kill = True
+    ends_if_we_are_killed = True
 
     def __init__(self) -> None:
         # With a console of its own, the child does not get our Ctrl+C.
-        self.popen_options: dict[str, Any] = {"creationflags": win32.CREATE_NO_WINDOW}
+        self.popen_options: dict[str, object] = {"creationflags": win32.CREATE_NO_WINDOW}
         self._job = win32.CreateJobObject(None, None)
         limits = win32.JOBOBJECT_EXTENDED_LIMIT_INFORMATION()
         limits.BasicLimitInformation.LimitFlags = win32.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
@@ -113,7 +112,7 @@ def write_at(descriptor: int, data: bytes, offset: int) -> None:
         unwritten = unwritten[os.write(descriptor, unwritten) :]
 
 
-def sync(paths: "Iterable[str]") -> None:
+def sync(paths: Iterable[str]) -> None:
     """Flushing needs the right to write, and is not defined for a folder."""
     for path in paths:
         if not os.path.isdir(path):

@@ -104,12 +104,14 @@ def test_parallel_calls_take_turns(run, file):
     assert (errors, sorted(file.read_text().split())) == ({""}, [*"012345ab"])
 
 
-@pytest.mark.skipif(not system.Tether.survives_a_kill, reason="Neovim watches its parent instead")
+@pytest.mark.skipif(
+    not system.ProcessGroup.ends_if_we_are_killed, reason="Neovim watches its parent instead"
+)
 def test_child_ends_with_a_parent_that_cannot_clear_up():
     script = (
-        "import subprocess; tether = system.Tether()\n"
+        "import subprocess; group = system.ProcessGroup()\n"
         "sleep = [sys.executable, '-c', 'import time; time.sleep(60)']\n"
-        "tether.attach(subprocess.Popen(sleep, stdout=sys.stdout, **tether.popen_options).pid)\n"
+        "group.attach(subprocess.Popen(sleep, stdout=sys.stdout, **group.popen_options).pid)\n"
         "print(); os._exit(1)"
     )
     # The child holds the pipe, which therefore ends only when the child does.

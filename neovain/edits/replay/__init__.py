@@ -11,7 +11,7 @@ from neovain.edits.steps.step import ExStep, KeyStep, Step
 from neovain.errors import EditFailed, UsageError
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import quote
-from neovain.nvim.channel import NvimExited
+from neovain.nvim.rpc import NvimExited
 from neovain.system.deadline import Deadline, timed_out
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from neovain.edits.verb import VerbContext, VerbStep
 from neovain.errors import EditFailed, Miss
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import numbered
-from neovain.nvim.channel import NvimError, NvimExited
+from neovain.nvim.rpc import NvimError, NvimExited
 from neovain.syntax.document import Document
 
 if TYPE_CHECKING:

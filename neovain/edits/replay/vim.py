@@ -16,7 +16,8 @@ from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
 from neovain.errors import EditFailed, Miss
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import clip, numbered
-from neovain.nvim.channel import Channel, NvimError
+from neovain.nvim.channel import Channel
+from neovain.nvim.rpc import NvimError
 from neovain.request import Settings
 
 _MOST_LISTED = 10
