@@ -128,8 +128,7 @@ def _greet(process: Process, confinement: Confinement) -> Channel:
                 channel.confined_by_kernel = _confine(channel, confinement)
                 return channel
         problem = f"{process.program} is older than Neovim {minimum}"
-    # The last two mean that its output was not msgpack-RPC.
-    except (NvimExited, NvimError, ValueError, TypeError):
+    except (NvimExited, NvimError):
         status, stderr = process.exit_details()
         problem = f"nvim produced no report (exit {status}):\n{stderr}".rstrip()
     process.close()

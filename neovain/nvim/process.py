@@ -27,7 +27,9 @@ class Process:
     has_lifeline = ProcessGroup.ends_if_we_are_killed
     """Without one, a thread inside Neovim watches for our death."""
 
-    def __init__(self, program: str, arguments: Sequence[str] = _FOR_STEPS, **options: object):
+    def __init__(
+        self, program: str, arguments: Sequence[str] = _FOR_STEPS, **options: object
+    ) -> None:
         self.program = program
         command = [program, "--embed", "-n", "-i", "NONE", *arguments]
         options = options or {"stdout": PIPE, "stderr": PIPE, "env": _environment_for_steps()}

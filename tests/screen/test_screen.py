@@ -263,6 +263,11 @@ def test_stuck_editor_is_seen_and_closed(nvim):
     assert not is_running(nvim.pid) and not os.path.exists(os.path.dirname(nvim.address))
 
 
+def test_plugin_that_asks_its_ui_is_refused(nvim):
+    asking = "call rpcrequest(nvim_list_uis()[0].chan, 'anything')"
+    assert "serves no requests" in failure(nvim.command, asking).message
+
+
 def test_attaching_keeps_the_size_and_the_editor():
     with launch(clean=True, rows=50, cols=150) as user:
         with attach(user.address, rows=10, cols=20) as guest:
