@@ -2,12 +2,11 @@
 
 import re
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from importlib.resources import files
 from time import monotonic
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from neovain.errors import UsageError
 from neovain.messages.wording import quote
@@ -32,7 +31,7 @@ _MODE = "nvim_get_mode"
 _ERROR_SOURCE = re.compile(r"\A.*?nvim_exec2\(\)(?:, line \d+)?: (?:Vim(?:\(\w+\))?:)?")
 
 
-class Session:
+class Session(AbstractContextManager["Session"]):
     """One Neovim to drive, from `launch` or `attach`. Threads may share it. Times are seconds."""
 
     def __init__(self, connection: UiConnection, pid: int | None) -> None:
@@ -96,17 +95,26 @@ class Session:
         cancellation: Cancellation | None = None,
     ) -> Snapshot:
         """Wait for what timers, jobs or language servers draw, and give the screen."""
-        holds = self._test(condition, text, idle)
-        deadline = monotonic() + timeout
-        while not holds(snapshot := self._settle(monotonic() + min(timeout, _LOOK_SECONDS))):
+        deadline, mark = monotonic() + timeout, self._mark
+        last_frame, still_since = None, monotonic()
+        while True:
+            seen = self._settle(monotonic() + min(timeout, _LOOK_SECONDS))
+            is_still = seen.frame == last_frame and seen.state != "busy"
+            if not is_still:
+                last_frame, still_since = seen.frame, monotonic()
+            if condition == "idle":
+                holds = is_still and monotonic() - still_since >= idle
+            else:
+                holds = _shows(seen, condition, text, mark)
+            if holds:
+                self._mark = seen.frame
+                return seen
             if cancellation:
                 cancellation.check()
             if monotonic() >= deadline:
                 wanted = f"{condition} {quote(text)}" if text else condition
                 raise self._error("timeout", f"timed out after {timeout:g} s waiting for {wanted}")
-            self._connection.wait(lambda: self._grid.frame != snapshot.frame, monotonic() + _POLL)
-        self._mark = snapshot.frame
-        return snapshot
+            self._await_change(seen.frame)
 
     def close(self) -> None:
         """End a Neovim that was launched, dropping unsaved changes."""
@@ -118,11 +126,11 @@ class Session:
         """Leave. A Neovim that was attached to runs on; one that was launched ends."""
         self.resources.close()
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.release()
+
+    def _await_change(self, frame: Frame) -> None:
+        self._connection.wait(lambda: self._grid.frame != frame, monotonic() + _POLL)
 
     def _settle(self, deadline: float) -> Snapshot:
         """Ask until a whole round trip brings no change. Nothing here is a guess at a delay."""
@@ -155,40 +163,17 @@ class Session:
         hint = "what was sent may still take effect; <C-c> may interrupt it"
         raise self._error("timeout", "timed out: Neovim is busy", hint)
 
-    def _test(
-        self, condition: Condition, text: str | None, idle: float
-    ) -> Callable[[Snapshot], bool]:
-        mark = self._mark
-        match condition:
-            case "contains" | "not-contains" if text:
-                return lambda snapshot: (text in snapshot) == (condition == "contains")
-            case "screen-change":
-                return lambda snapshot: snapshot.frame != mark
-            case "redraw":
-                return lambda snapshot: (
-                    snapshot.frame.paints > mark.paints or snapshot.frame != mark
-                )
-            case "idle":
-                return _IdleTest(idle)
-        raise UsageError(
-            "usage", "wait for screen-change, redraw, idle, or [not-]contains and a text"
-        )
-
     def _error(self, kind: str, message: str, *hints: str) -> ScreenError:
         screen = Snapshot(self._grid.frame, "busy").text.rstrip()
         return ScreenError(kind, message, *hints, "the screen:", screen)
 
 
-class _IdleTest:
-    """Tells whether the screen has stayed the same for `seconds`, counted from its first look."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._frame: Frame | None = None
-        self._since = 0.0
-
-    def __call__(self, snapshot: Snapshot) -> bool:
-        if snapshot.frame != self._frame or snapshot.state == "busy":
-            self._frame, self._since = snapshot.frame, monotonic()
-            return False
-        return monotonic() - self._since >= self._seconds
+def _shows(seen: Snapshot, condition: Condition, text: str | None, mark: Frame) -> bool:
+    match condition:
+        case "contains" | "not-contains" if text:
+            return (text in seen) == (condition == "contains")
+        case "screen-change":
+            return seen.frame != mark
+        case "redraw":
+            return seen.frame.paints > mark.paints or seen.frame != mark
+    raise UsageError("usage", "wait for screen-change, redraw, idle, or [not-]contains and a text")

@@ -1,6 +1,6 @@
 """The screen at one moment, and the difference between two. Rows and columns count from 0."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, zip_longest
@@ -122,7 +122,15 @@ class Snapshot:
 
     @property
     def highlights(self) -> list[HighlightRun]:
-        return [found for row in range(self.rows) for found in self._highlights(row)]
+        found = []
+        for row, whole in enumerate(self.frame.cells):
+            col = 0
+            for groups, run in groupby(whole, lambda cell: cell.style.groups):
+                cells = tuple(run)
+                if groups:
+                    found.append(HighlightRun(row, col, len(cells), _text(cells), groups))
+                col += len(cells)
+        return found
 
     def png(self, path: str | Path | None = None) -> bytes:
         """A screenshot, which is also saved if there is a path."""
@@ -147,14 +155,6 @@ class Snapshot:
 
     def _box(self, row: int, col: int, width: int, height: int) -> list[Row]:
         return [cells[col : col + width] for cells in self.frame.cells[row : row + height]]
-
-    def _highlights(self, row: int) -> Iterator[HighlightRun]:
-        col = 0
-        for groups, run in groupby(self.frame.cells[row], lambda cell: cell.style.groups):
-            cells = tuple(run)
-            if groups:
-                yield HighlightRun(row, col, len(cells), _text(cells), groups)
-            col += len(cells)
 
 
 class RowChange(NamedTuple):

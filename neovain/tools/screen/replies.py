@@ -17,16 +17,18 @@ def plain(fields: Fields) -> Reply:
 
 def opened(seen: Snapshot, fields: Fields) -> Reply:
     """The reply for a new session: its size, without the screen."""
-    return plain(fields | _size(seen) | _state(seen))
+    return plain(fields | _parts(seen)["size"] | _state(seen))
 
 
 def screen(seen: Snapshot, fields: Fields) -> Reply:
-    fields = fields | _size(seen) | {"cursor": _cursor(seen), "mode": _mode(seen)} | _state(seen)
+    parts = _parts(seen)
+    fields = fields | parts["size"] | {"cursor": parts["cursor"], "mode": parts["mode"]}
+    fields |= _state(seen)
     if seen.buffer and seen.window:
         fields |= {"buffer": seen.buffer._asdict(), "window": seen.window._asdict()}
-        fields["floats"] = _floats(seen)
-    if menu := _menu(seen):
-        fields["menu"] = menu
+        fields["floats"] = parts["floats"]
+    if parts["menu"]:
+        fields["menu"] = parts["menu"]
     return Reply(f"{seen.text}\n\n{plain(fields).text}")
 
 
@@ -35,12 +37,13 @@ def changes(diff: Diff, fields: Fields) -> Reply:
     fields = fields | {"changed": diff.changed, "rowChanges": rows} | _state(diff.after)
     if restyled := diff.restyled:
         fields["restyled"] = restyled
-    for name, read in {"cursor": _cursor, "mode": _mode, "size": _size}.items():
-        if (before := read(diff.before)) != (after := read(diff.after)):
-            fields[name] = {"before": before, "after": after}
-    for name, describe in {"floats": _floats, "menu": _menu}.items():
-        if diff.after.state == "ready" and describe(diff.before) != describe(diff.after):
-            fields[name] = describe(diff.after)
+    before, after = _parts(diff.before), _parts(diff.after)
+    for name in ("cursor", "mode", "size"):
+        if before[name] != after[name]:
+            fields[name] = {"before": before[name], "after": after[name]}
+    for name in ("floats", "menu"):
+        if diff.after.state == "ready" and before[name] != after[name]:
+            fields[name] = after[name]
     return plain(fields)
 
 
@@ -58,26 +61,16 @@ def clipped(output: str) -> str:
     return f"{output[:_MOST_OUTPUT]}\n[{excess} more characters]" if excess > 0 else output
 
 
-def _size(seen: Snapshot) -> Fields:
-    return {"rows": seen.rows, "cols": seen.cols}
-
-
-def _cursor(seen: Snapshot) -> Fields:
-    return seen.cursor._asdict()
-
-
-def _mode(seen: Snapshot) -> Fields:
-    return {"name": seen.mode.name, "index": seen.mode.index}
+def _parts(seen: Snapshot) -> Fields:
+    floats = [box._asdict() for box in seen.floats]
+    return {
+        "size": {"rows": seen.rows, "cols": seen.cols},
+        "cursor": seen.cursor._asdict(),
+        "mode": {"name": seen.mode.name, "index": seen.mode.index},
+        "floats": [{"winId": box.pop("win_id"), **box} for box in floats],
+        "menu": menu._asdict() if (menu := seen.menu) else None,
+    }
 
 
 def _state(seen: Snapshot) -> Fields:
     return {} if seen.state == "ready" else {"state": seen.state}
-
-
-def _floats(seen: Snapshot) -> list[Fields]:
-    each = [box._asdict() for box in seen.floats]
-    return [{"winId": fields.pop("win_id"), **fields} for fields in each]
-
-
-def _menu(seen: Snapshot) -> Fields | None:
-    return menu._asdict() if (menu := seen.menu) else None
