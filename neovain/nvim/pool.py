@@ -9,12 +9,11 @@ from typing import NamedTuple
 from neovain.errors import UsageError
 from neovain.nvim.channel import Channel
 from neovain.nvim.find import MINIMUM, candidates
-from neovain.nvim.process import Process
+from neovain.nvim.process import SET_BY_NVIM, Process
 from neovain.nvim.rpc import NvimError, NvimExited
 from neovain.nvim.seccomp import seccomp_filter
 
 _START_SECONDS = 10
-_OF_AN_EDITOR = ("NVIM", "NVIM_LISTEN_ADDRESS", "VIM", "VIMRUNTIME")
 _HINT = "run `neovain setup` to fetch one, or set NEOVAIN_NVIM"
 
 
@@ -141,7 +140,7 @@ def _confine(channel: Channel, confinement: Confinement) -> bool:
         "watchdog": not channel.process.has_lifeline,
     }
     if confinement.shell:  # a filter is the user's own program, and may need their variables
-        settings["environment"] = {k: v for k, v in os.environ.items() if k not in _OF_AN_EDITOR}
+        settings["environment"] = {k: v for k, v in os.environ.items() if k not in SET_BY_NVIM}
     elif program := seccomp_filter(allow_reading=confinement.reading):
         settings["filter"] = program
     return bool(channel.driver("confine", settings))

@@ -7,6 +7,7 @@ from subprocess import PIPE, Popen, TimeoutExpired
 
 from neovain.system import ProcessGroup
 
+SET_BY_NVIM = ("NVIM", "NVIM_LISTEN_ADDRESS", "VIM", "VIMRUNTIME")  # would mislead another
 _LOAD_DRIVER = "lua dofile(vim.env.NEOVAIN_DRIVER .. '/driver.lua')"
 _FOR_STEPS = ("-u", "NONE", "--headless", "--cmd", _LOAD_DRIVER)
 # A step can read any variable, so Neovim gets only what it, or a script that starts it, may need.

@@ -12,6 +12,7 @@ from typing import Any
 from neovain.errors import NeovainError
 from neovain.nvim.rpc import Notification, NvimExited, Response, RpcSession, tcp_address
 from neovain.screen.grid import Grid
+from neovain.screen.snapshot import Snapshot
 
 
 class ScreenError(NeovainError):
@@ -19,7 +20,7 @@ class ScreenError(NeovainError):
 
 
 class UiConnection(asyncio.Protocol):
-    """A connection whose own thread keeps `grid` up to date between calls. Raises OSError."""
+    """A connection whose own thread keeps `grid` up to date between calls. Raises ScreenError."""
 
     def __init__(self, address: str, deadline: float) -> None:
         self.address, self.grid = address, Grid()
@@ -45,11 +46,21 @@ class UiConnection(asyncio.Protocol):
             self._check_open()
             return False
 
-    def call(self, deadline: float, method: str, *arguments: object) -> Response:
-        """Send a request, and wait for the response until the deadline."""
-        response = self.send(method, *arguments)
-        self.wait(lambda: response.has_come, deadline)
-        return response
+    def call(self, deadline: float, method: str, *arguments: object) -> Any:
+        """Send a request, and wait for its result."""
+        if monotonic() < deadline:
+            response = self.send(method, *arguments)
+            if self.wait(lambda: response.has_come, deadline):
+                if response.error:
+                    raise ScreenError("command", response.error)
+                return response.result
+        hint = "what was sent may still take effect; <C-c> may interrupt it"
+        raise self.error("timeout", "timed out: Neovim is busy", hint)
+
+    def error(self, kind: str, message: str, *hints: str) -> ScreenError:
+        """Make an error that also shows the screen."""
+        screen = Snapshot(self.grid.frame, "busy").text.rstrip()
+        return ScreenError(kind, message, *hints, "the screen:", screen)
 
     def close(self) -> None:
         with self._changed:
@@ -82,18 +93,18 @@ class UiConnection(asyncio.Protocol):
             raise ScreenError("exited", self._why_ended)
 
     async def _run(self, deadline: float) -> None:
-        self._loop: Any = asyncio.get_running_loop()
+        self._loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(deadline - monotonic()):
                 if host_and_port := tcp_address(self.address):
                     await self._loop.create_connection(lambda: self, *host_and_port)
                 elif sys.platform == "win32":
-                    await self._loop.create_pipe_connection(lambda: self, self.address)
+                    await self._loop.create_pipe_connection(lambda: self, self.address)  # type: ignore[attr-defined]
                 else:
                     await self._loop.create_unix_connection(lambda: self, self.address)
         except Exception as error:
             reason = getattr(error, "strerror", None) or str(error) or "no answer"
-            self._connected.set_exception(OSError(reason))
+            self._connected.set_exception(ScreenError("attach", reason))
         else:
             self._connected.set_result(None)
             await self._ended.wait()

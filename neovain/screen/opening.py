@@ -7,21 +7,16 @@ from contextlib import ExitStack, closing
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory, TemporaryFile
 from time import monotonic, sleep
-from typing import Any
 
 from neovain.nvim.find import candidates
-from neovain.nvim.process import Process
+from neovain.nvim.process import SET_BY_NVIM, Process
 from neovain.request import Path
 from neovain.screen.connection import ScreenError, UiConnection
 from neovain.screen.session import TIMEOUT, Session
 
-_Size = tuple[int, int]
-
 MOST_ROWS, MOST_COLS = 500, 1000
 _MINIMUM = (0, 10)
 _POLL = 0.002
-_UI_OPTIONS = {"ext_linegrid": True, "ext_hlstate": True}
-_OF_AN_EDITOR = ("NVIM", "NVIM_LISTEN_ADDRESS", "VIM", "VIMRUNTIME")
 
 
 def launch(
@@ -47,7 +42,7 @@ def launch(
     arguments += args
     if file:
         arguments += ["--", os.fspath(file)]
-    env = {k: v for k, v in os.environ.items() if k not in _OF_AN_EDITOR} | dict(env or {})
+    env = {k: v for k, v in os.environ.items() if k not in SET_BY_NVIM} | dict(env or {})
     with ExitStack() as stack:
         try:
             address = _address_in(stack.enter_context(TemporaryDirectory(prefix="neovain-")))
@@ -59,11 +54,11 @@ def launch(
         stack.callback(process.close)
         stack.callback(process.quit)
         try:
-            connection = stack.enter_context(closing(_await_server(process, address, deadline)))
-            return _open_session(connection, process.pid, (rows, cols), deadline, stack)
-        except (OSError, ScreenError) as error:
+            nvim = stack.enter_context(closing(_await_server(process, address, deadline)))
+            return _open_session(nvim, process.pid, (rows, cols), deadline, stack)
+        except ScreenError as error:
             log.seek(0)
-            reason = log.read(2000).decode(errors="replace").strip() or error
+            reason = log.read(2000).decode(errors="replace").strip() or error.message
             raise ScreenError("launch", f"{program} did not start: {reason}") from None
 
 
@@ -74,18 +69,18 @@ def attach(
     deadline, address = monotonic() + timeout, os.fspath(address)
     with ExitStack() as stack:
         try:
-            connection = stack.enter_context(closing(UiConnection(address, deadline)))
-            if _ask(connection, deadline, "nvim_get_mode")["blocking"]:
+            nvim = stack.enter_context(closing(UiConnection(address, deadline)))
+            if nvim.call(deadline, "nvim_get_mode")["blocking"]:
                 raise ScreenError("attach", "it is waiting for a key")
-            if _ask(connection, deadline, "nvim_list_uis"):
+            if nvim.call(deadline, "nvim_list_uis"):
                 # The smallest UI sets the size, so ours must also leave the user's room to grow.
                 size = MOST_ROWS, MOST_COLS
             else:
-                lines, columns = _ask(connection, deadline, "nvim_eval", "[&lines, &columns]")
+                lines, columns = nvim.call(deadline, "nvim_eval", "[&lines, &columns]")
                 size = rows or lines, cols or columns
-            return _open_session(connection, None, size, deadline, stack)
-        except (OSError, ScreenError) as error:
-            raise ScreenError("attach", f"cannot attach to {address}: {error}") from None
+            return _open_session(nvim, None, size, deadline, stack)
+        except ScreenError as error:
+            raise ScreenError("attach", f"cannot attach to {address}: {error.message}") from None
 
 
 def _address_in(folder: str) -> str:
@@ -98,22 +93,22 @@ def _await_server(process: Process, address: str, deadline: float) -> UiConnecti
     while True:
         try:
             return UiConnection(address, deadline)
-        except OSError:
+        except ScreenError:
             if not process.is_running() or monotonic() > deadline:
                 raise
             sleep(_POLL)
 
 
 def _open_session(
-    connection: UiConnection, pid: int | None, size: _Size, deadline: float, stack: ExitStack
+    nvim: UiConnection, pid: int | None, size: tuple[int, int], deadline: float, stack: ExitStack
 ) -> Session:
     """Become a UI. Once Neovim has started, give a session that owns what is on `stack`."""
-    version = _ask(connection, deadline, "nvim_get_api_info")[1]["version"]
+    version = nvim.call(deadline, "nvim_get_api_info")[1]["version"]
     if (version["major"], version["minor"]) < _MINIMUM:
         raise ScreenError("launch", "reading the screen takes Neovim 0.10 or newer")
     rows, cols = size
-    _ask(connection, deadline, "nvim_ui_attach", cols, rows, _UI_OPTIONS)
-    session = Session(connection, pid)
+    nvim.call(deadline, "nvim_ui_attach", cols, rows, {"ext_linegrid": True, "ext_hlstate": True})
+    session = Session(nvim, pid)
     # Requests are also served before the config is read, and while it waits for something.
     while monotonic() < deadline:
         seen = session.observe()
@@ -123,10 +118,3 @@ def _open_session(
             return session
         sleep(_POLL)
     raise ScreenError("timeout", "it drew no screen in time")
-
-
-def _ask(connection: UiConnection, deadline: float, method: str, *arguments: object) -> Any:
-    response = connection.call(deadline, method, *arguments)
-    if not response.has_come or response.error:
-        raise ScreenError("timeout", response.error or "it does not answer")
-    return response.result

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from importlib.resources import files
 from time import monotonic
-from typing import Any, Literal
+from typing import Literal
 
 from neovain.errors import UsageError
 from neovain.messages.wording import quote
@@ -39,7 +39,7 @@ class Session(AbstractContextManager["Session"]):
         self.pid = pid
         """None if it was attached to."""
         self.resources = ExitStack()
-        self._connection, self._grid = connection, connection.grid
+        self._nvim, self._grid = connection, connection.grid
         self._acting = threading.Lock()
         self._observed = Snapshot(self._grid.frame, "busy")
         self._mark = self._grid.frame
@@ -62,22 +62,22 @@ class Session(AbstractContextManager["Session"]):
             self._mark = self._grid.frame
             for piece in pieces(keys, literal=literal):
                 while piece:
-                    piece = piece[self._call(deadline, "nvim_input", piece) :]
-                    self._call(deadline, _MODE)
+                    piece = piece[self._nvim.call(deadline, "nvim_input", piece) :]
+                    self._nvim.call(deadline, _MODE)
             return self._settle_after_acting(deadline)
 
     def command(self, command: str, *, timeout: float = TIMEOUT) -> Snapshot:
         """Run ex commands. If one asks a question, return with that on the screen."""
         with self._acting:
             deadline = monotonic() + timeout
-            before = self._call(deadline, _MODE)
+            before = self._nvim.call(deadline, _MODE)
             if before["blocking"]:  # it would run later, unseen
                 hint = "send <CR> or <Esc> as input first"
-                raise self._error("blocked", "not run: Neovim is waiting for a key", hint)
+                raise self._nvim.error("blocked", "not run: Neovim is waiting for a key", hint)
             self._mark = self._grid.frame
-            response = self._connection.send("nvim_exec2", command, {"output": True})
-            while not self._connection.wait(lambda: response.has_come, monotonic() + _POLL):
-                now = self._call(deadline, _MODE)
+            response = self._nvim.send("nvim_exec2", command, {"output": True})
+            while not self._nvim.wait(lambda: response.has_come, monotonic() + _POLL):
+                now = self._nvim.call(deadline, _MODE)
                 if now["blocking"] or (now != before and now["mode"][0] in "cr"):
                     break
             snapshot = self._settle_after_acting(deadline)
@@ -113,8 +113,9 @@ class Session(AbstractContextManager["Session"]):
                 cancellation.check()
             if monotonic() >= deadline:
                 wanted = f"{condition} {quote(text)}" if text else condition
-                raise self._error("timeout", f"timed out after {timeout:g} s waiting for {wanted}")
-            self._await_change(seen.frame)
+                message = f"timed out after {timeout:g} s waiting for {wanted}"
+                raise self._nvim.error("timeout", message)
+            self._nvim.wait(lambda: self._grid.frame != seen.frame, monotonic() + _POLL)  # noqa: B023
 
     def close(self) -> None:
         """End a Neovim that was launched, dropping unsaved changes."""
@@ -129,9 +130,6 @@ class Session(AbstractContextManager["Session"]):
     def __exit__(self, *_: object) -> None:
         self.release()
 
-    def _await_change(self, frame: Frame) -> None:
-        self._connection.wait(lambda: self._grid.frame != frame, monotonic() + _POLL)
-
     def _settle(self, deadline: float) -> Snapshot:
         """Ask until a whole round trip brings no change. Nothing here is a guess at a delay."""
         for _ in range(_MOST_ROUNDS):
@@ -142,9 +140,9 @@ class Session(AbstractContextManager["Session"]):
         return snapshot
 
     def _look(self, deadline: float) -> Snapshot:
-        facts = self._connection.send("nvim_exec_lua", _FACTS, [])
-        mode = self._connection.call(deadline, _MODE)
-        if not mode.has_come:
+        facts = self._nvim.send("nvim_exec_lua", _FACTS, [])
+        mode = self._nvim.send(_MODE)
+        if not self._nvim.wait(lambda: mode.has_come, deadline):
             return Snapshot(self._grid.frame, "busy")
         if mode.result["blocking"]:
             return Snapshot(self._grid.frame, "blocked")
@@ -152,20 +150,8 @@ class Session(AbstractContextManager["Session"]):
 
     def _settle_after_acting(self, deadline: float) -> Snapshot:
         # Neovim redraws when its queue runs empty. This joins it behind what the action scheduled.
-        self._call(deadline, _MODE)
+        self._nvim.call(deadline, _MODE)
         return self._settle(monotonic() + _LOOK_SECONDS)
-
-    def _call(self, deadline: float, method: str, *arguments: object) -> Any:
-        if monotonic() < deadline:
-            response = self._connection.call(deadline, method, *arguments)
-            if response.has_come:
-                return response.result
-        hint = "what was sent may still take effect; <C-c> may interrupt it"
-        raise self._error("timeout", "timed out: Neovim is busy", hint)
-
-    def _error(self, kind: str, message: str, *hints: str) -> ScreenError:
-        screen = Snapshot(self._grid.frame, "busy").text.rstrip()
-        return ScreenError(kind, message, *hints, "the screen:", screen)
 
 
 def _shows(seen: Snapshot, condition: Condition, text: str | None, mark: Frame) -> bool:

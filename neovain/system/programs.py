@@ -15,5 +15,5 @@ def on_path(name: str) -> str | None:
 
 
 def can_run(program: str) -> bool:
-    # A relative path would let the project being edited supply the program.
+    """A relative path never counts: it would let the project being edited supply the program."""
     return os.path.isabs(program) and os.access(program, os.X_OK) and os.path.isfile(program)
