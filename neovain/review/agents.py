@@ -15,7 +15,7 @@ from neovain.review.prompts import PromptQueue
 from neovain.review.provider import Mention, Provider
 from neovain.review.run import HostedRun
 from neovain.review.snapshot import FolderSnapshot
-from neovain.review.wire import Wire
+from neovain.review.wire import PluginConnection
 
 
 class _Agent(NamedTuple):
@@ -24,7 +24,7 @@ class _Agent(NamedTuple):
 
 
 class Agents:
-    def __init__(self, wire: Wire, prompts: PromptQueue, changes: Changes) -> None:
+    def __init__(self, wire: PluginConnection, prompts: PromptQueue, changes: Changes) -> None:
         self._wire, self._prompts, self._changes = wire, prompts, changes
         self._running: dict[str, _Agent] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)

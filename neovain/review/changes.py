@@ -6,12 +6,12 @@ import os
 from neovain.errors import EditFailed
 from neovain.review import files
 from neovain.review.snapshot import FolderSnapshot
-from neovain.review.wire import Wire
+from neovain.review.wire import PluginConnection
 from neovain.store.entry import FileChange
 
 
 class Changes:
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: PluginConnection) -> None:
         self.snapshots: dict[str, FolderSnapshot] = {}
         """By provider or service. One stays after its run, until the next takes its place."""
         self._wire = wire

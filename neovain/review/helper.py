@@ -12,7 +12,7 @@ from neovain.review.agents import Agents
 from neovain.review.changes import Changes
 from neovain.review.prompts import PromptQueue
 from neovain.review.tasks import Tasks
-from neovain.review.wire import Wire
+from neovain.review.wire import PluginConnection
 
 
 class Service(Protocol):
@@ -28,7 +28,7 @@ ServiceFactory = Callable[[PromptQueue, Changes], Service]
 class _Services(dict[str, Service]):
     """A guest is made at its first event."""
 
-    def __init__(self, wire: Wire, guests: Mapping[str, ServiceFactory]) -> None:
+    def __init__(self, wire: PluginConnection, guests: Mapping[str, ServiceFactory]) -> None:
         prompts, changes = self._given = PromptQueue(wire), Changes(wire)
         super().__init__(prompts=prompts, changes=changes, agents=Agents(wire, prompts, changes))
         self._guests = guests
@@ -43,7 +43,7 @@ class _Services(dict[str, Service]):
 
 
 async def serve(guests: Mapping[str, ServiceFactory]) -> None:
-    wire = await Wire.open()
+    wire = await PluginConnection.open()
     for note in temp_files.recover():
         wire.notify(note)
     async with AsyncExitStack() as stack:
@@ -58,7 +58,7 @@ async def serve(guests: Mapping[str, ServiceFactory]) -> None:
             await listening
 
 
-async def _listen(wire: Wire, running: dict[str, Service], tasks: Tasks) -> None:
+async def _listen(wire: PluginConnection, running: dict[str, Service], tasks: Tasks) -> None:
     async for name, given in wire.events():
         service, _, event = name.partition(".")
         handle: Callable[..., Coroutine[Any, Any, None]] = getattr(running[service], f"on_{event}")

@@ -4,14 +4,14 @@ import asyncio
 from itertools import count
 from typing import Any
 
-from neovain.review.wire import Wire
+from neovain.review.wire import PluginConnection
 
 Answer = dict[str, Any]
 """From question.lua. Its `choice` is "closed" if the user made none."""
 
 
 class PromptQueue:
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: PluginConnection) -> None:
         self.wire = wire
         self._turn = asyncio.Lock()
         self._numbers = count(1)

@@ -12,7 +12,7 @@ from neovain.nvim.rpc import NvimExited, Response, RpcSession
 _CALL = "local module, name, given = ...; return require('neovain.' .. module)[name](given)"
 
 
-class Wire:
+class PluginConnection:
     """Calls to the plugin in the editor that started us, and the events that it sends."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.WriteTransport) -> None:
@@ -23,7 +23,7 @@ class Wire:
         self._awaited: dict[Response, asyncio.Event] = {}
 
     @classmethod
-    async def open(cls) -> "Wire":
+    async def open(cls) -> "PluginConnection":
         """Take the streams for our own, so that no stray print or child process can use them."""
         source, sink = open(os.dup(0), "rb", 0), open(os.dup(1), "wb", 0)  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
