@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -26,25 +25,25 @@ class UiConnection(asyncio.Protocol):
         self.address, self.grid = address, Grid()
         self._changed, self._ended = threading.Condition(), asyncio.Event()
         self._why_ended = "Neovim has exited, or the session was closed"
+        self._unsent = bytearray()
+        self._rpc = RpcSession(self._unsent.extend)
         self._connected: Future[None] = Future()
         threading.Thread(target=asyncio.run, args=[self._run(deadline)], daemon=True).start()
         self._connected.result()
 
     def send(self, method: str, *arguments: object) -> Response:
-        """Send a request, and do not wait."""
+        """Queue a request. The next `wait` writes all that are queued in one go."""
         with self._changed:
-            self._check_open()
             return self._rpc.request(method, *arguments)
 
-    def wait(self, is_done: Callable[[], bool], deadline: float) -> bool:
+    def wait(self, is_done: Callable[[], bool], until: float) -> bool:
         """Tell whether `is_done` came true in time. It is tried whenever Neovim sends something."""
-        seconds = deadline - monotonic()
         with self._changed:
-            self._changed.wait_for(lambda: is_done() or self._ended.is_set(), seconds)
-            if is_done():
-                return True
-            self._check_open()
-            return False
+            self._flush()
+            self._changed.wait_for(lambda: is_done() or self._ended.is_set(), until - monotonic())
+            if self._ended.is_set() and not is_done():
+                raise ScreenError("exited", self._why_ended)
+            return is_done()
 
     def call(self, deadline: float, method: str, *arguments: object) -> Any:
         """Send a request, and wait for its result."""
@@ -70,7 +69,6 @@ class UiConnection(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         self._transport = transport
-        self._rpc = RpcSession(partial(self._loop.call_soon_threadsafe, transport.write))
 
     def data_received(self, data: bytes) -> None:
         with self._changed:
@@ -81,6 +79,7 @@ class UiConnection(asyncio.Protocol):
             except NvimExited as error:
                 self._why_ended = str(error)
                 self._transport.abort()
+            self._flush()
             self._changed.notify_all()
 
     def connection_lost(self, error: Exception | None) -> None:
@@ -88,9 +87,10 @@ class UiConnection(asyncio.Protocol):
             self._ended.set()
             self._changed.notify_all()
 
-    def _check_open(self) -> None:
-        if self._ended.is_set():
-            raise ScreenError("exited", self._why_ended)
+    def _flush(self) -> None:
+        if self._unsent and not self._ended.is_set():
+            self._loop.call_soon_threadsafe(self._transport.write, bytes(self._unsent))
+        self._unsent.clear()
 
     async def _run(self, deadline: float) -> None:
         self._loop = asyncio.get_running_loop()
