@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from neovain.engine import transaction
+from neovain.engine import files
 from neovain.store import commit
 
 CALLS = "open pwrite fsync replace rename unlink mkdir rmdir fchown fchmod ftruncate"
@@ -30,7 +30,7 @@ def break_commit(patch, at, action):
                 inner.setattr(os, name, failing(getattr(os, name)))
             return real(*arguments)
 
-    patch.setattr(transaction, "commit", broken)
+    patch.setattr(files, "commit", broken)
     return counter
 
 

@@ -24,8 +24,10 @@ def anyio_backend():
 
 
 def connect(folder):
-    arguments = ["mcp", "--tools", "screen"]
-    server = StdioServerParameters(command=COMMAND, args=arguments, cwd=folder, env={**os.environ})
+    arguments = ["mcp", "--tools", "screen", "--workspace", str(folder)]
+    server = StdioServerParameters(
+        command=COMMAND, args=arguments, cwd=folder.parent, env={**os.environ}
+    )
     return Client(server)
 
 

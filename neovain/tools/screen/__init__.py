@@ -1,5 +1,6 @@
 """The `screen` group: drive an unconfined Neovim, and read what it draws."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -56,11 +57,17 @@ class _ScreenTools:
 
     def launch(self, given: arguments.Launch, call: Call) -> Reply:
         _refuse_if_read_only(call)
-        session = launch(program=given.nvim_path, **given.model_dump(exclude={"nvim_path"}))
+        options = given.model_dump(exclude={"nvim_path", "cwd"})
+        session = launch(
+            program=given.nvim_path, cwd=call.workspace.absolute(given.cwd or ""), **options
+        )
         return self._add(session, mode="test", pid=session.pid)
 
     def attach(self, given: arguments.Attach, call: Call) -> Reply:
-        session = attach(given.address, rows=given.rows, cols=given.cols)
+        path = call.workspace.absolute(given.address)
+        session = attach(
+            path if os.path.exists(path) else given.address, rows=given.rows, cols=given.cols
+        )
         return self._add(session, mode="attach", address=session.address)
 
     def observe(self, given: arguments.Observe, call: Call) -> Reply:
