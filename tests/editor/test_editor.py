@@ -258,7 +258,7 @@ def test_an_edit_is_one_undo_step_and_keeps_the_users_place(user, project, is_sa
 
 def test_unsaved_changes_refuse_the_whole_edit_in_the_safe_tier(user, project, run):
     user.type("Gox = 1<Esc>")
-    done = run("project/a.py", ":%s/one/1/", ":edit project/b.txt", ":s/one/1/")
+    done = run("project/a.py", ":%s/one/uno/", ":edit project/b.txt", ":s/one/1/")
     assert (done.returncode, "has unsaved changes" in done.err) == (1, True), done.err
     assert (project / "b.txt").read_text() == "one\n"
     assert "-x = 1" in str(neovain.edit("a.py", ["Gdd"], dry_run=True))
@@ -283,7 +283,7 @@ def test_a_failed_write_takes_the_buffer_back(trusting, project, is_saved):
     trusting.ex("" if is_saved else "normal! Gox")
     mine = trusting.lines()
     (project / "b.txt").chmod(0o444)
-    refused("read_only", neovain.edit, "a.py", ["dd", ":edit b.txt", "x"])
+    refused("read_only", neovain.edit, "a.py", [":s/one/uno/", ":edit b.txt", "x"])
     assert (trusting.lines(), trusting.eval("&modified")) == (mine, not is_saved)
 
 
@@ -316,7 +316,7 @@ def test_what_happens_during_the_steps_fails_the_edit(user, project, event):
             user.process.wait()
 
     kind = {"types": "conflict", "quits": "editor_gone"}[event]
-    refused(kind, neovain.edit, "a.py", ["dd"], progress=interfere)
+    refused(kind, neovain.edit, "a.py", [":s/one/uno/"], progress=interfere)
     assert (project / "a.py").read_text() == SOURCE
 
 
@@ -365,10 +365,11 @@ def test_without_the_plugin_only_nvim_finds_it_and_it_is_safe(project, tool, mon
         user.open("a.py")
         tool("context", "no_editor")
         monkeypatch.setenv("NVIM", user.address)
-        assert tool("context")["tier"] == "safe"
+        with Toolbox(["editor"], str(project), user.address) as toolbox:
+            assert '"tier":"safe"' in toolbox.call("editor_context", {}).text
         neovain.apply(PATCH)
         assert user.lines()[-1] == "    return 22"
-    assert neovain.edit("a.py", ["Gdd"]).changed  # $NVIM now leads nowhere
+    assert neovain.edit("a.py", [":s/one/uno/"]).changed  # $NVIM now leads nowhere
 
 
 def test_with_no_editor_the_command_imports_no_link(run, file):
@@ -399,7 +400,7 @@ def test_a_clean_buffer_follows_a_rename(user, project):
 def test_undo_does_not_reach_past_a_change_to_a_buffer(trusting, project):
     with Toolbox(["edit", "editor"], str(project)) as toolbox:
         toolbox.call("edit", {"files": ["b.txt"], "steps": ["A!<Esc>"]})
-        assert not toolbox.call("editor_edit", {"steps": ["x"]}).is_error
+        assert not toolbox.call("editor_edit", {"steps": [":s/one/uno/"]}).is_error
         assert toolbox.call("undo", {}).is_error
         assert (project / "b.txt").read_text() == "one!\n"
         assert not toolbox.call("undo", {}).is_error

@@ -16,8 +16,6 @@ from neovain.hosts.hooks.events import BRIEF
 
 pytestmark = pytest.mark.usefixtures("home")
 
-BREAK = ":%s/f()/f(/"
-
 
 @pytest.fixture
 def hook(run, tmp_path):
@@ -34,6 +32,10 @@ def hook(run, tmp_path):
 @pytest.fixture
 def app(tmp_path):
     return write(tmp_path / "app.py", "def f():\n    return 1\n")
+
+
+def break_app(run, **options):
+    assert run("--force", "app.py", ":%s/f()/f(/", **options).returncode == 0
 
 
 def specific(event, **fields):
@@ -123,28 +125,28 @@ def test_a_folder_that_others_can_write_is_not_believed(run):
 
 def test_a_broken_file_is_told_of_once(run, hook, app):
     hook("brief")
-    run("app.py", BREAK)
+    break_app(run)
     hook("brief")  # as after compaction
     assert hook("nudge", cwd=f"{app.parent}-other", session_id="other") is None
     assert "app.py: syntax error at line 1" in hook("nudge")
     assert hook("nudge") is None
-    run("app.py", ":%s/1/2/")  # an attempt that does not mend it
+    assert run("app.py", ":%s/1/2/").returncode == 0  # an attempt that does not mend it
     assert hook("nudge") is None
 
 
 def test_an_edit_from_a_sandbox_is_seen(run, hook, app):
-    run("app.py", BREAK, env={"XDG_STATE_HOME": str(app)})
+    break_app(run, env={"XDG_STATE_HOME": str(app)})
     assert "app.py" in hook("nudge")
 
 
 def test_nothing_is_said_of_a_file_that_was_mended(run, hook, app):
-    run("app.py", BREAK)
+    break_app(run)
     write(app, "x = 1\n")
     assert hook("nudge") is None
 
 
 def test_nothing_is_said_of_errors_that_the_sessions_edits_did_not_make(run, hook, app):
-    run("app.py", BREAK)
+    break_app(run)
     hook("brief")
     assert run("app.py", ":RenameFile app.py b.py").returncode == 0
     assert run("b.py", ":edit c.py", ":Append\nx = 1\n.").returncode == 0

@@ -268,11 +268,10 @@ def test_the_agents_own_neovain_edits_are_reviewed(user, file):
 @pytest.mark.parametrize(
     ("tool", "target"), [("edit", {"files": ["a.py"]}), ("editor_edit", {"path": "a.py"})]
 )
-def test_the_agents_mcp_edits_are_reviewed(user, file, monkeypatch, tool, target):
-    monkeypatch.setenv("NVIM", str(scratch_of(file.parent) / "nvim"))
-    monkeypatch.chdir(file.parent)
+def test_the_agents_mcp_edits_are_reviewed(user, file, tool, target):
     user.ex("Neovain tier privileged")
-    with Toolbox(["edit", "editor"], str(file.parent)) as toolbox, ThreadPoolExecutor() as pool:
+    toolbox = Toolbox(["edit", "editor"], str(file.parent), str(scratch_of(file.parent) / "nvim"))
+    with toolbox, ThreadPoolExecutor() as pool:
         for keys, line in (("r", "return 1"), ("A0<Esc>a", "return 20")):
             reply = pool.submit(toolbox.call, tool, target | {"steps": [":2s/1/2/"]})
             user.sees(REVIEW)
