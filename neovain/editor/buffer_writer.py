@@ -9,11 +9,12 @@ from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorError
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
-from neovain.text import Text
 from neovain.text.diff import diff_lines
 
 
 class BufferChange(NamedTuple):
+    """New lines for a stretch of one buffer."""
+
     editor: Editor
     buffer: Buffer
     """With the changedtick at which it held `old`."""
@@ -34,8 +35,8 @@ def write(change: BufferChange, reviewer: Reviewer | None = None) -> BufferChang
     """Put one change into its buffer, once any reviewer has accepted it."""
     if reviewer and change.new != change.old:
         change = _reviewed(change, reviewer)
-    with applying([change]) as (landed,):
-        return landed
+    with applying([change]) as (applied,):
+        return applied
 
 
 @contextmanager
@@ -44,31 +45,34 @@ def applying(changes: Sequence[BufferChange]) -> Iterator[list[BufferChange]]:
 
     The block writes whatever goes to disk, and is given the changes with their new changedticks.
     """
-    landed: list[BufferChange] = []
+    applied: list[BufferChange] = []
     try:
         for editor, share in _by_editor(changes).items():
-            landed += _apply(editor, share)
-            editor.link.cancellation = Cancellation()  # what has landed must be seen through
-        yield landed
+            applied += _apply(editor, share)
+            editor.link.cancellation = Cancellation()  # from here it must be seen through
+        yield applied
     except BaseException:
-        for editor, share in _by_editor(landed).items():
+        for editor, share in _by_editor(applied).items():
             with suppress(EditorError):  # the user has typed on, and can still undo
                 undone = _apply(editor, [c._replace(old=c.new, new=c.old) for c in share])
                 _mark_saved(editor, [c._replace(creates_file=False) for c in undone])
         raise
-    for editor, share in _by_editor(landed).items():
+    for editor, share in _by_editor(applied).items():
         with suppress(EditorError):  # it has the text, and only shows as modified
             _mark_saved(editor, share)
 
 
 def _reviewed(change: BufferChange, reviewer: Reviewer) -> BufferChange:
-    """A hosted agent's change, as the user accepts it. Writing finds any typing since."""
-    buffer, old = change.buffer, change.editor.read(change.buffer)[1]
+    """The change as the user accepts it. Writing it finds any typing during the review."""
+    buffer, old = change.editor.read(change.buffer)
+    if buffer.changedtick != change.buffer.changedtick:
+        raise EditorError("conflict", "the buffer changed during the edit")
     new = [*old[: change.start], *change.new, *old[change.start + len(change.old) :]]
-    sides = Text(old).encode(), Text(new).encode()
+    plain = buffer._replace(fileformat="unix", fileencoding="", bom=False, final_newline=True)
+    sides = plain.to_bytes(old), plain.to_bytes(new)
     file = FileChange(buffer.path or buffer.label, "changed", 0, 0, None, None, None, *sides)
-    for amended in reviewer([file], []):
-        return change._replace(old=old, new=Text.decode(amended.after or b"\n").lines, start=0)
+    if amended := reviewer([file], []):
+        return change._replace(old=old, new=plain.to_lines(amended[0].after or b""), start=0)
     return change
 
 

@@ -3,10 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 
-from neovain.editor import Editors, finding
-from neovain.editor.buffer_writer import BufferWriter, write
+from neovain.editor import finding
 from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorConnection, EditorError
 from neovain.request import Cancellation
@@ -14,30 +12,26 @@ from neovain.store.paths import Workspace
 
 
 @contextmanager
-def view_of(
-    workspace: Workspace, cancellation: Cancellation, named: str, writer: BufferWriter | None = None
-) -> Iterator["View"]:
-    """Through the editor at the address `named`, or if that is empty, one that has registered."""
-    reviewer = Editors(named, workspace.base, cancellation).reviewer()
-    for address in finding.serving(named, workspace.folder):
+def editor_for(workspace: Workspace, address: str, cancellation: Cancellation) -> Iterator[Editor]:
+    """Connect to the editor at `address`, or if that is empty, to one that has registered."""
+    for each in finding.serving(address, workspace.folder):
         try:
-            link = EditorConnection(address, cancellation)
+            link = EditorConnection(each, cancellation)
         except OSError:
             continue
         with closing(link):
-            yield View(
-                Editor(link, workspace.base), workspace, writer or partial(write, reviewer=reviewer)
-            )
+            yield Editor(link, workspace.base)
         return
     hint = "it is found through --server, $NVIM, or the neovain plugin in a Neovim opened here"
     raise EditorError("no_editor", f"no editor can be reached for {workspace.folder}", hint)
 
 
 class View:
-    def __init__(self, editor: Editor, workspace: Workspace, write: BufferWriter = write) -> None:
+    """An editor's buffers, less those outside a workspace."""
+
+    def __init__(self, editor: Editor, workspace: Workspace) -> None:
         self.editor = editor
         self.workspace = workspace
-        self.write = write
         self.call = editor.link.call
 
     @property

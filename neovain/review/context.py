@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.connection import EditorConnection, EditorError
-from neovain.editor.view import View
+from neovain.editor.buffers import Buffer
+from neovain.editor.connection import EditorError
+from neovain.editor.view import View, editor_for
 from neovain.messages.wording import clip
 from neovain.request import Cancellation
 from neovain.review.provider import Context, Diagnostic, Position, Selection
@@ -57,8 +57,9 @@ class Watcher:
                     await self._changed.wait()
 
     def _read(self, selected: list[int]) -> Context:
-        with closing(EditorConnection(self._address, Cancellation())) as link:
-            view = View(Editor(link, str(self._folder)), Workspace(self._folder))
+        workspace = Workspace(self._folder, self._folder)
+        with editor_for(workspace, self._address, Cancellation()) as editor:
+            view = View(editor, workspace)
             listed = [buffer for buffer in view.buffers if buffer.path and buffer.is_listed]
             listed.sort(key=lambda buffer: (buffer != view.editor.current, -buffer.last_used))
             if not listed:

@@ -46,6 +46,11 @@ class Review:
         self._settling = asyncio.Lock()
         self._asking = asyncio.create_task(self._ask(summary))
 
+    @property
+    def amended(self) -> list[FileChange]:
+        """The files that the reviewer changed, as they left them."""
+        return [file for file in self.final if file not in self._proposed]
+
     async def verdict(self) -> Verdict:
         try:
             await asyncio.wait([self._asking])

@@ -130,9 +130,8 @@ class HostedRun:
         summary = await asyncio.to_thread(files.summary, self.folder, changed, diagnostics)
         review = await self._queue(changed, summary, guards_itself=True)
         verdict = await review.verdict()
-        amended = [file for file in review.final if file not in changed]
         return {
             "accepted": verdict.is_accepted,
             "feedback": verdict.feedback,
-            "amended": review_client.packed(amended),
+            "amended": review_client.packed(review.amended),
         }

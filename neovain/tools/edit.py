@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Annotated
+from contextlib import contextmanager
+from functools import partial
+from importlib.resources import files
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from neovain.engine.apply import apply
-from neovain.engine.edit import Engine, probe
+from neovain.engine.edit import Engine
 from neovain.engine.history import undo
 from neovain.engine.outline import outline
 from neovain.engine.result import Result
 from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.request import Options
-from neovain.tools.guide import guide
+from neovain.tools.sandbox import needs_safe_steps
 from neovain.tools.table import Arguments, Call, Group, Reply, Tool
 
 _UNCONFINED_HINT = "this server uses that profile, as the kernel does not confine Neovim here"
+_REWORDINGS = {
+    r"\A## .*\n": "",
+    r"`neovain FILE\.\.\.`": "neovain's `edit` tool: `files`",
+    r"in a quoted heredoc": "in `script`",
+    r"```sh\n.*<<'E'\n((?s:.*?))E\n```": r"```\n\1```",
+    r"`neovain (\w+)[^`]*`": r"`\1`",
+    r"`-n`": "`dry_run`",
+}
 
 
 def _path(name: str) -> str:
@@ -33,7 +43,7 @@ _Files = Annotated[
 ]
 
 
-class EditArguments(Arguments):
+class _Edit(Arguments):
     files: _Files
     script: str | None = None
     """One step a line"""
@@ -49,20 +59,28 @@ class EditArguments(Arguments):
     encoding: str | None = None
 
 
-class OutlineArguments(Arguments):
+class _Outline(Arguments):
     files: _Files
     depth: Annotated[int, Field(ge=1)] | None = None
 
 
-class ApplyArguments(Arguments):
+class _Apply(Arguments):
     patch: str
     dry_run: bool = False
     strict: bool = False
 
 
-class UndoArguments(Arguments):
+class _Undo(Arguments):
     id: str | None = None
     dry_run: bool = False
+
+
+def guide() -> str:
+    """The command's guide, reworded for an agent that calls tools."""
+    text = files("neovain").joinpath("guide.md").read_text("utf-8")
+    for pattern, wording in _REWORDINGS.items():
+        text = re.sub(pattern, wording, text)
+    return text.strip()
 
 
 @contextmanager
@@ -71,67 +89,46 @@ def group() -> Iterator[Group]:
     applying = "Apply a unified, git or Codex patch: all of it, or none."
     undoing = "Take back your last edit or patch, or the one with this id."
     with Engine() as engine:
-        yield Group(
-            [
-                Tool("edit", guide(), EditArguments, _EditTool(engine)),
-                Tool(
-                    "outline",
-                    outlining,
-                    OutlineArguments,
-                    _outline,
-                    read_only=True,
-                    destructive=False,
-                ),
-                Tool("apply", applying, ApplyArguments, _apply),
-                Tool("undo", undoing, UndoArguments, _undo),
-            ],
-            instructions=guide(),
-        )
+        tools: list[Tool[Any]] = [
+            Tool("edit", guide(), _Edit, partial(_edit, engine)),
+            Tool("outline", outlining, _Outline, _outline, read_only=True, destructive=False),
+            Tool("apply", applying, _Apply, _apply),
+            Tool("undo", undoing, _Undo, _undo),
+        ]
+        yield Group(tools, instructions=guide())
 
 
-class _EditTool:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._is_confined: bool | None = None
-
-    def __call__(self, given: EditArguments, call: Call) -> Reply:
-        steps = given.steps or given.script
-        if not steps or (given.steps and given.script):
-            raise UsageError("usage", "give either script or steps")
-        if self._is_confined is None:  # not at the start: Neovim may be installed later
-            with suppress(UsageError):  # verbs work without one, and other steps say what is wrong
-                self._is_confined = probe(workspace=call.workspace).confined_by_kernel
-        options = _options(call, given.dry_run, given.strict)
-        # Without the kernel, only an allow list holds: refusing by name just stops accidents.
-        options |= {
-            "expect": given.expect,
-            "encoding": given.encoding,
-            "force": given.force,
-            "safe": self._is_confined is False,
-        }
-        try:
-            return _reply(self._engine.edit(given.files, steps, **options))
-        except NeovainError as error:
-            if error.kind == "timeout":  # a tool call has no such option
-                error.hints = [
-                    re.sub("raise --timeout(, or )?(split the call)?", "split the call", hint)
-                    for hint in error.hints
-                ]
-            if error.kind == "unsafe" and not self._is_confined:
-                error.hints.append(_UNCONFINED_HINT)
-            raise
+def _edit(engine: Engine, given: _Edit, call: Call) -> Reply:
+    steps = given.steps or given.script
+    if not steps or (given.steps and given.script):
+        raise UsageError("usage", "give either script or steps")
+    options, safe = _options(call, given.dry_run, given.strict), needs_safe_steps()
+    options |= Options(expect=given.expect, encoding=given.encoding, force=given.force, safe=safe)
+    try:
+        return _reply(engine.edit(given.files, steps, **options))
+    except NeovainError as error:
+        if error.kind == "timeout":
+            error.hints = [_without_timeout_option(hint) for hint in error.hints]
+        if error.kind == "unsafe" and safe:
+            error.hints.append(_UNCONFINED_HINT)
+        raise
 
 
-def _outline(given: OutlineArguments, call: Call) -> Reply:
+def _without_timeout_option(hint: str) -> str:
+    facts, advice, _ = hint.partition("raise --timeout")
+    return f"{facts}split the call" if advice else hint
+
+
+def _outline(given: _Outline, call: Call) -> Reply:
     outlines = outline(given.files, depth=given.depth, **_options(call, dry_run=False))
     return Reply("".join(map(str, outlines)))
 
 
-def _apply(given: ApplyArguments, call: Call) -> Reply:
+def _apply(given: _Apply, call: Call) -> Reply:
     return _reply(apply(given.patch, **_options(call, given.dry_run, given.strict)))
 
 
-def _undo(given: UndoArguments, call: Call) -> Reply:
+def _undo(given: _Undo, call: Call) -> Reply:
     if not given.id and call.previous not in ("", "edit", "apply", "undo"):
         message = f"the last change was by {call.previous}, which only `u` in the editor takes back"
         raise EditFailed("no_entry", message, "call undo again for the edit or patch before it")

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
+from neovain.engine.edit import probe
 from neovain.errors import EditFailed, UsageError
 from neovain.request import Path
 from neovain.store.paths import Workspace, is_under
@@ -51,6 +52,19 @@ class Sandbox(Workspace):
     @cached_property
     def _elsewhere(self) -> list[str]:
         return [*protected.under_other_names(self._folders)]
+
+
+def needs_safe_steps() -> bool:
+    """Without the kernel, only an allow list confines steps: refusing by name stops accidents."""
+    try:
+        return not _is_confined_by_kernel()
+    except UsageError:  # no Neovim yet: verbs work without one, and other steps say what is wrong
+        return False
+
+
+@cache
+def _is_confined_by_kernel() -> bool:
+    return probe(workspace=Sandbox([os.path.dirname(__file__)])).confined_by_kernel
 
 
 def default_folders(roots: Sequence[str], start_folder: str) -> list[str]:

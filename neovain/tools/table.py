@@ -12,6 +12,8 @@ from neovain.errors import UsageError
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox
 
+Data = dict[str, Any]
+
 
 class Arguments(BaseModel):
     """A tool's arguments are the fields of a subclass; their docstrings go to the model."""
@@ -32,17 +34,32 @@ class Call(NamedTuple):
     """The last tool before this call that may have changed something."""
     caller: str | None = None
     """Names the connection, whose edits a bare undo takes back."""
+    is_nvimclaw: bool = False
+    """The caller expects nvimclaw's results, whose extra fields only repeat others."""
 
 
 class Image(NamedTuple):
+    """A picture in a reply."""
+
     data: bytes
     media_type: str = "image/png"
 
 
 class Reply(NamedTuple):
-    text: str
+    """A tool's answer: text for the model, or `data` for the protocol to encode."""
+
+    text: str = ""
     images: Sequence[Image] = ()
     is_error: bool = False
+    data: Data | None = None
+
+
+class BadArguments(UsageError):
+    """Arguments that do not fit a tool's schema. `facts` names the first."""
+
+    def __init__(self, param: str, message: str, *hints: str) -> None:
+        super().__init__("unknown_param", message, *hints)
+        self.facts = {"param": param}
 
 
 Given = TypeVar("Given", bound=Arguments)
@@ -50,6 +67,8 @@ Given = TypeVar("Given", bound=Arguments)
 
 @dataclass(frozen=True)
 class Tool(Generic[Given]):
+    """One thing that an agent can call, over MCP or through OpenClaw."""
+
     name: str
     description: str
     arguments: type[Given]
@@ -61,17 +80,18 @@ class Tool(Generic[Given]):
     open_world: bool = False
     """It can reach beyond the workspace."""
 
-    def schema(self) -> dict[str, Any]:
+    def schema(self) -> Data:
         return self.arguments.model_json_schema(schema_generator=_BriefSchema)
 
-    def parse(self, given: dict[str, Any]) -> Given:
+    def parse(self, given: Data) -> Given:
         """Some models send null for each argument that they leave out."""
         try:
             return self.arguments(**{k: v for k, v in given.items() if v is not None})
         except ValidationError as error:
             faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
+            param = "".join(map(str, error.errors()[0]["loc"][:1]))
             hint = f"{self.name} takes: {', '.join(self.arguments.model_fields)}"
-            raise UsageError("usage", f"bad arguments: {'; '.join(faults)}", hint) from None
+            raise BadArguments(param, f"bad arguments: {'; '.join(faults)}", hint) from None
 
 
 class Group(NamedTuple):
@@ -84,14 +104,15 @@ class Group(NamedTuple):
 class _BriefSchema(GenerateJsonSchema):
     """Without titles, defaults and nulls: they cost tokens, and some hosts refuse `anyOf`."""
 
-    def generate(self, *arguments: Any, **options: Any) -> dict[str, Any]:
-        return {k: v for k, v in super().generate(*arguments, **options).items() if k != "title"}
+    def generate(self, *arguments: Any, **options: Any) -> Data:
+        schema = super().generate(*arguments, **options)
+        return {k: v for k, v in schema.items() if k not in ("title", "description")}
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
-    def default_schema(self, schema: Any) -> dict[str, Any]:
+    def default_schema(self, schema: Any) -> Data:
         return self.generate_inner(schema["schema"])
 
-    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+    def nullable_schema(self, schema: Any) -> Data:
         return self.generate_inner(schema["schema"])

@@ -1,18 +1,20 @@
 """Run the tools of some groups, for whichever protocol serves them."""
 
+import json
 import os
 import threading
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
-from typing import Any, Self
+from typing import Self
 
+from neovain.editor.connection import EditorError
 from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.messages.wording import as_bytes
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox, default_folders
-from neovain.tools.table import Call, Group, Reply
+from neovain.tools.table import Call, Data, Group, Reply
 
 
 class Toolbox:
@@ -43,13 +45,13 @@ class Toolbox:
     def call(
         self,
         name: str,
-        arguments: dict[str, Any],
+        arguments: Data,
         *,
         roots: Sequence[str] = (),
         read_only: bool = False,
         cancellation: Cancellation | None = None,
     ) -> Reply:
-        """Blocks, and never raises. `roots` are the folders that the client says it works in."""
+        """Reply in text. Blocks, and never raises. `roots` are the client's own folders."""
         try:
             if not (tool := self.tools.get(name)):
                 raise UsageError("usage", f"no such tool: {name}", f"tools: {' '.join(self.tools)}")
@@ -65,14 +67,9 @@ class Toolbox:
                 self._previous = name
             with self._admitting(call.cancellation):
                 reply = tool.run(given, call)
-        except EditFailed as failure:
-            reply = Reply(f"{failure}\n", is_error=True)
-        except (NeovainError, OSError) as error:
-            reply = Reply(f"neovain: {error}\n", is_error=True)
         except Exception as error:
-            traceback.print_exc()
-            reply = Reply(f"neovain: internal error: {error!r}\n", is_error=True)
-        return reply._replace(text=_valid_unicode(reply.text))
+            reply = _failure(error)
+        return Reply(_text(reply), reply.images, reply.is_error)
 
     def close(self) -> None:
         """Cancel the running calls and wait for them, so that no commit is cut short."""
@@ -108,6 +105,23 @@ class Toolbox:
                 self._changed.notify_all()
 
 
-def _valid_unicode(text: str) -> str:
+def _failure(error: Exception) -> Reply:
+    if isinstance(error, EditorError):
+        fields = {"code": error.kind, "message": "; ".join([error.message, *error.hints])}
+        return Reply(data=fields | error.facts, is_error=True)
+    if isinstance(error, EditFailed):
+        return Reply(f"{error}\n", is_error=True)
+    if isinstance(error, NeovainError | OSError):
+        return Reply(f"neovain: {error}\n", is_error=True)
+    traceback.print_exception(error)
+    return Reply(f"neovain: internal error: {error!r}\n", is_error=True)
+
+
+def _text(reply: Reply) -> str:
     """JSON cannot carry a file's invalid bytes, so they are spelled out, as in `\\xe9`."""
-    return as_bytes(text).decode("utf-8", "backslashreplace")
+    text = as_bytes(reply.text).decode("utf-8", "backslashreplace")
+    if reply.data is None:
+        return text
+    line = json.dumps(reply.data, ensure_ascii=False, separators=(",", ":"))
+    line = line.encode(errors="backslashreplace").decode()  # here a stray byte becomes \udcXX
+    return f"{line}\n{text}" if text else line

@@ -106,6 +106,7 @@ def test_looking(user, tool):
     assert tool("cursor_get") == {"line": 1, "col": 7, "buffer_id": 1}
     assert user.eval("[mode(), @/]") == ["v", "two"]
     assert tool("buffer_read", start=6)["lines"] == ["one = one"]
+    assert not {"content", "name", "buftype"} & {*tool("buffer_current", include_content=True)}
     assert tool("buffer_current", include_content=True, max_lines=1)["truncated"]
     assert tool("diagnostics_get")["diagnostics"][0]["path"] == "a.py"
     assert "ex.command" in tool("describe")["tools"]["privileged"]
@@ -219,6 +220,28 @@ def test_substitute(trusting, tool):
     guard = {"expected_line_hash": dry["line_hash"]}
     assert tool("ex_substitute", pattern=r":\n\s*", replacement=": ", **guard)["replaced"] == 2
     assert trusting.lines() == ["def one(): return 1", "", "", "def two(): return 2"]
+
+
+def test_steps_that_break_the_syntax_need_force(trusting, toolbox):
+    reply = toolbox.call("editor_edit", {"steps": [":1s/://"]})
+    assert reply.is_error and "would not parse" in reply.text
+    assert trusting.lines() == SOURCE.splitlines()
+    reply = toolbox.call("editor_edit", {"steps": [":1s/://"], "force": True})
+    assert not reply.is_error and "syntax error at line 1" in reply.text
+    assert trusting.lines()[0] == "def one()"
+
+
+def test_a_substitution_that_breaks_the_syntax_is_made_with_a_warning(trusting, toolbox):
+    assert (
+        "WARNING"
+        not in toolbox.call(
+            "editor_ex_substitute", {"pattern": "def one", "replacement": "def f"}
+        ).text
+    )
+    for dry_run, line in (True, "def f():"), (False, "def f()"):
+        reply = toolbox.call("editor_ex_substitute", {"pattern": ":", "dry_run": dry_run})
+        assert not reply.is_error and "\nWARNING: syntax error at line 1" in reply.text
+        assert trusting.lines()[0] == line
 
 
 def test_driving(trusting, tool, project):

@@ -12,7 +12,7 @@ from test_install_hosts import parsed, write
 from neovain.errors import UsageError
 from neovain.review.openclaw import gateway, identity
 from neovain.review.openclaw.client import back_off
-from neovain.review.openclaw.commands import Commands
+from neovain.tools.editor import NVIMCLAW_TOOLS
 
 
 @pytest.fixture(autouse=True)
@@ -119,7 +119,7 @@ def test_an_unreadable_identity_is_left_alone(tmp_path, text, why):
     assert path.read_text() == text
 
 
-def test_install_allows_exactly_our_commands_and_can_be_taken_back(install, config, home, engine):
+def test_install_allows_exactly_our_commands_and_can_be_taken_back(install, config, home):
     mine = {"auth": {"token": "secret"}, "nodes": {"commands": {"allow": ["camera.snap"]}}}
     write(config, "// mine\n" + json.dumps({"gateway": mine}, indent=2))
     before = tree(home)
@@ -127,7 +127,7 @@ def test_install_allows_exactly_our_commands_and_can_be_taken_back(install, conf
     assert "nvim.edit" in preview and "secret" not in preview and tree(home) == before
     install("openclaw")
     allowed = parsed(config)["gateway"]["nodes"]["commands"]["allow"]
-    assert allowed == ["camera.snap", *Commands(engine, "", None).names]
+    assert allowed == ["camera.snap", *NVIMCLAW_TOOLS]
     skill = (config.parent / "skills/neovain/SKILL.md").read_text()
     assert skill.startswith("---\n") and "\nname: neovain\n" in skill.split("---")[1]
     assert "up to date" in install("openclaw")

@@ -21,7 +21,8 @@ from test_install_hosts import write
 from test_openclaw_gateway import config as config
 
 from neovain.review.openclaw import client
-from neovain.review.openclaw.presence import Options, present
+from neovain.review.openclaw.commands import NodeCommands
+from neovain.review.openclaw.presence import present
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 
@@ -33,9 +34,8 @@ def gateway():
 
 
 @pytest.fixture
-def user(tmp_path, file, monkeypatch):
+def user(tmp_path, file):
     with editor(tmp_path) as user:
-        monkeypatch.setenv("NVIM", user.address)
         user.open(file)
         user.ex("Neovain tier privileged")
         yield user
@@ -53,9 +53,9 @@ def join(gateway, tmp_path, monkeypatch):
     def wait(work):
         return asyncio.run_coroutine_threadsafe(work, loop).result(20)
 
-    def join(url=gateway.url):
-        options = Options(str(tmp_path), url)
-        presence = wait(stack.enter_async_context(present(options, lambda *_: None)))
+    def join(url=gateway.url, editor=""):
+        commands = NodeCommands(str(tmp_path), editor, None)
+        presence = wait(stack.enter_async_context(present(commands, lambda *_: None, gateway=url)))
         return lambda: "\n".join(wait(presence.status()))
 
     yield join
@@ -71,7 +71,7 @@ def wait_until_connected(status):
 
 @pytest.fixture
 def node(gateway, user, join):
-    wait_until_connected(join())
+    wait_until_connected(join(editor=user.address))
     return gateway
 
 
@@ -173,6 +173,12 @@ def test_refusals_have_nvimclaws_shapes(node, user):
     user.ex("Neovain tier safe")
     assert node.invoke("nvim.edit", steps=[":1d"])["code"] == "tier_denied"
     assert user.lines() == ["a", "b"]
+
+
+def test_results_have_nvimclaws_fields(node, file):
+    current = node.invoke("nvim.buffer.current", include_content=True)["result"]
+    assert (current["name"], current["buftype"], current["content"]) == (str(file), "", "a\nb")
+    assert "-a" in node.invoke("nvim.edit", steps=[":1d"])["result"]["report"]
 
 
 def test_a_repeated_key_is_applied_once(node, user):

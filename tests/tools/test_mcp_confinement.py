@@ -6,11 +6,12 @@ import pytest
 from conftest import tree
 
 import neovain
-from neovain.engine.edit import probe
+from neovain.engine.files import LoadedFiles
 from neovain.hosts import NAMES, host_named
 from neovain.request import Cancellation
 from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.journal import Pending
+from neovain.tools import sandbox
 from neovain.tools.sandbox import Sandbox
 from neovain.tools.toolbox import Toolbox
 
@@ -148,6 +149,12 @@ def test_recovery_waits_for_a_mode_that_may_write(project, toolbox, refused):
     assert (project / "g.txt").read_text() == "a\n"
 
 
+def test_a_timeout_names_no_option_of_the_command(refused, monkeypatch):
+    monkeypatch.setattr(LoadedFiles, "default_seconds", 0.3)
+    text = refused("edit", files=["f.txt"], steps=[":while 1 | endwhile"])
+    assert "split the call" in text and "--timeout" not in text
+
+
 def test_no_program_runs(refused, monkeypatch):
     monkeypatch.setenv("NEOVAIN_ALLOW_SHELL", "1")
     for step in (":!touch x", ":%!sort", ":call system('touch x')"):
@@ -156,7 +163,9 @@ def test_no_program_runs(refused, monkeypatch):
 
 def test_without_the_kernel_steps_keep_to_an_allow_list(toolbox, refused, monkeypatch):
     monkeypatch.setattr("neovain.nvim.pool.seccomp_filter", lambda **_: None)
-    assert not probe().confined_by_kernel
+    monkeypatch.setattr(
+        sandbox, "_is_confined_by_kernel", sandbox._is_confined_by_kernel.__wrapped__
+    )
     for step in ("dd", ":s/a/\\=1/", ":let x = 1", ":put +", ":g/a/y *"):
         assert "does not confine" in refused("edit", files=["f.txt"], steps=[step])
     assert "+x" in toolbox.call("edit", {"files": ["f.txt"], "steps": ["@a", ":s/a/x/"]}).text

@@ -16,16 +16,14 @@ def config_file(place: Place) -> Path:
 
 
 def _parts(place: Place) -> list[Part]:
-    from neovain.engine.edit import Engine
-    from neovain.tools.editor import commands
-    from neovain.tools.guide import guide
+    from neovain.tools.edit import guide
+    from neovain.tools.editor import NVIMCLAW_TOOLS
 
     if place.is_project:
         raise UsageError("usage", "OpenClaw has no settings for a project", "leave out --project")
-    with Engine(keep_spare=False) as engine:
-        names = [f"nvim.{command.name}" for command in commands(engine)]
+    config = str(config_file(place))
     # The gateway takes no patterns here.
-    allowed = [Setting(str(config_file(place)), _ALLOWED, n, f"^{re.escape(n)}$") for n in names]
+    allowed = [Setting(config, _ALLOWED, name, f"^{re.escape(name)}$") for name in NVIMCLAW_TOOLS]
     skill = f"{packaged('hosts/agents/openclaw.md')}\n{guide()}"
     path = place.folder / "skills/neovain/SKILL.md"
     # A skill must begin with its front matter, so our first marker opens that, as a comment in it.

@@ -9,10 +9,11 @@ from neovain.errors import NeovainError
 from neovain.messages.wording import counted
 from neovain.request import Cancellation
 from neovain.review.openclaw.client import CONNECTED, Client, State
-from neovain.review.openclaw.commands import Commands, failure, success
+from neovain.review.openclaw.commands import NodeCommands, as_agent_tools, failure, success
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
 from neovain.review.openclaw.wire import Json, Role
+from neovain.tools.editor import NVIMCLAW_TOOLS
 
 _REMEMBERED = 1000
 # A request's id is shown only with the right to approve it, which the chat's key must not gain.
@@ -21,10 +22,13 @@ _FIND_REQUEST = "openclaw nodes status, then the approval that it names"
 
 
 class Node(Client):
+    """The client that the gateway sends commands to."""
+
+    role = Role("node", "node-host", "node", caps=("nvim",), commands=tuple(NVIMCLAW_TOOLS))
+
     def __init__(
-        self, identity: Identity, locate: Callable[[], Gateway], commands: Commands
+        self, identity: Identity, locate: Callable[[], Gateway], commands: NodeCommands
     ) -> None:
-        self.role = Role("node", "node-host", "node", caps=("nvim",), commands=commands.names)
         super().__init__(identity, locate)
         self._commands = commands
         self._running: dict[str, Cancellation] = {}
@@ -62,7 +66,7 @@ class Node(Client):
             id = self._row(await operator.glance(_APPROVER, "node.list")).get("pendingRequestId")
             step = f"openclaw nodes approve {id}" if id else _FIND_REQUEST
             return State("waiting for its commands to be approved", step)
-        if missing := {*self._commands.names} - {*row.get("commands", ())}:
+        if missing := {*NVIMCLAW_TOOLS} - {*row.get("commands", ())}:
             step = "neovain install openclaw, then :Neovain openclaw connect"
             return State(f"connected, without {counted(len(missing), 'command')}", step)
         return CONNECTED
@@ -71,12 +75,13 @@ class Node(Client):
         return next((row for row in listed.get("nodes", ()) if row["nodeId"] == self.device.id), {})
 
     async def _publish(self) -> None:
-        await self.request("node.pluginTools.update", tools=self._commands.as_agent_tools())
+        await self.request("node.pluginTools.update", tools=as_agent_tools())
 
     async def _answer(self, invoke: Json, cancellation: Cancellation) -> None:
         if milliseconds := invoke.get("timeoutMs"):  # the gateway's own cancel may come late
             asyncio.get_running_loop().call_later(milliseconds / 1000, cancellation.cancel)
-        run = self._run_once if self._commands.is_privileged(invoke["command"]) else self._run
+        tool = NVIMCLAW_TOOLS.get(invoke["command"])
+        run = self._run_once if tool and not tool.read_only else self._run
         try:
             reply = await run(invoke, cancellation)
         finally:

@@ -3,37 +3,26 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from functools import partial
 
-from neovain.editor.buffer_writer import BufferWriter, write
-from neovain.engine.edit import Engine
 from neovain.errors import NeovainError
 from neovain.request import Cancellation
-from neovain.review.openclaw import gateway, identity
+from neovain.review.openclaw import identity
 from neovain.review.openclaw.chat import Attachment, Chat
-from neovain.review.openclaw.client import Client
-from neovain.review.openclaw.commands import Commands
+from neovain.review.openclaw.commands import NodeCommands
+from neovain.review.openclaw.gateway import find
 from neovain.review.openclaw.node import Node
 from neovain.review.openclaw.wire import Json
 from neovain.store.secrets import holds_secrets
 
 
 @dataclass(frozen=True)
-class Options:
-    folder: str
-    gateway: str | None = None
-    token: str | None = field(default=None, repr=False)
-    session: str = ""
-
-
-@dataclass(frozen=True)
 class Presence:
     node: Node
     chat: Chat
-    commands: Commands
-    folder: str
+    commands: NodeCommands
 
     async def status(self) -> list[str]:
         await asyncio.gather(self.chat.hurry(), self.node.hurry())
@@ -45,7 +34,7 @@ class Presence:
             "gateway": self.node.url,
             "session": self.chat.session,
             "node id": self.node.device.id,
-            "workspace": self.folder,
+            "workspace": self.commands.folder,
         }
         return lines + [f"{name}: {fact}" for name, fact in facts.items() if fact]
 
@@ -74,23 +63,20 @@ class Presence:
 
 @asynccontextmanager
 async def present(
-    options: Options, show: Callable[[str, list[str]], None], writer: BufferWriter = write
+    commands: NodeCommands,
+    show: Callable[[str, list[str]], None],
+    session: str = "",
+    gateway: str | None = None,
+    token: str | None = None,
 ) -> AsyncIterator[Presence]:
-    locate = partial(gateway.find, options.gateway, options.token)
-    async with AsyncExitStack() as stack:
-        keys = stack.enter_context(identity.claimed())
-        commands = Commands(stack.enter_context(Engine(keep_spare=False)), options.folder, writer)
-        node, chat = Node(keys, locate, commands), Chat(keys, locate, show, options.session)
-        for client in node, chat:
-            await stack.enter_async_context(_running(client))
-        yield Presence(node, chat, commands, options.folder)
-
-
-@asynccontextmanager
-async def _running(client: Client) -> AsyncIterator[None]:
-    task = asyncio.create_task(client.run())
-    try:
-        yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
+    """Keep both clients connected while the block runs. `show` and `session` are the chat's."""
+    locate = partial(find, gateway, token)
+    with identity.claimed() as keys:
+        node, chat = Node(keys, locate, commands), Chat(keys, locate, show, session)
+        tasks = [asyncio.create_task(client.run()) for client in (node, chat)]
+        try:
+            yield Presence(node, chat, commands)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from neovain.errors import NeovainError, UsageError
 from neovain.review.changes import Changes
-from neovain.review.openclaw.presence import Options, Presence, present
+from neovain.review.openclaw.commands import NodeCommands
+from neovain.review.openclaw.presence import Presence, present
 from neovain.review.openclaw.supervision import BufferSnapshot, Supervisor
 from neovain.review.prompts import PromptQueue
 from neovain.tools.sandbox import default_folders
@@ -28,15 +29,17 @@ class OpenClaw:
     ) -> None:
         async with self._turn:
             await self.close()
-            folder = _workspace(folder)
+            folder, editor = _workspace(folder), self._wire.address
             snapshot = self._changes.snapshots.get("openclaw")
             if not (isinstance(snapshot, BufferSnapshot) and snapshot.folder == Path(folder)):
-                snapshot = self._changes.snapshots["openclaw"] = BufferSnapshot(Path(folder))
+                snapshot = self._changes.snapshots["openclaw"] = BufferSnapshot(
+                    Path(folder), editor
+                )
             supervisor = Supervisor(self._prompts, snapshot, reviews=review)
             if session != self._option:
                 self._option = self._session = session
-            options = Options(folder, session=self._session, **gateway)
-            joining = present(options, self._show, supervisor.land)
+            commands = NodeCommands(folder, editor, supervisor.write)
+            joining = present(commands, self._show, self._session, **gateway)
             self._presence = await self._stack.enter_async_context(joining)
 
     async def on_disconnect(self) -> None:

@@ -1,14 +1,14 @@
-"""The node's edits, on their way through review and into `:Neovain changes`."""
+"""Write the node's edits to buffers, through review and into `:Neovain changes`."""
 
 import asyncio
-import os
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from neovain.editor.buffer_writer import BufferChange, write
-from neovain.editor.buffers import Buffer
 from neovain.editor.connection import EditorError
-from neovain.editor.view import view_of
+from neovain.editor.view import View, editor_for
 from neovain.request import Cancellation
 from neovain.review import files
 from neovain.review.prompts import PromptQueue
@@ -21,65 +21,53 @@ from neovain.store.paths import Workspace
 class BufferSnapshot(FolderSnapshot):
     """The node does not save, so a file's present text is that of its buffer, if it has one."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, editor: str) -> None:
         super().__init__("OpenClaw", folder)
         self.first_texts: dict[str, bytes] = {}
+        self._editor = editor
 
     def changes(self) -> list[FileChange]:
-        found = []
-        with view_of(
-            Workspace(str(self.folder)), Cancellation(), os.environ.get("NVIM", "")
-        ) as view:
+        found, workspace = [], Workspace(self.folder)
+        with editor_for(workspace, self._editor, Cancellation()) as editor:
             for path, before in sorted(self.first_texts.items()):
                 with suppress(EditorError, OSError, UnicodeError):
-                    buffer = view.find(path)
-                    now = (
-                        buffer.to_bytes(view.editor.read(buffer)[1]) if buffer else files.read(path)
-                    )
-                    found += [files.change(path, before, now)] if now != before else []
+                    buffer = View(editor, workspace).find(path)
+                    now = buffer.to_bytes(editor.read(buffer)[1]) if buffer else files.read(path)
+                    if now != before:
+                        found.append(files.change(path, before, now))
         return found
 
 
 class Supervisor:
+    """Writes the node's edits, and keeps what each buffer held before the first."""
+
     def __init__(self, prompts: PromptQueue, snapshot: BufferSnapshot, *, reviews: bool) -> None:
-        self._reviews = reviews
-        self._prompts, self._snapshot = prompts, snapshot
+        self._prompts, self._snapshot, self._reviews = prompts, snapshot, reviews
         self._loop = asyncio.get_running_loop()
 
-    def land(self, change: BufferChange) -> BufferChange:
-        """In the command's thread, which waits here for the user."""
-        if change.old == change.new:
-            return write(change)
-        buffer, old = change.editor.read(change.buffer)
-        if buffer.changedtick != change.buffer.changedtick:
-            raise EditorError("conflict", "the buffer changed during the edit")
-        if self._reviews:
-            new = [*old[: change.start], *change.new, *old[change.start + len(change.old) :]]
-            if (accepted := self._reviewed(change, old, new)) != new:
-                change = change._replace(old=old, new=accepted, start=0)
-        landed = write(change)
-        if buffer.path and buffer.path not in self._snapshot.first_texts:
+    def write(self, change: BufferChange) -> BufferChange:
+        """A `BufferWriter`. It runs in the tool's thread, which waits here for the user."""
+        buffer, first_texts = change.buffer, self._snapshot.first_texts
+        is_first = buffer.path and buffer.path not in first_texts and change.new != change.old
+        old = change.editor.read(buffer)[1] if is_first else []
+        reviewer = partial(self._review, change.editor.link.cancellation)
+        written = write(change, reviewer if self._reviews else None)
+        if is_first:
             with suppress(UnicodeError, LookupError):  # it could not be saved either
-                self._snapshot.first_texts[buffer.path] = buffer.to_bytes(old)
-        return landed
+                first_texts[buffer.path] = buffer.to_bytes(old)
+        return written
 
-    def _reviewed(self, change: BufferChange, old: list[str], new: list[str]) -> list[str]:
-        buffer = _plain(change.buffer)
-        path = buffer.path or str(self._snapshot.folder / buffer.label)
-        file = files.change(path, buffer.to_bytes(old), buffer.to_bytes(new))
-        summary = files.summary(self._snapshot.folder, [file])
-        answer = asyncio.run_coroutine_threadsafe(self._ask(file, summary), self._loop)
-        with change.editor.link.cancellation.stopping(answer.cancel):
-            final = answer.result()
-        return new if final == file else buffer.to_lines(final.after or b"")
+    def _review(
+        self, cancellation: Cancellation, proposed: Sequence[FileChange], _: object
+    ) -> list[FileChange]:
+        summary = files.summary(self._snapshot.folder, proposed)
+        answer = asyncio.run_coroutine_threadsafe(self._ask(proposed, summary), self._loop)
+        with cancellation.stopping(answer.cancel):
+            return answer.result()
 
-    async def _ask(self, file: FileChange, summary: str) -> FileChange:
+    async def _ask(self, proposed: Sequence[FileChange], summary: str) -> list[FileChange]:
         author = Author(self._snapshot.title, self._snapshot.folder)
-        review = Review(self._prompts, author, [file], summary, guards_itself=True)
+        review = Review(self._prompts, author, proposed, summary, guards_itself=True)
         if not (verdict := await review.verdict()).is_accepted:
             raise EditorError("declined", verdict.feedback or "the user rejected the edit")
-        return review.final[0]
-
-
-def _plain(buffer: Buffer) -> Buffer:
-    return buffer._replace(fileformat="unix", fileencoding="", bom=False, final_newline=True)
+        return review.amended

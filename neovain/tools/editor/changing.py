@@ -1,20 +1,29 @@
-"""The privileged commands that change a buffer's text. None of them saves it."""
+"""The privileged tools that change a buffer's text. None of them saves it."""
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from neovain.editor.buffer_writer import BufferChange
 from neovain.editor.connection import EditorError
-from neovain.editor.view import View
 from neovain.engine.apply import apply_to_text
-from neovain.engine.edit import Engine, probe
+from neovain.engine.edit import Engine
 from neovain.engine.result import Result
+from neovain.request import Options
 from neovain.text import Text
 from neovain.text.diff import diff_lines
-from neovain.tools.editor.command import Command, Data, Target, bad, excerpt, line_hash, span
+from neovain.tools.editor.common import (
+    InBuffer,
+    ToolView,
+    bad,
+    editor_tool,
+    excerpt,
+    line_hash,
+    span,
+)
+from neovain.tools.sandbox import needs_safe_steps
+from neovain.tools.table import Data, Tool
 
 _SAMPLE_LINES = 10
 _DELIMITERS = "/#@;,!+%:=~"
@@ -31,17 +40,17 @@ _SUFFIXES = {
 }
 
 
-class Guarded(Target):
+class _Guarded(InBuffer):
     expected_changedtick: int | None = None
     expected_line_hash: str | None = None
 
 
-class Write(Guarded):
+class _Write(_Guarded):
     content: str | None = None
     lines: list[str] | None = None
 
 
-class ReplaceLines(Guarded):
+class _ReplaceLines(_Guarded):
     start: int
     """From 0"""
     end: int
@@ -49,21 +58,22 @@ class ReplaceLines(Guarded):
     lines: list[str]
 
 
-class Substitute(Guarded):
+class _Substitute(_Guarded):
     pattern: Annotated[str, Field(min_length=1)]
     replacement: str = ""
     flags: Annotated[str, Field(pattern="^[giI]*$")] = ""
     dry_run: bool = False
 
 
-class Edit(Guarded):
+class _Edit(_Guarded):
     steps: list[str] | None = None
     patch: str | None = None
     dry_run: bool = False
     force: bool = False
+    """Write even a result that does not parse"""
 
 
-def _snapshot(given: Guarded, view: View, start: int = 0, end: int = -1) -> BufferChange:
+def _snapshot(given: _Guarded, view: ToolView, start: int = 0, end: int = -1) -> BufferChange:
     """The lines to be changed, if they are as the caller expects."""
     buffer = view.get(given.path, given.buffer_id)
     view.workspace.check_writes(filter(None, (buffer.name, buffer.path)))
@@ -79,7 +89,7 @@ def _snapshot(given: Guarded, view: View, start: int = 0, end: int = -1) -> Buff
     return BufferChange(view.editor, buffer, lines, lines, start)
 
 
-def _conflict(view: View, id: int, start: int, end: int) -> EditorError:
+def _conflict(view: ToolView, id: int, start: int, end: int) -> EditorError:
     buffer, lines = view.editor.read(view.again(id), start, end)
     return EditorError(
         "conflict",
@@ -91,7 +101,7 @@ def _conflict(view: View, id: int, start: int, end: int) -> EditorError:
     )
 
 
-def _land(view: View, change: BufferChange, new: list[str], end: int = -1) -> Data:
+def _put(view: ToolView, change: BufferChange, new: list[str], end: int = -1) -> Data:
     try:
         change.buffer.to_bytes(new)
     except UnicodeError:
@@ -100,13 +110,13 @@ def _land(view: View, change: BufferChange, new: list[str], end: int = -1) -> Da
     except LookupError:
         pass  # an encoding that only Neovim knows
     try:
-        landed = view.write(change._replace(new=new))
+        written = view.write(change._replace(new=new))
     except EditorError as error:
         if error.kind == "conflict":
             raise _conflict(view, change.buffer.id, change.start, end) from None
         raise
-    note = {} if landed.new == new else {"note": "the user changed your edit; read it again"}
-    return {"changedtick": landed.buffer.changedtick, "line_hash": line_hash(landed.new)} | note
+    note = {} if written.new == new else {"note": "the user changed your edit; read it again"}
+    return {"changedtick": written.buffer.changedtick, "line_hash": line_hash(written.new)} | note
 
 
 def _single(lines: list[str]) -> list[str]:
@@ -115,83 +125,68 @@ def _single(lines: list[str]) -> list[str]:
     return lines
 
 
-def _write(given: Write, view: View) -> Data:
+def _write(given: _Write, view: ToolView) -> Data:
     if not given.is_named:
         raise bad("path", "give path or buffer_id")
     if (given.content is None) == (given.lines is None):
         raise bad("content", "give either content or lines")
     lines = _single(given.lines or []) or Text.split(given.content or "").lines or [""]
-    return _land(view, _snapshot(given, view), lines) | {"line_count": len(lines)}
+    return _put(view, _snapshot(given, view), lines) | {"line_count": len(lines)}
 
 
-def _replace_lines(given: ReplaceLines, view: View) -> Data:
+def _replace_lines(given: _ReplaceLines, view: ToolView) -> Data:
     if not given.is_named:
         raise bad("path", "give path or buffer_id")
     change = _snapshot(given, view, given.start, given.end)
-    return _land(view, change, _single(given.lines), given.end) | {"line_count": len(given.lines)}
+    return _put(view, change, _single(given.lines), given.end) | {"line_count": len(given.lines)}
 
 
-class _Transactions:
-    """Run on a copy of the lines, in our own confined Neovim: the user's never runs a step."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-
-    def edit(self, given: Edit, view: View) -> Data:
-        if bool(given.steps) == bool(given.patch):
-            raise bad("steps", "give either steps or patch")
-        change = _snapshot(given, view)
-        result, new = self._run(view, change, given.steps or (), given.patch, given.force)
-        report = result.stderr + str(result._replace(dry_run=given.dry_run))
-        return _land(view, change, change.old if given.dry_run else new) | {"report": report}
-
-    def substitute(self, given: Substitute, view: View) -> Data:
-        change = _snapshot(given, view)
-        case = r"\c" if given.flags.replace("g", "").endswith("i") else r"\C"
-        pattern = given.pattern.replace("\n", r"\n")
-        found = view.call(
-            "look.search", buffer=change.buffer.id, pattern=rf"\m{case}{pattern}", most=0
-        )
-        matches = found["count" if "g" in given.flags else "line_count"]
-        new = self._run(view, change, [_as_step(pattern, given)])[1] if matches else change.old
-        if given.dry_run:
-            samples = _samples(change.old, new)
-            return {"matches": matches, "line_hash": line_hash(change.old), "sample_lines": samples}
-        return {"matches": matches, "replaced": matches} | _land(view, change, new)
-
-    def _run(
-        self,
-        view: View,
-        change: BufferChange,
-        steps: Sequence[str],
-        patch: str | None = None,
-        force: bool = True,
-    ) -> tuple[Result, list[str]]:
-        buffer = change.buffer._replace(fileformat="unix", fileencoding="", bom=False)
-        suffix = _SUFFIXES.get(buffer.filetype, buffer.filetype or "txt")
-        name, data = view.name_of(buffer) or f"{buffer.id}.{suffix}", buffer.to_bytes(change.old)
-        if patch:
-            result = apply_to_text(name, data, patch)
-        else:
-            result = self._engine.edit_text(
-                name,
-                data,
-                steps,
-                workspace=view.workspace,
-                cancellation=view.editor.link.cancellation,
-                safe=not self._is_confined,
-                force=force,
-            )
-        if (after := result.files[0].after) is None:
-            raise bad("patch", "a buffer cannot be removed")
-        return result, buffer.to_lines(after)
-
-    @cached_property
-    def _is_confined(self) -> bool:
-        return probe().confined_by_kernel
+def _edit(given: _Edit, view: ToolView) -> Data:
+    if bool(given.steps) == bool(given.patch):
+        raise bad("steps", "give either steps or patch")
+    change = _snapshot(given, view)
+    result, new = _dry_run(view, change, given.patch or given.steps or [], given.force)
+    report = result.stderr + str(result._replace(dry_run=given.dry_run))
+    return _put(view, change, change.old if given.dry_run else new) | {"report": report}
 
 
-def _as_step(pattern: str, given: Substitute) -> str:
+def _substitute(given: _Substitute, view: ToolView) -> Data:
+    """As in nvimclaw, it writes even what does not parse. Its report then says so."""
+    change = _snapshot(given, view)
+    case = r"\c" if given.flags.replace("g", "").endswith("i") else r"\C"
+    pattern = given.pattern.replace("\n", r"\n")
+    found = view.call("look.search", buffer=change.buffer.id, pattern=rf"\m{case}{pattern}", most=0)
+    matches = found["count" if "g" in given.flags else "line_count"]
+    new, errors = change.old, []
+    if matches:
+        result, new = _dry_run(view, change, [_as_step(pattern, given)], force=True)
+        errors = [each.message for each in result.diagnostics if each.severity == "error"]
+    data = {"matches": matches, "report": "".join(f"WARNING: {error}\n" for error in errors)}
+    if given.dry_run:
+        samples = _samples(change.old, new)
+        return data | {"line_hash": line_hash(change.old), "sample_lines": samples}
+    return data | {"replaced": matches} | _put(view, change, new)
+
+
+def _dry_run(
+    view: ToolView, change: BufferChange, edit: str | list[str], force: bool
+) -> tuple[Result, list[str]]:
+    """Try a patch or steps on a copy of the lines. The user's Neovim never runs a step."""
+    buffer = change.buffer._replace(fileformat="unix", fileencoding="", bom=False)
+    suffix = _SUFFIXES.get(buffer.filetype, buffer.filetype or "txt")
+    name, data = view.name_of(buffer) or f"{buffer.id}.{suffix}", buffer.to_bytes(change.old)
+    if isinstance(edit, str):
+        result = apply_to_text(name, data, edit)
+    else:
+        options = Options(workspace=view.workspace, cancellation=view.editor.link.cancellation)
+        options |= Options(safe=needs_safe_steps(), force=force)
+        result = Engine(keep_spare=False).edit_text(name, data, edit, **options)
+    if (after := result.files[0].after) is None:
+        raise bad("patch", "a buffer cannot be removed")
+    return result, buffer.to_lines(after)
+
+
+def _as_step(pattern: str, given: _Substitute) -> str:
     replacement = given.replacement.replace("\n", r"\r")
     for param, text in (("pattern", pattern), ("replacement", replacement)):
         if text.replace("\\\\", "").endswith("\\"):
@@ -215,14 +210,10 @@ def _samples(old: list[str], new: list[str]) -> list[Data]:
     return samples[:_SAMPLE_LINES]
 
 
-def commands(engine: Engine) -> list[Command[Any]]:
-    command = partial(Command[Any], privileged=True, destructive=True)
-    transactions = _Transactions(engine)
-    editing = "Apply neovain steps or a patch to one buffer: all, or none."
-    substituting = "Run :%s on a buffer."
-    return [
-        command("edit", editing, Edit, transactions.edit),
-        command("buffer.write", "Set a buffer's whole text.", Write, _write),
-        command("buffer.replace_lines", "Replace a range of lines.", ReplaceLines, _replace_lines),
-        command("ex.substitute", substituting, Substitute, transactions.substitute),
-    ]
+_tool = partial(editor_tool, read_only=False, destructive=True)
+TOOLS: list[Tool[Any]] = [
+    _tool("edit", "Apply neovain steps or a patch to one buffer: all, or none.", _Edit, _edit),
+    _tool("buffer_write", "Set a buffer's whole text.", _Write, _write),
+    _tool("buffer_replace_lines", "Replace a range of lines.", _ReplaceLines, _replace_lines),
+    _tool("ex_substitute", "Run :%s on a buffer.", _Substitute, _substitute),
+]

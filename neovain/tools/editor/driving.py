@@ -1,30 +1,34 @@
-"""The privileged commands that act in the editor as the user would."""
+"""The privileged tools that act in the editor as the user would."""
 
+from functools import partial
 from typing import Any
 
 from neovain.editor.connection import CALL_SECONDS, EditorError
-from neovain.editor.view import View
-from neovain.tools.editor.command import Command, Data, Path, Positive, Target, bad, facts
-from neovain.tools.table import Arguments
+from neovain.tools.editor.common import InBuffer, Path, Positive, ToolView, bad, editor_tool
+from neovain.tools.table import Arguments, Data, Tool
 
 _CONFIRM_SECONDS = 50
+_EX = (
+    "Run an ex command in the user's editor. Unconfined: it can run programs and reach any "
+    "file, and a failure takes nothing back."
+)
 
 
-class Open(Arguments):
+class _Open(Arguments):
     path: Path
 
 
-class Reload(Target):
+class _Reload(InBuffer):
     force: bool = False
     """Discard unsaved changes"""
 
 
-class Cursor(Target):
+class _Cursor(InBuffer):
     line: Positive
     col: Positive = 1
 
 
-class Ex(Arguments):
+class _Ex(Arguments):
     cmd: str
     confirm: bool = False
     """Ask the user first"""
@@ -32,21 +36,21 @@ class Ex(Arguments):
     """Run in the file's window, and keep the focus where it is"""
 
 
-def _open(given: Open, view: View) -> Data:
+def _open(given: _Open, view: ToolView) -> Data:
     buffer = view.get(given.path)
     view.call("drive.show", buffer=buffer.id, window=_file_window(view))
     return {"buffer_id": buffer.id, "path": view.name_of(buffer)}
 
 
-def _reload(given: Reload, view: View) -> Data:
+def _reload(given: _Reload, view: ToolView) -> Data:
     buffer = view.get(given.path, given.buffer_id)
     view.existing(buffer.path or buffer.label)
     if given.force or not buffer.modified:  # else Neovim would put a question to the user
         view.call("drive.reload", buffer=buffer.id, force=given.force)
-    return facts(view, view.again(buffer.id))
+    return view.facts(view.again(buffer.id))
 
 
-def _move(given: Cursor, view: View) -> Data:
+def _move(given: _Cursor, view: ToolView) -> Data:
     buffer = view.get(given.path, given.buffer_id)
     if not buffer.window:
         raise EditorError("buffer_not_visible", f"{buffer.label} is in no window", "open it first")
@@ -55,7 +59,7 @@ def _move(given: Cursor, view: View) -> Data:
     return dict(view.call("drive.move", window=buffer.window, line=given.line, col=given.col))
 
 
-def _ex(given: Ex, view: View) -> Data:
+def _ex(given: _Ex, view: ToolView) -> Data:
     output = view.call(
         "drive.ex",
         _CONFIRM_SECONDS if given.confirm else CALL_SECONDS,
@@ -67,29 +71,14 @@ def _ex(given: Ex, view: View) -> Data:
     return {"output": output, "code": 0}
 
 
-def _file_window(view: View) -> int:
+def _file_window(view: ToolView) -> int:
     return view.editor.current.window if view.editor.current else 0
 
 
-COMMANDS: list[Command[Any]] = [
-    Command("buffer.open", "Show a file to the user.", Open, _open, privileged=True),
-    Command("cursor.set", "Move the user's cursor; from 1.", Cursor, _move, privileged=True),
-    Command(
-        "buffer.reload",
-        "Read a buffer's file again.",
-        Reload,
-        _reload,
-        privileged=True,
-        destructive=True,
-    ),
-    Command(
-        "ex.command",
-        "Run an ex command in the user's editor. Unconfined: it can run programs and reach any "
-        "file, and a failure takes nothing back.",
-        Ex,
-        _ex,
-        privileged=True,
-        destructive=True,
-        unconfined=True,
-    ),
+_tool = partial(editor_tool, read_only=False)
+TOOLS: list[Tool[Any]] = [
+    _tool("buffer_open", "Show a file to the user.", _Open, _open),
+    _tool("cursor_set", "Move the user's cursor; from 1.", _Cursor, _move),
+    _tool("buffer_reload", "Read a buffer's file again.", _Reload, _reload, destructive=True),
+    _tool("ex_command", _EX, _Ex, _ex, destructive=True, open_world=True),
 ]

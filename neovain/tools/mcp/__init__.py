@@ -25,7 +25,6 @@ Context = ServerRequestContext[Any]
 def serve(toolbox: Toolbox) -> None:
     """Return when the client closes its end. A signal's KeyboardInterrupt passes through."""
     gc.freeze()  # what the imports made would only slow each collection
-    gc.enable()
     ended = Future[None]()
 
     def run() -> None:

@@ -1,6 +1,5 @@
 """Ask the client which folders it works in."""
 
-from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -28,7 +27,7 @@ class Roots:
         if not (self._wanted and capabilities and capabilities.roots):
             return []
         if call.input_responses is not None:
-            self._known = [*_folders(call.input_responses.get("roots"))]
+            self._known = _folders(call.input_responses.get("roots"))
         elif self._known is None and not session.can_send_request:
             return types.InputRequiredResult(input_requests={"roots": question})
         elif self._known is None:
@@ -38,15 +37,15 @@ class Roots:
                 )
             except (MCPError, ValidationError):
                 answer = None
-            self._known = [*_folders(answer)]
+            self._known = _folders(answer)
         return self._known
 
     async def forget(self, *_: object) -> None:
         self._known = None
 
 
-def _folders(answer: object) -> Iterator[str]:
-    for root in answer.roots if isinstance(answer, types.ListRootsResult) else ():
-        address = urlsplit(str(root.uri))
-        if address.netloc in ("", "localhost"):
-            yield url2pathname(address.path)
+def _folders(answer: object) -> list[str]:
+    if not isinstance(answer, types.ListRootsResult):
+        return []
+    addresses = [urlsplit(str(root.uri)) for root in answer.roots]
+    return [url2pathname(each.path) for each in addresses if each.netloc in ("", "localhost")]
