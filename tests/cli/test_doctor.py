@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from editors import editor, has_plugin
-from test_install_hosts import copy_of_program
-from test_install_hosts import home as home
+from homes import copy_of_program
+from homes import home as home
 
 from neovain import __version__
 from neovain.nvim.installed import first_usable

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from test_install_hosts import home as home
-from test_install_hosts import parsed, write
+from homes import home as home
+from homes import parsed, write
 
 from neovain.hosts import NAMES
 from neovain.hosts.hooks.events import BRIEF

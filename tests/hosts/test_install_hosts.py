@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 from conftest import COMMAND, tree
+from homes import copy_of_program, parsed, write
+from homes import home as home
+from homes import install as install
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -57,39 +60,6 @@ LATER = {
 }
 
 
-@pytest.fixture
-def home(tmp_path_factory, monkeypatch):
-    """An empty home and state folder. The project is the test's own folder."""
-    home = tmp_path_factory.mktemp("home")
-    for name in NAMES:
-        for variable in host_named(name).variables:
-            monkeypatch.delenv(variable, raising=False)
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
-    monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-    return home
-
-
-@pytest.fixture
-def install(run, home):
-    def install(*arguments, code=0, **options):
-        done = run("install", *arguments, **options)
-        assert done.returncode == code, done.err
-        return done.out + done.err
-
-    return install
-
-
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
-    return path
-
-
-def parsed(path):
-    return format_of(str(path)).parse(path.read_text("utf-8-sig"))
-
-
 def records():
     return Path(os.environ["XDG_STATE_HOME"], "neovain/hosts/installs.json")
 
@@ -99,11 +69,6 @@ def furnish(name, newline="\n"):
     host = host_named(name)
     paths = {Path(part.path) for part in host.parts(host.place(COMMAND))}
     return [write(p, USERS[p.suffix].replace("\n", newline)) for p in paths if p.suffix in USERS]
-
-
-def copy_of_program(folder):
-    folder.mkdir(parents=True)
-    return shutil.copy(COMMAND, folder)
 
 
 @pytest.mark.parametrize("scope", [[], ["--project"]], ids=["user", "project"])

@@ -5,21 +5,15 @@ from itertools import islice
 
 import pytest
 from conftest import tree
-from test_install_hosts import home as home
-from test_install_hosts import install as install
-from test_install_hosts import parsed, write
+from gateway import config as config
+from homes import home as home
+from homes import install as install
+from homes import parsed, write
 
 from neovain.errors import UsageError
 from neovain.review.openclaw import gateway, identity
 from neovain.review.openclaw.client import back_off
 from neovain.tools.editor import NVIMCLAW_TOOLS
-
-
-@pytest.fixture(autouse=True)
-def config(home, monkeypatch):
-    for name in "CONFIG_PATH", "GATEWAY_TOKEN", "GATEWAY_PORT":
-        monkeypatch.delenv(f"OPENCLAW_{name}", raising=False)
-    return home / ".openclaw/openclaw.json"
 
 
 def test_tokens_are_tried_from_the_most_specific(config, monkeypatch):

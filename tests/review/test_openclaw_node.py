@@ -15,22 +15,17 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from editors import editor, has_plugin, until
+from gateway import config as config
+from gateway import gateway as gateway
 from gateway import running
-from test_install_hosts import home as home
-from test_install_hosts import write
-from test_openclaw_gateway import config as config
+from homes import home as home
+from homes import write
 
 from neovain.review.openclaw import client
 from neovain.review.openclaw.commands import NodeCommands
 from neovain.review.openclaw.presence import present
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
-
-
-@pytest.fixture
-def gateway():
-    with running() as gateway:
-        yield gateway
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import pytest
 from conftest import COMMAND
 from editors import editor, has_plugin, until
 from gateway import MAIN
-from test_install_hosts import home as home
-from test_openclaw_gateway import config as config
-from test_openclaw_node import gateway as gateway
+from gateway import config as config
+from gateway import gateway as gateway
+from homes import home as home
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 

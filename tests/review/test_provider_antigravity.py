@@ -5,19 +5,23 @@ import shutil
 import sys
 
 import pytest
-from fake_run import NOTE, FakeRun, call_hook, play
+from fake_plugin import COMMENTS, NOTE, WatchedRun, call_hook, play
+from homes import home as home
 
 from neovain.review.provider import Context
 from neovain.review.providers.antigravity import Antigravity
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets"),
+    pytest.mark.usefixtures("home"),
+]
 
 EDIT = {"Path": "a.txt", "Target": "two", "Replacement": "2"}
 
 
 class Agy:
     @classmethod
-    async def start(cls, run: FakeRun) -> "Agy":
+    async def start(cls, run: WatchedRun) -> "Agy":
         (run.folder / "a.txt").write_bytes(b"one\r\ntwo\r\none\r\n")
         self = cls()
         self.environment = dict((await Antigravity(run).start()).environment)
@@ -59,8 +63,8 @@ def test_each_tool_is_previewed_with_the_files_own_endings(tmp_path, args, text)
     async def scenario(run):
         reply = (await Agy.start(run)).call(args)
         proposal = await run.questions.get()
-        assert [*proposal.subject.values()] == [text.replace(" ", "\r\n") + "\r\n"]
-        proposal.accept()
+        assert await run.proposed_texts() == [text.replace(" ", "\r\n") + "\r\n"]
+        await proposal.accept()
         assert await reply == {"decision": "allow", "permissionOverrides": ["write_file(a.txt)"]}
 
     play(tmp_path, scenario)
@@ -88,15 +92,17 @@ def test_comments_and_amendments_reach_the_model(tmp_path):
     async def scenario(run):
         agy = await Agy.start(run)
         reply = agy.call(EDIT)
-        (await run.questions.get()).reject("spell it out")
-        assert await reply == {"decision": "deny", "reason": "spell it out"}
+        await (await run.questions.get()).comment()
+        assert await reply == {"decision": "deny", "reason": COMMENTS}
 
         reply = agy.call(EDIT)
-        (await run.questions.get()).accept("mine\n")
+        await (await run.questions.get()).accept("mine\n")
         await reply
+        (run.folder / "a.txt").write_bytes(b"one\r\n2\r\none\r\n")
         assert await agy.call(EDIT, event="PostToolUse") == {}
         steps = (await agy.hook("PreInvocation", invocationNum=1))["injectSteps"]
         assert steps == [{"systemMessage": {"systemMessage": NOTE}}]
+        assert (run.folder / "a.txt").read_bytes() == b"mine\r\n"
 
     play(tmp_path, scenario)
 
@@ -106,8 +112,8 @@ def test_a_command_needs_approval(tmp_path, answer, decision):
     async def scenario(run):
         reply = (await Agy.start(run)).call({"CommandLine": "make"}, "run_command")
         question = await run.questions.get()
-        question.answer.set_result(answer)
-        assert (question.subject, (await reply)["decision"]) == ("make", decision)
+        await question.allow(answer)
+        assert (question.command, (await reply)["decision"]) == ("make", decision)
 
     play(tmp_path, scenario)
 
@@ -115,7 +121,7 @@ def test_a_command_needs_approval(tmp_path, answer, decision):
 def test_context_is_given_once_a_turn(tmp_path):
     async def scenario(run):
         agy, path = await Agy.start(run), str(run.folder / "a.txt")
-        run.editor = Context([path], path)
+        await run.set_context(Context([path], path))
         assert "a.txt" in str(await agy.hook("PreInvocation", invocationNum=0))
         assert await agy.hook("PreInvocation", invocationNum=1) == {}
 

@@ -4,24 +4,28 @@ import asyncio
 import json
 import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
-from fake_run import NOTE, FakeRun, Question, call_hook, play, until
+from fake_plugin import COMMENTS, NOTE, Question, WatchedRun, call_hook, play, until
+from homes import home as home
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from neovain.errors import EditFailed
 from neovain.review.provider import Context, Diagnostic, Mention, Position, Selection
 from neovain.review.providers.claude import Claude
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets"),
+    pytest.mark.usefixtures("home"),
+]
 
 RANGE = {"start": {"line": 0, "character": 0}, "end": {"line": 0, "character": 3}}
 
 
 class Cli:
-    def __init__(self, run: FakeRun) -> None:
-        self.run, self.provider, self.path = run, Claude(run), str(run.folder / "a b.txt")
+    def __init__(self, run: WatchedRun) -> None:
+        self.run, self.provider, self.path = run, Claude(run), str(run.folder / "a.txt")
         self._numbers = count()
 
     async def start(self) -> None:
@@ -110,53 +114,53 @@ def test_accepted_text_goes_back_and_is_journalled(with_cli, amended):
     @with_cli
     async def _(cli):
         question = await cli.open_diff()
-        question.accept(amended)
-        assert await cli.answer() == ["FILE_SAVED", "new\n" if amended is None else amended]
+        await question.accept(amended)
+        text = "new\n" if amended is None else amended
+        assert await cli.answer() == ["FILE_SAVED", text]
+        Path(cli.path).write_text(text)
         reply = await cli.hook("PostToolUse")
-        assert question.is_journalled
+        assert cli.run.journalled() == [text.encode()]
         assert (reply and reply["additionalContext"]) == (None if amended is None else NOTE)
 
 
 def test_plain_rejection(with_cli):
     @with_cli
     async def _(cli):
-        (await cli.open_diff()).reject()
+        await (await cli.open_diff()).reject()
         assert await cli.answer() == ["DIFF_REJECTED"]
 
 
 def test_comments_go_through_the_hook_even_if_it_comes_late(with_cli):
     @with_cli
     async def _(cli):
-        (await cli.open_diff()).reject("line 1: no")
+        await (await cli.open_diff()).comment()
         reply = await cli.hook("PermissionRequest")
-        assert reply["decision"] == {"behavior": "deny", "message": "line 1: no"}
+        assert reply["decision"] == {"behavior": "deny", "message": COMMENTS}
 
 
 def test_closing_a_tab_withdraws_only_that_review(with_cli):
     @with_cli
     async def _(cli):
-        first, second = await cli.open_diff("first"), await cli.open_diff("second")
+        first = await cli.open_diff("first")
+        second = asyncio.create_task(cli.open_diff("second"))  # it is shown in its turn
         for _ in range(2):
             await cli.call("close_tab", tab_name="first")
         assert await cli.answer() == ["DIFF_REJECTED"]
-        await until(first.answer.cancelled)
-        assert not second.answer.done()
+        second = await second
+        assert first.is_closed and not second.is_closed
         await cli.socket.close()
-        await until(second.answer.cancelled)
+        await until(lambda: second.is_closed)
 
 
 def test_edit_that_cannot_be_shown_is_left_to_the_terminal(with_cli):
-    async def refuse(edit):
-        raise EditFailed("binary", "not text")
-
     @with_cli
     async def _(cli):
-        cli.run.propose = refuse
+        Path(cli.path).mkdir()
         await cli.call("openDiff", new_file_path=cli.path, new_file_contents="", tab_name="tab")
         await until(lambda: cli.run.notices)
         await cli.send(id="ping", method="ping")
         assert (await cli.receive())["id"] == "ping"
-        assert "not text" in cli.run.notices[0]
+        assert "a.txt" in cli.run.notices.pop()
 
 
 @pytest.mark.parametrize(("is_allowed", "behavior"), [(True, "allow"), (False, "deny")])
@@ -165,8 +169,8 @@ def test_command(with_cli, is_allowed, behavior):
     async def _(cli):
         reply = asyncio.create_task(cli.hook("PermissionRequest", "Bash", command="make"))
         question = await cli.run.questions.get()
-        assert question.subject == "make"
-        question.answer.set_result(is_allowed)
+        assert question.command == "make"
+        await question.allow(is_allowed)
         assert (await reply)["decision"]["behavior"] == behavior
 
 
@@ -178,15 +182,16 @@ def test_later_event_closes_an_approval(with_cli, event):
         question = await cli.run.questions.get()
         await cli.hook(event, "Bash", command="make")
         assert await reply is None
-        assert question.answer.cancelled()
+        await until(lambda: question.is_closed)
 
 
 def test_selection_and_diagnostics(with_cli):
     @with_cli
     async def _(cli):
+        cli.path = str(cli.run.folder / "a b.txt")
         span = Position(0, 0), Position(0, 3)
         problem = Diagnostic(cli.path, *span, "Error", "unknown name", "lint")
-        cli.run.editor = Context([cli.path], cli.path, Selection(*span, "one"), [problem])
+        await cli.run.set_context(Context([cli.path], cli.path, Selection(*span, "one"), [problem]))
         await cli.send(method="ide_connected")
         pushed = (await cli.receive())["params"]
         assert pushed == {"filePath": cli.path, "text": "one", "selection": RANGE}

@@ -5,7 +5,8 @@ import json
 import sys
 
 import pytest
-from fake_run import NOTE, FakeRun, Question, play, until
+from fake_plugin import COMMENTS, NOTE, Question, WatchedRun, play, until
+from homes import home as home
 from websockets.asyncio.client import unix_connect
 
 import neovain
@@ -13,7 +14,10 @@ from neovain.review.provider import Context, Position, Selection
 from neovain.review.providers.codex import Codex
 from neovain.review.providers.codex.changes import operation
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets"),
+    pytest.mark.usefixtures("home"),
+]
 
 TURN = {"threadId": "thread", "turnId": "turn"}
 HUNK = "@@ -1 +1 @@\n-one\n+1\n"
@@ -31,7 +35,7 @@ while data := os.read(ready := select.select(other, [], [])[0][0], 1 << 16):
 class Ends:
     """Both ends of the proxy."""
 
-    async def start(self, run: FakeRun) -> None:
+    async def start(self, run: WatchedRun) -> None:
         self.run, path, connections = run, run.scratch / "test", asyncio.Queue()
         run.environment = {"TEST_SOCKET": str(path)}
         listener = await asyncio.start_unix_server(lambda *s: connections.put_nowait(s), path)
@@ -112,7 +116,9 @@ def test_turn_asks_and_carries_the_selection(with_ends):
     @with_ends
     async def _(ends):
         path = str(ends.run.folder / "a.txt")
-        ends.run.editor = Context([path], path, Selection(Position(0, 0), Position(0, 3), "one"))
+        await ends.run.set_context(
+            Context([path], path, Selection(Position(0, 0), Position(0, 3), "one"))
+        )
         given = {"approvalPolicy": "never", "additionalContext": {"theirs": {}}}
         turn = (await ends.up(id=1, method="turn/start", params=given))["params"]
         assert turn["approvalPolicy"] == "untrusted"
@@ -124,11 +130,12 @@ def test_amended_edit_is_journalled_and_the_model_told(with_ends):
     @with_ends
     async def _(ends):
         question = await ends.edit()
-        assert [*question.subject.values()] == ["1\n"]
-        question.accept("mine\n")
+        assert await ends.run.proposed_texts() == ["1\n"]
+        await question.accept("mine\n")
         assert await ends.at_server() == {"id": 0, "result": {"decision": "accept"}}
+        (ends.run.folder / "a.txt").write_text("1\n")
         await ends.item("completed", status="completed")
-        assert question.is_journalled
+        assert ends.run.journalled() == [b"mine\n"]
         steer = await ends.at_server()
         assert steer["params"]["input"][0]["text"] == NOTE
         ends.from_server(id=steer["id"], error={"message": "no active turn"})
@@ -139,13 +146,14 @@ def test_comments_come_before_the_refusal(with_ends):
     @with_ends
     async def _(ends):
         question = await ends.edit()
-        question.reject("line 1: no")
+        await question.comment()
         steer = await ends.at_server()
-        assert steer["params"]["input"] == [{"type": "text", "text": "line 1: no"}]
+        assert steer["params"]["input"] == [{"type": "text", "text": COMMENTS}]
         ends.from_server(id=steer["id"], result={})
         assert await ends.at_server() == {"id": 0, "result": {"decision": "decline"}}
         await ends.item("completed", status="declined")  # the interface saw no reply of ours
-        assert not question.is_journalled
+        with pytest.raises(neovain.EditFailed, match="nothing to undo"):
+            ends.run.journalled()
 
 
 def test_answer_in_the_interface_withdraws_the_review(with_ends):
@@ -153,7 +161,7 @@ def test_answer_in_the_interface_withdraws_the_review(with_ends):
     async def _(ends):
         question = await ends.edit()
         await ends.up(id=0, result={"decision": "accept"})
-        await until(question.answer.cancelled)
+        await until(lambda: question.is_closed)
 
 
 def test_edit_that_cannot_be_shown_is_left_to_the_interface(with_ends):
@@ -161,7 +169,7 @@ def test_edit_that_cannot_be_shown_is_left_to_the_interface(with_ends):
     async def _(ends):
         await ends.ask_to_edit(HUNK.replace("one", "absent"))
         assert ends.run.questions.empty()
-        assert "a.txt" in ends.run.notices[0]
+        assert "a.txt" in ends.run.notices.pop()
 
 
 @pytest.mark.parametrize(("is_allowed", "decision"), [(True, "accept"), (False, "decline")])
@@ -170,13 +178,13 @@ def test_command(with_ends, is_allowed, decision):
     async def _(ends):
         method = "item/commandExecution/requestApproval"
         await ends.down(id=0, method=method, params=TURN | {"command": "make"})
-        (await ends.run.questions.get()).answer.set_result(is_allowed)
+        await (await ends.run.questions.get()).allow(is_allowed)
         assert await ends.at_server() == {"id": 0, "result": {"decision": decision}}
 
         await ends.down(id=1, method=method, params=TURN | {"command": "make"})
         question = await ends.run.questions.get()
         await ends.down(method="serverRequest/resolved", params={"requestId": 1})
-        assert question.answer.cancelled()
+        await until(lambda: question.is_closed)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,13 @@
 import asyncio
 import json
 import sys
+import tempfile
+from pathlib import Path
 
 import httpx
 import pytest
-from fake_run import NOTE, FakeRun, Question, call_hook, play, until
+from fake_plugin import COMMENTS, NOTE, Question, WatchedRun, call_hook, play, until
+from homes import home as home
 
 from neovain.errors import UsageError
 from neovain.review.provider import Context, Diagnostic, Mention, Position, Selection
@@ -14,25 +17,28 @@ from neovain.review.providers import _companion
 from neovain.review.providers.gemini import Gemini
 from neovain.review.providers.qwen import Qwen
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets"),
+    pytest.mark.usefixtures("home"),
+]
 both = pytest.mark.parametrize("kind", [Qwen, Gemini])
 
 EDIT = {"file_path": "a.txt", "old_string": "one", "new_string": "1"}
 
 
 @pytest.fixture(autouse=True)
-def settings(tmp_path, monkeypatch):
+def settings(home, tmp_path, monkeypatch):
     monkeypatch.setenv("QWEN_HOME", str(tmp_path / ".qwen"))
     monkeypatch.setenv("QWEN_CODE_SYSTEM_DEFAULTS_PATH", str(tmp_path / "defaults.json"))
     monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(_companion, "SETTLE_SECONDS", 0)
     (tmp_path / ".gemini").mkdir()
     (tmp_path / "a.txt").write_text("one\n")
 
 
 class Cli:
-    def __init__(self, kind: type, run: FakeRun) -> None:
+    def __init__(self, kind: type, run: WatchedRun) -> None:
         self.run, self.provider, self.path = run, kind(run), str(run.folder / "a.txt")
 
     async def start(self) -> "Cli":
@@ -41,7 +47,7 @@ class Cli:
             found = self.run.placed_json(".qwen/ide/*.lock")
             self.settings = json.loads((self.run.scratch / "qwen.json").read_text())
         else:
-            found = self.run.placed_json("gemini-ide-*/gemini-ide-server-4242-*.json")
+            found = self.run.placed_json("gemini-ide-*/gemini-ide-server-*.json")
             self.settings = self.run.placed_json(".gemini/extensions/*/hooks/hooks.json")
         self.http = httpx.AsyncClient(
             base_url=f"http://127.0.0.1:{found['port']}",
@@ -67,7 +73,7 @@ class Cli:
 
     async def open_diff(self) -> Question:
         assert await self.tool("openDiff", newContent="1\n") == []
-        return self.run.questions.get_nowait()
+        return await self.run.questions.get()
 
     async def notice(self) -> tuple[str, dict]:
         while not (line := await anext(self.lines)).startswith("data:"):
@@ -111,11 +117,12 @@ def test_handshake_and_refusals(tmp_path):
 def test_an_accepted_text_is_sent_and_then_journalled(tmp_path, kind, amended):
     async def scenario(run):
         cli = await Cli(kind, run).start()
-        (proposal := await cli.open_diff()).accept(amended)
+        await (await cli.open_diff()).accept(amended)
         sent = {"filePath": cli.path, "content": amended or "1\n"}
         assert await cli.notice() == ("ide/diffAccepted", sent)
+        Path(cli.path).write_text(sent["content"])
         assert await cli.added_at(kind.written_event) == (amended and NOTE)
-        assert proposal.is_journalled
+        assert run.journalled() == [sent["content"].encode()]
 
     play(tmp_path, scenario)
 
@@ -123,10 +130,10 @@ def test_an_accepted_text_is_sent_and_then_journalled(tmp_path, kind, amended):
 def test_comments_start_a_new_turn(tmp_path):
     async def scenario(run):
         cli = await Cli(Gemini, run).start()
-        (await cli.open_diff()).reject("spell it out")
+        await (await cli.open_diff()).comment()
         assert await cli.notice() == ("ide/diffRejected", {"filePath": cli.path})
         await until(lambda: run.typed)
-        assert run.typed == ["spell it out\r"]
+        assert run.typed == [f"{COMMENTS}\r"]
         assert await cli.added_at("BeforeAgent") is None
 
     play(tmp_path, scenario)
@@ -137,8 +144,8 @@ def test_comments_are_not_typed_into_another_question(tmp_path):
         cli = await Cli(Qwen, run).start()
         for tool in "edit", "web_fetch":
             assert await cli.hook("PermissionRequest", tool) is None
-        (await cli.open_diff()).reject("spell it out")
-        assert await cli.added_at("UserPromptSubmit") == "spell it out"
+        await (await cli.open_diff()).comment()
+        assert await cli.added_at("UserPromptSubmit") == COMMENTS
         assert not run.typed
 
     play(tmp_path, scenario)
@@ -150,8 +157,8 @@ def test_its_own_prompt_closes_ours(tmp_path):
         proposal = await cli.open_diff()
         [closed] = await cli.tool("closeDiff")
         assert json.loads(closed["text"]) == {"content": "1\n"}
-        assert (await proposal.verdict()).outcome == "withdrawn"
-        run.changes.put_nowait(Context())
+        await until(lambda: proposal.is_closed)
+        await run.set_context(Context([cli.path]))
         assert (await cli.notice())[0] == "ide/contextUpdate"  # and no verdict before it
 
     play(tmp_path, scenario)
@@ -162,7 +169,7 @@ def test_context_diagnostics_and_mentions(tmp_path):
         cli, start, end = await Cli(Qwen, run).start(), Position(0, 1), Position(0, 3)
         problem = Diagnostic(cli.path, start, end, "Error", "a typo", "spell")
         files = [cli.path, str(run.folder / "b.txt")]
-        run.changes.put_nowait(Context(files, cli.path, Selection(start, end, "ne"), [problem]))
+        await run.set_context(Context(files, cli.path, Selection(start, end, "ne"), [problem]))
         active, other = (await cli.notice())[1]["workspaceState"]["openFiles"]
         assert (active["cursor"], active["selectedText"]) == ({"line": 1, "character": 2}, "ne")
         assert active["timestamp"] > other["timestamp"] and not other["isActive"]
@@ -189,7 +196,7 @@ def test_qwen_asks_us_about_commands(tmp_path, answer, behavior):
     async def scenario(run):
         cli = await Cli(Qwen, run).start()
         reply = cli.hook("PermissionRequest", "run_shell_command", {"command": "make"})
-        (await run.questions.get()).answer.set_result(answer)
+        await (await run.questions.get()).allow(answer)
         assert (await reply)["hookSpecificOutput"]["decision"]["behavior"] == behavior
 
     play(tmp_path, scenario)
@@ -199,9 +206,9 @@ def test_qwen_has_each_edit_reviewed_once(tmp_path):
     async def scenario(run):
         cli = await Cli(Qwen, run).start()
         reply = cli.hook("PreToolUse")
-        (await run.questions.get()).reject("spell it out")
-        assert (await reply)["hookSpecificOutput"]["permissionDecisionReason"] == "spell it out"
-        (await cli.open_diff()).accept()
+        await (await run.questions.get()).comment()
+        assert (await reply)["hookSpecificOutput"]["permissionDecisionReason"] == COMMENTS
+        await (await cli.open_diff()).accept()
         assert await cli.hook("PreToolUse") is None
 
     play(tmp_path, scenario)

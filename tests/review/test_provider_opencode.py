@@ -7,19 +7,23 @@ import socket
 import sys
 
 import pytest
-from fake_run import NOTE, FakeRun, play, until
+from fake_plugin import COMMENTS, NOTE, WatchedRun, play, until
+from homes import home as home
 
 from neovain.review.provider import Context, Mention
 from neovain.review.providers.opencode import OpenCode
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets"),
+    pytest.mark.usefixtures("home"),
+]
 
 EDIT = {"filePath": "a.txt", "oldString": "one", "newString": "1"}
 PATCH = "*** Begin Patch\n*** Add File: b.txt\n+b\n*** Add File: c.txt\n+c\n*** End Patch"
 
 
 class Server:
-    def __init__(self, run: FakeRun) -> None:
+    def __init__(self, run: WatchedRun) -> None:
         self.run, self.provider = run, OpenCode(run)
         self.waiting, self.parts, self.streams, self.posts = [], [], [], asyncio.Queue()
         (run.folder / "a.txt").write_text("        one\n")
@@ -93,20 +97,33 @@ def test_an_edit_is_built_from_the_tools_input(tmp_path, given, texts):
         server = await Server(run).start()
         server.ask("edit", given)
         proposal = await run.questions.get()
-        assert [*proposal.subject.values()] == texts
-        proposal.accept("mine\n")
+        assert await run.proposed_texts() == texts
+        await proposal.accept()
         assert await server.reply() == {"reply": "once"}
-        assert await server.ask_as_plugin({"callID": "c"}) == NOTE
 
     play(tmp_path, scenario)
 
 
-@pytest.mark.parametrize("comments", [{}, {"message": "spell it out"}])
+def test_an_amendment_is_written_and_told_of(tmp_path):
+    async def scenario(run):
+        server = await Server(run).start()
+        server.ask("edit", EDIT)
+        await (await run.questions.get()).accept("mine\n")
+        assert await server.reply() == {"reply": "once"}
+        (run.folder / "a.txt").write_text("        1\n")
+        assert await server.ask_as_plugin({"callID": "c"}) == NOTE
+        assert (run.folder / "a.txt").read_text() == "mine\n"
+
+    play(tmp_path, scenario)
+
+
+@pytest.mark.parametrize("comments", [{}, {"message": COMMENTS}])
 def test_a_rejection_carries_the_comments(tmp_path, comments):
     async def scenario(run):
         server = await Server(run).start()
         server.ask("edit", EDIT)
-        (await run.questions.get()).reject(*comments.values())
+        question = await run.questions.get()
+        await (question.comment() if comments else question.reject())
         assert await server.reply() == {"reply": "reject", **comments}
 
     play(tmp_path, scenario)
@@ -129,8 +146,8 @@ def test_a_command_that_was_waiting_before_we_connected_is_asked_about(tmp_path,
         server.ask("bash", {"command": "make > log"})
         await server.start()
         question = await run.questions.get()
-        question.answer.set_result(answer)
-        assert (question.subject, await server.reply()) == ("make > log", {"reply": reply})
+        await question.allow(answer)
+        assert (question.command, await server.reply()) == ("make > log", {"reply": reply})
 
     play(tmp_path, scenario)
 
@@ -146,7 +163,7 @@ def test_its_own_prompt_closes_ours(tmp_path, is_heard):
             server.send("permission.replied", {"requestID": "p", "reply": "once"})
         else:
             server.streams.pop().close()
-        await until(proposal.answer.cancelled)
+        await until(lambda: proposal.is_closed)
         assert server.posts.empty()
 
     play(tmp_path, scenario)
@@ -155,7 +172,7 @@ def test_its_own_prompt_closes_ours(tmp_path, is_heard):
 def test_context_and_mentions(tmp_path):
     async def scenario(run):
         server, path = await Server(run).start(), str(run.folder / "a.txt")
-        run.editor = Context([path], path)
+        await run.set_context(Context([path], path))
         assert "a.txt" in await server.ask_as_plugin({})
         await server.provider.mention(Mention(path, "a.txt", (1, 2)))
         assert await server.posts.get() == ("/tui/append-prompt", {"text": "@a.txt#1-2 "})

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from secrets import token_hex
 
+import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from editors import until
 from websockets.exceptions import ConnectionClosed
@@ -127,4 +128,17 @@ def running(tls=None):
     with serve(gateway.handle, "127.0.0.1", 0, max_size=None, ssl=tls) as server:
         gateway.url = f"{'wss' if tls else 'ws'}://127.0.0.1:{server.socket.getsockname()[1]}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield gateway
+
+
+@pytest.fixture(autouse=True)
+def config(home, monkeypatch):
+    for name in "CONFIG_PATH", "GATEWAY_TOKEN", "GATEWAY_PORT":
+        monkeypatch.delenv(f"OPENCLAW_{name}", raising=False)
+    return home / ".openclaw/openclaw.json"
+
+
+@pytest.fixture
+def gateway():
+    with running() as gateway:
         yield gateway
