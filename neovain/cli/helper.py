@@ -9,8 +9,9 @@ import stat
 import click
 
 from neovain.errors import UsageError
-from neovain.review import registry, temp_files
-from neovain.review.changes import Changes
+from neovain.review import providers as registry
+from neovain.review import temp_files
+from neovain.review.change_list import ChangeList
 from neovain.review.helper import Service, serve
 from neovain.review.prompts import PromptQueue
 
@@ -36,7 +37,7 @@ def _is_channel(descriptor: int) -> bool:
     return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
 
 
-def _openclaw(prompts: PromptQueue, changes: Changes) -> Service:
+def _openclaw(prompts: PromptQueue, changes: ChangeList) -> Service:
     from neovain.review.openclaw.service import OpenClaw  # slow to import, and most never use it
 
     return OpenClaw(prompts, changes)

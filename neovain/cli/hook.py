@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 from neovain.hosts import NAMES, host_named
-from neovain.hosts.hooks.events import EVENTS, Call
+from neovain.hosts.hooks.events import EVENTS, HookCall
 
 _USAGE = f"""\
 Usage: neovain hook {"|".join(EVENTS)} --host {"|".join(NAMES)}
@@ -20,7 +20,7 @@ def run(arguments: list[str]) -> int:
             case [event, "--host", host] | ["--host", host, event] if (
                 event in EVENTS and host in NAMES
             ):
-                if text := EVENTS[event](Call(host, _payload())):
+                if text := EVENTS[event](HookCall(host, _payload())):
                     print(json.dumps(host_named(host).hooks[event].reply(text)), flush=True)
             case ["-h" | "--help"]:
                 print(_USAGE, flush=True)

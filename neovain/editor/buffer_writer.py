@@ -49,7 +49,7 @@ def applying(changes: Sequence[BufferChange]) -> Iterator[list[BufferChange]]:
     try:
         for editor, share in _by_editor(changes).items():
             applied += _apply(editor, share)
-            editor.link.cancellation = Cancellation()  # from here it must be seen through
+            editor.connection.cancellation = Cancellation()  # from here it must be seen through
         yield applied
     except BaseException:
         for editor, share in _by_editor(applied).items():
@@ -81,7 +81,7 @@ def _by_editor(changes: Sequence[BufferChange]) -> dict[Editor, list[BufferChang
 
 
 def _apply(editor: Editor, changes: list[BufferChange]) -> list[BufferChange]:
-    ticks = editor.link.call("change.apply", changes=[*map(_as_hunks, changes)])
+    ticks = editor.connection.call("change.apply", changes=[*map(_as_hunks, changes)])
     return [
         change._replace(buffer=change.buffer._replace(changedtick=tick))
         for change, tick in zip(changes, ticks, strict=True)
@@ -105,4 +105,4 @@ def _mark_saved(editor: Editor, changes: list[BufferChange]) -> None:
         if c.mirrors_disk
     ]
     if buffers:
-        editor.link.call("change.mark_saved", buffers=buffers)
+        editor.connection.call("change.mark_saved", buffers=buffers)

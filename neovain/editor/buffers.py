@@ -66,13 +66,13 @@ class Buffer(NamedTuple):
 class Editor:
     """A running Neovim: its tier, its folders and its buffers."""
 
-    def __init__(self, link: EditorConnection, folder: str) -> None:
+    def __init__(self, connection: EditorConnection, folder: str) -> None:
         """Messages name files from `folder`."""
-        self.link, self._folder = link, folder
-        self.survey()
+        self.connection, self._folder = connection, folder
+        self.refresh()
 
-    def survey(self) -> None:
-        found = self.link.call("look.survey")
+    def refresh(self) -> None:
+        found = self.connection.call("look.survey")
         self.tier: str = found["tier"]
         self.root: str = found["root"]
         """The plugin's `workspace_root`; empty if none is set."""
@@ -98,7 +98,7 @@ class Editor:
 
     def read(self, buffer: Buffer, start: int = 0, stop: int = -1) -> tuple[Buffer, list[str]]:
         """Some lines, and the buffer with the changedtick that they belong to."""
-        found = self.link.call("look.lines", buffer=buffer.id, start=start, stop=stop)
+        found = self.connection.call("look.lines", buffer=buffer.id, start=start, stop=stop)
         lines = found["text"].split("\n") if found["count"] else []
         return buffer._replace(changedtick=found["changedtick"]), lines
 

@@ -30,10 +30,12 @@ def connected(
         try:
             for address in addresses:
                 try:
-                    link = stack.enter_context(closing(EditorConnection(address, cancellation)))
+                    connection = stack.enter_context(
+                        closing(EditorConnection(address, cancellation))
+                    )
                 except OSError:  # it has quit, or we are in a sandbox
                     continue
-                buffers.add(Editor(link, folder), paths)
+                buffers.add(Editor(connection, folder), paths)
             yield buffers
         except EditorError as error:
             raise EditFailed(error.kind, error.message, *error.hints) from None
@@ -70,7 +72,7 @@ class OpenBuffers:
             if buffer.path in renamed and by_path[buffer.path].after is None:
                 with suppress(EditorError):  # the file is renamed all the same
                     path = renamed[buffer.path]
-                    editor.link.call("change.follow_rename", buffer=buffer.id, path=path)
+                    editor.connection.call("change.follow_rename", buffer=buffer.id, path=path)
 
     def _add_unsaved(self, editor: Editor, buffer: Buffer) -> None:
         if buffer.path in self.unsaved:

@@ -1,6 +1,6 @@
 """The way from a hosted agent's own transactions to the review in its editor.
 
-Such an agent's $NVIM is a link to the editor's socket, and its run listens beside that link.
+Such an agent's $NVIM is a symlink to the editor's socket, and its run listens beside it.
 So no other variable has to get past a host that strips the environment.
 """
 

@@ -16,23 +16,23 @@ def editor_for(workspace: Workspace, address: str, cancellation: Cancellation) -
     """Connect to the editor at `address`, or if that is empty, to one that has registered."""
     for each in finding.serving(address, workspace.folder):
         try:
-            link = EditorConnection(each, cancellation)
+            connection = EditorConnection(each, cancellation)
         except OSError:
             continue
-        with closing(link):
-            yield Editor(link, workspace.base)
+        with closing(connection):
+            yield Editor(connection, workspace.base)
         return
     hint = "it is found through --server, $NVIM, or the neovain plugin in a Neovim opened here"
     raise EditorError("no_editor", f"no editor can be reached for {workspace.folder}", hint)
 
 
-class View:
+class WorkspaceView:
     """An editor's buffers, less those outside a workspace."""
 
     def __init__(self, editor: Editor, workspace: Workspace) -> None:
         self.editor = editor
         self.workspace = workspace
-        self.call = editor.link.call
+        self.call = editor.connection.call
 
     @property
     def buffers(self) -> list[Buffer]:
@@ -68,11 +68,11 @@ class View:
         path = self.existing(name or "")
         if self.editor.tier != "privileged":
             raise EditorError("buffer_not_found", f"{name} is not open in the editor", path=name)
-        return self.again(self.call("drive.load", path=path))
+        return self.refreshed(self.call("drive.load", path=path))
 
-    def again(self, id: int) -> Buffer:
+    def refreshed(self, id: int) -> Buffer:
         """A buffer as it is now."""
-        self.editor.survey()
+        self.editor.refresh()
         return self.get(id=id)
 
     def name_of(self, buffer: Buffer) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neovain.errors import UsageError
-from neovain.review import registry
-from neovain.review.changes import Changes
+from neovain.review import providers
+from neovain.review.change_list import ChangeList
 from neovain.review.files import name_in
 from neovain.review.prompts import PromptQueue
 from neovain.review.provider import Mention, Provider
@@ -24,7 +24,7 @@ class _Agent(NamedTuple):
 
 
 class Agents:
-    def __init__(self, wire: PluginConnection, prompts: PromptQueue, changes: Changes) -> None:
+    def __init__(self, wire: PluginConnection, prompts: PromptQueue, changes: ChangeList) -> None:
         self._wire, self._prompts, self._changes = wire, prompts, changes
         self._running: dict[str, _Agent] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -34,7 +34,7 @@ class Agents:
         async with self._turns[name]:
             if name in self._running:
                 return
-            kind, words = registry.load(name), _split(arguments)
+            kind, words = providers.load(name), _split(arguments)
             if not shutil.which(kind.program):
                 raise UsageError("missing", f"{kind.title} needs `{kind.program}` on PATH")
             snapshot = FolderSnapshot(kind.title, Path(folder).resolve())

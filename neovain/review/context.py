@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from neovain.editor.buffers import Buffer
 from neovain.editor.connection import EditorError
-from neovain.editor.view import View, editor_for
+from neovain.editor.view import WorkspaceView, editor_for
 from neovain.messages.wording import clip
 from neovain.request import Cancellation
 from neovain.review.provider import Context, Diagnostic, Position, Selection
@@ -36,7 +36,7 @@ def as_text(context: Context) -> str:
     return "\n".join(rows)
 
 
-class Watcher:
+class ContextWatcher:
     def __init__(self, address: str, folder: Path) -> None:
         self.latest = Context()
         self._address, self._folder = address, folder
@@ -59,7 +59,7 @@ class Watcher:
     def _read(self, selected: list[int]) -> Context:
         workspace = Workspace(self._folder, self._folder)
         with editor_for(workspace, self._address, Cancellation()) as editor:
-            view = View(editor, workspace)
+            view = WorkspaceView(editor, workspace)
             listed = [buffer for buffer in view.buffers if buffer.path and buffer.is_listed]
             listed.sort(key=lambda buffer: (buffer != view.editor.current, -buffer.last_used))
             if not listed:
@@ -73,7 +73,7 @@ class Watcher:
             )
 
 
-def _selection(view: View, buffer: Buffer, selected: list[int]) -> Selection:
+def _selection(view: WorkspaceView, buffer: Buffer, selected: list[int]) -> Selection:
     """One that has ended counts until the cursor leaves its lines or the text changes."""
     found, cursor = view.call("look.selection", buffer=buffer.id), buffer.cursor
     is_held = selected == [buffer.id, buffer.changedtick]
@@ -90,7 +90,9 @@ def _selection(view: View, buffer: Buffer, selected: list[int]) -> Selection:
     return Selection(here, here, "")
 
 
-def _diagnostics(view: View, buffer: Buffer, found: list[dict[str, Any]]) -> list[Diagnostic]:
+def _diagnostics(
+    view: WorkspaceView, buffer: Buffer, found: list[dict[str, Any]]
+) -> list[Diagnostic]:
     items = [item for item in found if item["bufnr"] == buffer.id]
     lines = dict(enumerate(view.editor.read(buffer)[1])) if items else {}
 
@@ -110,7 +112,7 @@ def _diagnostics(view: View, buffer: Buffer, found: list[dict[str, Any]]) -> lis
     ]
 
 
-def _position(view: View, buffer: Buffer, line: int, column: int) -> Position:
+def _position(view: WorkspaceView, buffer: Buffer, line: int, column: int) -> Position:
     text = "".join(view.editor.read(buffer, line - 1, line)[1])
     return Position(line - 1, _character(text, column - 1))
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from neovain.review import temp_files
 from neovain.review.agents import Agents
-from neovain.review.changes import Changes
+from neovain.review.change_list import ChangeList
 from neovain.review.prompts import PromptQueue
 from neovain.review.tasks import Tasks
 from neovain.review.wire import PluginConnection
@@ -21,7 +21,7 @@ class Service(Protocol):
     async def close(self) -> None: ...
 
 
-ServiceFactory = Callable[[PromptQueue, Changes], Service]
+ServiceFactory = Callable[[PromptQueue, ChangeList], Service]
 """Makes a service from a row above, given `prompts` for review and `changes` to be listed there."""
 
 
@@ -29,7 +29,7 @@ class _Services(dict[str, Service]):
     """A guest is made at its first event."""
 
     def __init__(self, wire: PluginConnection, guests: Mapping[str, ServiceFactory]) -> None:
-        prompts, changes = self._given = PromptQueue(wire), Changes(wire)
+        prompts, changes = self._given = PromptQueue(wire), ChangeList(wire)
         super().__init__(prompts=prompts, changes=changes, agents=Agents(wire, prompts, changes))
         self._guests = guests
 

@@ -32,18 +32,18 @@ class Review:
         proposed: Sequence[FileChange],
         summary: str,
         *,
-        guards_itself: bool = False,
+        in_transaction: bool = False,
     ) -> None:
-        """A transaction `guards_itself`: it finds changed files and buffers as it commits."""
+        """An edit that is `in_transaction` finds changed files and buffers itself, as it commits."""
         self.paths = [file.path for file in proposed]
         self.final = [*proposed]
         """With the reviewer's changes."""
         self._proposed = [*proposed]
-        self._prompts, self._author, self._guards_itself = prompts, author, guards_itself
+        self._prompts, self._author, self._in_transaction = prompts, author, in_transaction
         self._key = os.urandom(4).hex()
         self._verdict: Verdict | None = None
-        self._is_settled = False
-        self._settling = asyncio.Lock()
+        self._is_finished = False
+        self._finishing = asyncio.Lock()
         self._asking = asyncio.create_task(self._ask(summary))
 
     @property
@@ -71,11 +71,11 @@ class Review:
 
     async def written(self, wait: float = 0) -> str:
         deadline = time.monotonic() + wait
-        while not (self._is_settled or self._has_landed()) and time.monotonic() < deadline:
+        while not (self._is_finished or self._is_on_disk()) and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
-        async with self._settling:
+        async with self._finishing:
             was_refused = self._verdict and not self._verdict.is_accepted
-            if self._is_settled or (was_refused and not self._has_landed()):
+            if self._is_finished or (was_refused and not self._is_on_disk()):
                 return ""
             found = [(file, files.read(file.path)) for file in self._proposed]
             made = [
@@ -85,36 +85,36 @@ class Review:
             ]
             if not made:
                 return ""
-            self._is_settled = True
+            self._is_finished = True
             self.withdraw()
             try:
                 note = await asyncio.to_thread(self._record, made)
             finally:
                 self._prompts.wire.tell("changes.reload")
-            if self._verdict and self._verdict.is_accepted and not self._has_landed():
+            if self._verdict and self._verdict.is_accepted and not self._is_on_disk():
                 self._prompts.wire.notify(f"{self._author.title} did not write what you accepted")
             return note
 
-    async def settle(self) -> bool:
+    async def finish(self) -> bool:
         """Journal a write that nobody reported, and stop expecting one. False while it is open."""
         if self._asking.done():
-            if self._has_landed():
+            if self._is_on_disk():
                 await self.written()
-            self._is_settled = True
-        return self._is_settled
+            self._is_finished = True
+        return self._is_finished
 
     async def commit(self) -> str:
         if not (self._verdict and self._verdict.is_accepted):
             raise EditFailed("rejected", "the edit was not accepted")
-        self._is_settled = True
+        self._is_finished = True
         title, folder = self._author
         return (await asyncio.to_thread(files.write, folder, self.final, title)).report
 
     async def _ask(self, summary: str) -> None:
         if not self._proposed:
             self._verdict = Verdict("accepted")
-        elif obstacle := self._obstacle([], "has unsaved changes in the editor"):
-            self._verdict = self._refuse(obstacle, "the user must save it first")
+        elif conflict := self._conflict([], "has unsaved changes in the editor"):
+            self._verdict = self._refuse(conflict, "the user must save it first")
         else:
             answer = await self._prompts.ask(
                 "review",
@@ -123,18 +123,18 @@ class Review:
                 summary=summary,
                 files=[files.sides(self._author.folder, file) for file in self._proposed],
             )
-            self._verdict = self._judge(answer)
+            self._verdict = self._verdict_of(answer)
 
-    def _judge(self, answer: Answer) -> Verdict:
+    def _verdict_of(self, answer: Answer) -> Verdict:
         if answer["choice"] == "review":
             comments = [
                 Comment(self.paths[index - 1], *rest) for index, *rest in answer["comments"]
             ]
-            return Verdict("rejected", self._worded(comments), comments)
+            return Verdict("rejected", self._feedback(comments), comments)
         if answer["choice"] != "accept":
             return Verdict("rejected")
-        if obstacle := self._obstacle(answer["unsaved"], "changed during the review"):
-            return self._refuse(obstacle, "read it again")
+        if conflict := self._conflict(answer["unsaved"], "changed during the review"):
+            return self._refuse(conflict, "read it again")
         try:
             self._amend(answer["edits"])
         except UnicodeEncodeError as error:
@@ -142,9 +142,9 @@ class Review:
             return self._refuse(why, "propose it again")
         return Verdict("accepted", texts=self._texts(), is_amended=self.final != self._proposed)
 
-    def _obstacle(self, unsaved: list[str], problem: str) -> str | None:
+    def _conflict(self, unsaved: list[str], problem: str) -> str | None:
         touched = {*map(os.path.realpath, unsaved)}
-        for file in () if self._guards_itself else self._proposed:
+        for file in () if self._in_transaction else self._proposed:
             if file.path in touched or files.read(file.path) != file.before:
                 return f"{self._name(file.path)} {problem}"
         return None
@@ -163,7 +163,7 @@ class Review:
         texts = {file.path: files.text_of(file.path, file.after) for file in self.final}
         return {path: text and text.content() for path, text in texts.items()}
 
-    def _has_landed(self) -> bool:
+    def _is_on_disk(self) -> bool:
         return all(
             files.read(asked.path) in (asked.after, final.after)
             for asked, final in zip(self._proposed, self.final, strict=True)
@@ -185,7 +185,7 @@ class Review:
             files.write(self._author.folder, repairs, "the reviewer's changes")
         return "\n".join(notes)
 
-    def _worded(self, comments: list[Comment]) -> str:
+    def _feedback(self, comments: list[Comment]) -> str:
         rows = [f"{self._name(c.path)}:{c.line} `{c.code.strip()}`: {c.text}" for c in comments]
         return "\n".join(["The user rejected the edit, with comments:", *rows]) if rows else ""
 

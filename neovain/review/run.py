@@ -16,7 +16,7 @@ from neovain.errors import EditFailed
 from neovain.messages.diagnostics import Diagnostic
 from neovain.request import Cancellation
 from neovain.review import files, temp_files
-from neovain.review.context import Watcher
+from neovain.review.context import ContextWatcher
 from neovain.review.listeners import serve_lines
 from neovain.review.prompts import Approvals, PromptQueue
 from neovain.review.proposals import Author, Review
@@ -36,7 +36,7 @@ class HostedRun:
         self.editor_pid = os.getppid()
         self.token = secrets.token_urlsafe(32)
         self.cleanup = AsyncExitStack()
-        self.watcher = Watcher(prompts.wire.address, self.folder)
+        self.watcher = ContextWatcher(prompts.wire.address, self.folder)
         self.scratch = self.cleanup.enter_context(temp_files.scratch())
         self.environment: Mapping[str, str] = {"NVIM": str(self.scratch / "nvim")}
         self._name, self._prompts, self._snapshot = name, prompts, snapshot
@@ -61,14 +61,14 @@ class HostedRun:
             self._files.close()
             for review in self._reviews:
                 review.withdraw()
-                await review.settle()
+                await review.finish()
 
     async def propose(self, edit: Edit) -> Review:
-        result = await asyncio.to_thread(self._rehearse, edit)
+        result = await asyncio.to_thread(self._dry_run, edit)
         summary = await asyncio.to_thread(
             files.summary, self.folder, result.entry.files, result.diagnostics
         )
-        review = await self._queue(result.entry.files, summary, guards_itself=False)
+        review = await self._queue(result.entry.files, summary, in_transaction=False)
         self._reviews.append(review)
         return review
 
@@ -97,7 +97,7 @@ class HostedRun:
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
         self._tasks.spawn(work)
 
-    def _rehearse(self, edit: Edit) -> Result:
+    def _dry_run(self, edit: Edit) -> Result:
         try:
             return apply(edit, self.folder, dry_run=True)
         except EditFailed:
@@ -112,23 +112,23 @@ class HostedRun:
             raise
 
     async def _queue(
-        self, changed: Sequence[FileChange], summary: str, guards_itself: bool
+        self, changed: Sequence[FileChange], summary: str, in_transaction: bool
     ) -> Review:
         paths = {file.path for file in changed}
         for earlier in [review for review in self._reviews if paths.intersection(review.paths)]:
-            if await earlier.settle() and earlier in self._reviews:
+            if await earlier.finish() and earlier in self._reviews:
                 self._reviews.remove(earlier)
         for file in changed:
             if file.before == files.read(file.path):  # else it stands for an unsaved buffer
                 self._snapshot.remember(file)
-        return Review(self._prompts, self._author, changed, summary, guards_itself=guards_itself)
+        return Review(self._prompts, self._author, changed, summary, in_transaction=in_transaction)
 
     async def _review_transaction(self, request: dict[str, Any]) -> object:
         """The other end of editor/review_client.py."""
         changed = review_client.unpacked(request["files"])
         diagnostics = [Diagnostic(*each) for each in request["diagnostics"]] or None
         summary = await asyncio.to_thread(files.summary, self.folder, changed, diagnostics)
-        review = await self._queue(changed, summary, guards_itself=True)
+        review = await self._queue(changed, summary, in_transaction=True)
         verdict = await review.verdict()
         return {
             "accepted": verdict.is_accepted,

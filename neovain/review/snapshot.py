@@ -56,7 +56,7 @@ class FolderSnapshot:
     def ignore(self, path: str) -> None:
         self._ignored.add(path)
 
-    def excuse(self, path: str, earlier: Stamp | None) -> None:
+    def note_user_save(self, path: str, earlier: Stamp | None) -> None:
         """The user saved a file. If it was untouched until then, that is its new original."""
         if earlier == self._originals.get(path, _Original(None, None)).stamp:
             self._keep(path)

@@ -353,13 +353,13 @@ def test_keys_typed_while_edits_arrive_are_all_kept(trusting, toolbox):
     trusting.type("Go")
     typist = threading.Thread(target=keep_typing)
     typist.start()
-    landed = 0
-    while typist.is_alive() or not landed:
+    written = 0
+    while typist.is_alive() or not written:
         change = {"path": "a.py", "start": 0, "end": 0, "lines": ["# new"]}
         reply = toolbox.call("editor_buffer_replace_lines", change)
         assert not reply.is_error or "conflict" in reply.text
-        landed += not reply.is_error
-    assert trusting.lines() == ["# new"] * landed + [*SOURCE.splitlines(), typed]
+        written += not reply.is_error
+    assert trusting.lines() == ["# new"] * written + [*SOURCE.splitlines(), typed]
     assert trusting.eval("mode()") == "i"
 
 
@@ -395,13 +395,13 @@ def test_without_the_plugin_only_nvim_finds_it_and_it_is_safe(project, tool, mon
     assert neovain.edit("a.py", [":s/one/uno/"]).changed  # $NVIM now leads nowhere
 
 
-def test_with_no_editor_the_command_imports_no_link(run, file):
+def test_with_no_editor_the_command_imports_no_connection(run, file):
     done = run("f.txt", "dd", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "neovain.editor.finding" in done.err
     assert "neovain.editor.connection" not in done.err
 
 
-def test_no_edit_lands_during_a_confirmed_substitution(user, project, monkeypatch):
+def test_no_edit_is_written_during_a_confirmed_substitution(user, project, monkeypatch):
     monkeypatch.setattr(connection, "BUSY_SECONDS", 0.1)
     user.api("ui_attach", 80, 24, {})
     user.type(":%s/two/2/gc<CR>")

@@ -5,14 +5,14 @@ import json
 import sys
 from pathlib import Path
 
-from neovain.review.openclaw import gateway, identity, wire
+from neovain.review.openclaw import connection, gateway, identity
 from neovain.review.openclaw.chat import Chat
 
 
 async def main(node, command, file):
     found, params = gateway.find(), json.loads(Path(file).read_text())
     with identity.claimed() as keys:
-        async with wire.opened(found) as socket:
+        async with connection.opened(found) as socket:
             auth = {"token": found.tokens[0]}
             await socket.greet(Chat.role, keys.devices["operator"], "test", auth)
             listening = asyncio.create_task(socket.listen(lambda *_: None))

@@ -23,7 +23,7 @@ from homes import write
 
 from neovain.review.openclaw import client
 from neovain.review.openclaw.commands import NodeCommands
-from neovain.review.openclaw.presence import present
+from neovain.review.openclaw.node_and_chat import connected
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 
@@ -50,8 +50,8 @@ def join(gateway, tmp_path, monkeypatch):
 
     def join(url=gateway.url, editor=""):
         commands = NodeCommands(str(tmp_path), editor, None)
-        presence = wait(stack.enter_async_context(present(commands, lambda *_: None, gateway=url)))
-        return lambda: "\n".join(wait(presence.status()))
+        clients = wait(stack.enter_async_context(connected(commands, lambda *_: None, gateway=url)))
+        return lambda: "\n".join(wait(clients.status()))
 
     yield join
     wait(stack.aclose())

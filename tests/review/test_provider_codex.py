@@ -12,7 +12,7 @@ from websockets.asyncio.client import unix_connect
 import neovain
 from neovain.review.provider import Context, Position, Selection
 from neovain.review.providers.codex import Codex
-from neovain.review.providers.codex.changes import operation
+from neovain.review.providers.codex.proxy import operation
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets"),

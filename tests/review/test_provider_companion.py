@@ -32,7 +32,7 @@ def settings(home, tmp_path, monkeypatch):
     monkeypatch.setenv("QWEN_CODE_SYSTEM_DEFAULTS_PATH", str(tmp_path / "defaults.json"))
     monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(_companion, "SETTLE_SECONDS", 0)
+    monkeypatch.setattr(_companion, "PROMPT_CLOSE_SECONDS", 0)
     (tmp_path / ".gemini").mkdir()
     (tmp_path / "a.txt").write_text("one\n")
 

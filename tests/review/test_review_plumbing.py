@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from neovain.errors import UsageError
-from neovain.review import listeners, registry, temp_files
+from neovain.review import listeners, providers, temp_files
 from neovain.review.provider import Provider
 from neovain.review.providers.fake import Fake
 
@@ -84,14 +84,16 @@ def test_a_crash_is_cleared_up_without_losing_a_later_change(file):
 def test_another_package_can_add_a_provider(tmp_path, monkeypatch):
     (about := tmp_path / "other-1.dist-info").mkdir()
     (about / "METADATA").write_text("Name: other\nVersion: 1\n")
-    (about / "entry_points.txt").write_text(f"[{registry.GROUP}]\nother = {Fake.__module__}:Fake\n")
+    (about / "entry_points.txt").write_text(
+        f"[{providers.GROUP}]\nother = {Fake.__module__}:Fake\n"
+    )
     monkeypatch.syspath_prepend(tmp_path)
-    assert "other" in registry.names()
-    assert registry.load("other") is Fake
+    assert "other" in providers.names()
+    assert providers.load("other") is Fake
     with pytest.raises(UsageError, match="no such provider"):
-        registry.load("none")
+        providers.load("none")
 
 
 @pytest.mark.parametrize("name", ["antigravity", "claude", "codex", "gemini", "opencode", "qwen"])
 def test_each_provider_loads_by_its_name(name):
-    assert issubclass(registry.load(name), Provider)
+    assert issubclass(providers.load(name), Provider)

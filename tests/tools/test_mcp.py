@@ -204,7 +204,7 @@ async def test_codex_read_only_mode(tmp_path, file, era):
     assert file.read_text() == "a\nc\n"
 
 
-async def test_parallel_calls_all_land(tmp_path, file):
+async def test_parallel_calls_are_all_written(tmp_path, file):
     async with connect(tmp_path) as client:
         edits = [{"files": ["f.txt"], "script": f":$a\n{n}\n."} for n in range(20)]
         await asyncio.gather(*(call(client, "edit", edit) for edit in edits))
@@ -224,7 +224,7 @@ async def test_cancelling_stops_neovim(tmp_path, file, era):
     assert file.read_text() == "a\nc\n"
 
 
-async def test_call_given_up_behind_a_lock_never_lands(tmp_path, file):
+async def test_call_given_up_behind_a_lock_is_never_written(tmp_path, file):
     async with connect(tmp_path) as client:
         descriptor = system.open_path(str(file), os.O_RDONLY)
         assert system.try_lock(descriptor)

@@ -1,4 +1,4 @@
--- Put edits into buffers. editor/landing.py is the only caller.
+-- Put edits into buffers. buffer_writer.py and open_buffers.py call this.
 local api, fn = vim.api, vim.fn
 local M = {}
 

@@ -1,4 +1,4 @@
--- Run one function of this folder for editor/link.py. These files come from the Python package at
+-- Run one function of this folder for connection.py. These files come from the Python package at
 -- each call, so they always match it, need no plugin, and leave nothing loaded in the editor.
 local folder, module, name, given, expires = ...
 

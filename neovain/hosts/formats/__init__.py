@@ -1,12 +1,14 @@
 """Edit settings as text, so that every byte outside the change stays. Nothing here is on disk.
 
-A format is a module with the three functions of `Format`.
+A format is a module with the three functions of `Format`. This one has what they share.
 """
 
 import os
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, Protocol, cast
+
+from neovain.text.lines import indent_of
 
 Keys = Sequence[str | int]
 """The way to a value."""
@@ -55,3 +57,35 @@ def has(data: Any, keys: Keys) -> bool:
     except LookupError:
         return False
     return True
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def line_start(text: str, at: int) -> int:
+    return text.rfind("\n", 0, at) + 1
+
+
+def line_end(text: str, at: int) -> int:
+    """Past the line's ending."""
+    return text.find("\n", at) + 1 or len(text)
+
+
+def indent_at(text: str, at: int) -> str:
+    return indent_of(text[line_start(text, at) : at])
+
+
+def with_paragraph(text: str, paragraph: str) -> str:
+    """Add it at the end, after a blank line."""
+    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+    return text + (gap + paragraph).replace("\n", newline_of(text))
+
+
+def cut(text: str, start: int, end: int, *, blank_above: bool = False) -> str:
+    """Remove a span, with its lines if nothing else is on them."""
+    above, below = text[: line_start(text, start)], text[line_end(text, end) :]
+    if text[len(above) : start].strip() or text[end : len(text) - len(below)].strip():
+        return text[:start] + text[end:]
+    last = line_start(above, max(len(above) - 1, 0))
+    return (above[:last] if blank_above and not above[last:].strip() else above) + below

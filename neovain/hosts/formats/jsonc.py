@@ -8,8 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from neovain.hosts.formats import Keys, Unusable
-from neovain.hosts.formats.lines import cut, indent_at, newline_of
+from neovain.hosts.formats import Keys, Unusable, cut, indent_at, newline_of
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\\r\n|\\(?s:.))*+"|'(?:[^'\\\n]|\\\r\n|\\(?s:.))*+')"""
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)\*/)")

@@ -2,8 +2,7 @@
 
 import re
 
-from neovain.hosts.formats import Unusable
-from neovain.hosts.formats.lines import cut, newline_of, with_paragraph
+from neovain.hosts.formats import Unusable, cut, newline_of, with_paragraph
 from neovain.hosts.parts import Section
 
 

@@ -17,8 +17,7 @@ import tomlkit
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from neovain.hosts.formats import Keys, Unusable, has
-from neovain.hosts.formats.lines import cut, with_paragraph
+from neovain.hosts.formats import Keys, Unusable, cut, has, with_paragraph
 
 
 def parse(text: str) -> Any:

@@ -12,8 +12,7 @@ from typing import Any
 from ruamel.yaml import YAML, MappingNode, ScalarNode
 from ruamel.yaml.error import YAMLError
 
-from neovain.hosts.formats import Keys, Unusable
-from neovain.hosts.formats.lines import cut, line_end, line_start, newline_of
+from neovain.hosts.formats import Keys, Unusable, cut, line_end, line_start, newline_of
 
 
 def parse(text: str) -> Any:

@@ -21,7 +21,7 @@ BRIEF = (
 _MOST_FILES = 10
 
 
-class Call:
+class HookCall:
     """What a host sent with a hook."""
 
     def __init__(self, host: str, payload: "Json") -> None:
@@ -40,7 +40,7 @@ class Call:
         return sorted(one for one in every if not any(is_under(one, p) for p in every - {one}))
 
 
-def brief(call: Call) -> str:
+def brief(call: HookCall) -> str:
     from neovain.hosts.hooks import sessions
 
     with suppress(OSError, NeovainError):
@@ -48,21 +48,24 @@ def brief(call: Call) -> str:
     return BRIEF
 
 
-def gate(call: Call) -> str:
+def gate(call: HookCall) -> str:
     if not (pauses := PAUSES.over(*call.folders)):
         return ""
     reason = f"\nTheir reason: {pauses[-1].text}" * bool(pauses[-1].text)
-    return f"The user has paused work in this project. Call no more tools; end your turn.{reason}"
+    return (
+        f"The user has paused work in this project. HookCall no more tools; end your turn.{reason}"
+    )
 
 
-def nudge(call: Call) -> str:
+def nudge(call: HookCall) -> str:
     """Whatever it says is used up by saying it, so it cannot loop."""
-    from neovain.hosts.hooks import breakage, sessions
+    from neovain.hosts.hooks import sessions
+    from neovain.hosts.hooks.broken_files import broken_files
 
     if gate(call) or not host_named(call.host).hooks["nudge"].applies(call.payload):
         return ""
     stretch = sessions.advance(call.session)
-    rows = [row for project in call.projects() for row in breakage.broken_files(project, *stretch)]
+    rows = [row for project in call.projects() for row in broken_files(project, *stretch)]
     if len(rows) > _MOST_FILES:
         rows[_MOST_FILES:] = [f"and {len(rows) - _MOST_FILES} more"]
     heading = "These files no longer parse after neovain edits. Fix them, or say why not:"

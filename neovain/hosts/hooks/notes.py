@@ -29,7 +29,7 @@ class Note:
         return True
 
 
-class Tray:
+class NoteFolder:
     def __init__(self, name: str) -> None:
         self._name = name
 
@@ -48,13 +48,13 @@ class Tray:
 
     def over(self, *folders: str) -> list[Note]:
         """Those whose project holds one of the folders, the oldest first."""
-        tray, notes = state.folder(self._name), []
-        for name in sorted(os.listdir(tray)) if os.path.isdir(tray) else ():
+        directory, notes = state.folder(self._name), []
+        for name in sorted(os.listdir(directory)) if os.path.isdir(directory) else ():
             with suppress(OSError, ValueError, LookupError, TypeError):
-                notes += [Note(os.path.join(tray, name))] if name.endswith(".json") else []
+                notes += [Note(os.path.join(directory, name))] if name.endswith(".json") else []
         real = [os.path.realpath(folder) for folder in folders]
         return [note for note in notes if any(is_under(each, note.project) for each in real)]
 
 
-PAUSES = Tray("pauses")
-MESSAGES = Tray("messages")
+PAUSES = NoteFolder("pauses")
+MESSAGES = NoteFolder("messages")

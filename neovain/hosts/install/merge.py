@@ -5,46 +5,46 @@ from collections.abc import Iterator
 from typing import Any
 
 from neovain.hosts.formats import Keys, Unusable, has, lookup, sections
-from neovain.hosts.install.document import Document, dotted
+from neovain.hosts.install.settings_file import SettingsFile, dotted
 from neovain.hosts.parts import Part, Section, Setting
 
 
 def added(text: str, part: Part, recorded: Part | None) -> str:
-    """`recorded` is what an earlier install put in the same spot."""
+    """`recorded` is what an earlier install put in the same location."""
     if isinstance(part, Section):
         return sections.with_section(text, part)
-    document = Document(part.path, text)
-    keys = _locate(document.data, part)
+    file = SettingsFile(part.path, text)
+    keys = _locate(file.data, part)
     if keys is None:
-        _insert(document, part)
-    elif isinstance(recorded, Setting) and _is_ours(lookup(document.data, keys), recorded):
-        _update(document, keys, recorded.value, part.value)
-    elif lookup(document.data, keys) != part.value:
+        _insert(file, part)
+    elif isinstance(recorded, Setting) and _is_ours(lookup(file.data, keys), recorded):
+        _update(file, keys, recorded.value, part.value)
+    elif lookup(file.data, keys) != part.value:
         raise Unusable(f"{dotted(keys)} is there already, and neovain did not write it")
-    return document.text
+    return file.text
 
 
 def removed(text: str, part: Part, original: str) -> str:
     """Containers that it leaves empty go too, unless the `original` text had them."""
     if isinstance(part, Section):
         return sections.without(text, part)
-    document, earlier = Document(part.path, text), Document(part.path, original).data
-    keys = _locate(document.data, part)
-    if keys is None or not _is_ours(lookup(document.data, keys), part):
+    file, earlier = SettingsFile(part.path, text), SettingsFile(part.path, original).data
+    keys = _locate(file.data, part)
+    if keys is None or not _is_ours(lookup(file.data, keys), part):
         return text
-    if part.group and len(lookup(document.data, keys[:-1])) == 1:
+    if part.group and len(lookup(file.data, keys[:-1])) == 1:
         keys = keys[:-2]
-    while len(lookup(document.data, keys[:-1])) == 1 and not has(earlier, keys[:-1]):
+    while len(lookup(file.data, keys[:-1])) == 1 and not has(earlier, keys[:-1]):
         keys = keys[:-1]
-    document.delete(keys)
-    return document.text
+    file.delete(keys)
+    return file.text
 
 
 def is_there(text: str, part: Part) -> bool:
     """Just as we would write it, so that it is ours even with no record to say so."""
     if isinstance(part, Section):
         return sections.find(text, part) is not None
-    data = Document(part.path, text).data
+    data = SettingsFile(part.path, text).data
     keys = _locate(data, part)
     return keys is not None and bool(lookup(data, keys) == part.value)
 
@@ -52,14 +52,16 @@ def is_there(text: str, part: Part) -> bool:
 def _locate(data: Any, part: Setting) -> Keys | None:
     if part.mark is None:
         return part.keys if has(data, part.keys) else None
-    spots = _items(data, part.keys)
+    candidates = _items(data, part.keys)
     if part.group:
-        spots = [spot for group in spots for spot in _items(data, [*group, part.group])]
-    for spot in spots:
-        item = lookup(data, spot)
+        candidates = [
+            location for group in candidates for location in _items(data, [*group, part.group])
+        ]
+    for location in candidates:
+        item = lookup(data, location)
         strings = item.values() if isinstance(item, dict) else [item]
         if any(isinstance(each, str) and re.search(part.mark, each) for each in strings):
-            return spot
+            return location
     return None
 
 
@@ -68,13 +70,13 @@ def _items(data: Any, keys: Keys) -> list[Keys]:
     return [[*keys, index] for index in range(len(found))] if isinstance(found, list) else []
 
 
-def _insert(document: Document, part: Setting) -> None:
+def _insert(file: SettingsFile, part: Setting) -> None:
     if part.mark is None:
-        document.put(part.keys, part.value)
+        file.put(part.keys, part.value)
         return
     item = {part.group: [part.value]} if part.group else part.value
     # At the end, since Codex remembers which hooks are trusted by their position.
-    document.put([*part.keys, len(_items(document.data, part.keys))], item)
+    file.put([*part.keys, len(_items(file.data, part.keys))], item)
 
 
 def _is_ours(found: Any, recorded: Setting) -> bool:
@@ -90,15 +92,15 @@ def _commands(value: Any) -> Iterator[str]:
         yield from _commands(each)
 
 
-def _update(document: Document, keys: Keys, old: Any, new: Any) -> None:
+def _update(file: SettingsFile, keys: Keys, old: Any, new: Any) -> None:
     """Make only the changes that lead from `old` to `new`, so that the user's own stay."""
-    if not has(document.data, keys):
-        document.put(keys, new)
-    elif all(isinstance(each, dict) for each in (old, new, lookup(document.data, keys))):
+    if not has(file.data, keys):
+        file.put(keys, new)
+    elif all(isinstance(each, dict) for each in (old, new, lookup(file.data, keys))):
         for key in new:
-            _update(document, [*keys, key], old.get(key), new[key])
+            _update(file, [*keys, key], old.get(key), new[key])
         for key in old.keys() - new.keys():
-            if has(document.data, [*keys, key]):
-                document.delete([*keys, key])
+            if has(file.data, [*keys, key]):
+                file.delete([*keys, key])
     elif old != new:
-        document.put(keys, new)
+        file.put(keys, new)

@@ -9,35 +9,35 @@ from neovain.hosts.parts import Part, Section
 from neovain.text import short_hash
 
 
-class Wishes(NamedTuple):
+class FileParts(NamedTuple):
     recorded: list[Part]
     """What this install put there earlier."""
     wanted: list[Part]
     others: list[Part]
     """What other installs need there."""
 
-    def within(self, path: str) -> "Wishes":
-        return Wishes(*([p for p in ps if os.path.realpath(p.path) == path] for ps in self))
+    def within(self, path: str) -> "FileParts":
+        return FileParts(*([p for p in ps if os.path.realpath(p.path) == path] for ps in self))
 
 
 def revise(
-    text: str | None, original: Original | None, wishes: Wishes
+    text: str | None, original: Original | None, parts: FileParts
 ) -> tuple[str | None, Original | None]:
     """Give the new text and what to record of the file. A text of None is no file."""
-    recorded, wanted, others = wishes
+    recorded, wanted, others = parts
     before, known = original or Original(_before(text, [*wanted, *recorded]), _hash(text))
     is_untouched = known == _hash(text)
     if is_untouched and not wanted and not others:
         return before, None
 
-    needed = [_spot(part) for part in wanted + others]
+    needed = [_location(part) for part in wanted + others]
     new = text or ""
     for part in recorded:
-        if _spot(part) not in needed:
+        if _location(part) not in needed:
             new = removed(new, part, before or "")
     for part in wanted:
         new = added(
-            new, part, next((p for p in recorded + others if _spot(p) == _spot(part)), None)
+            new, part, next((p for p in recorded + others if _location(p) == _location(part)), None)
         )
 
     result = None if _is_blank(new) and (before is None or text is None) else new
@@ -52,7 +52,7 @@ def _before(text: str | None, parts: list[Part]) -> str | None:
     return None if text is None or (bare != text and _is_blank(bare)) else bare
 
 
-def _spot(part: Part) -> object:
+def _location(part: Part) -> object:
     return None if isinstance(part, Section) else (part.keys, part.mark)
 
 

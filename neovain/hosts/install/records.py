@@ -38,9 +38,9 @@ class Records:
     """Those that installs made."""
 
     def find(self, host: str, place: Place) -> Install | None:
-        spot = host, place.is_project, place.folder.resolve()
+        location = host, place.is_project, place.folder.resolve()
         for each in self.installs:
-            if (each.host, each.place.is_project, each.place.folder.resolve()) == spot:
+            if (each.host, each.place.is_project, each.place.folder.resolve()) == location:
                 return each
         return None
 

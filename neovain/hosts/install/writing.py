@@ -1,8 +1,10 @@
 """Install and uninstall: a host's files and our record of them change in one transaction."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +17,8 @@ from neovain.hosts import state
 from neovain.hosts.formats import Unusable
 from neovain.hosts.host import Host, Place
 from neovain.hosts.install import records
-from neovain.hosts.install.merge import is_there
-from neovain.hosts.install.plan import Wishes, revise
-from neovain.hosts.install.preview import preview
+from neovain.hosts.install.merge import added, is_there
+from neovain.hosts.install.plan import FileParts, revise
 from neovain.hosts.install.records import Install, Records
 from neovain.hosts.parts import Part, Setting
 from neovain.request import Settings
@@ -26,6 +27,8 @@ from neovain.store.paths import Workspace, is_under
 from neovain.store.records import Journal
 from neovain.text import BOM, Text
 from neovain.text.drafts import Draft
+
+_WORD = re.compile(r"""[^\s"'{}\[\],:=]+""")
 
 
 class SettingsChange(NamedTuple):
@@ -39,7 +42,18 @@ class SettingsChange(NamedTuple):
         return "created" if self.old is None else "removed" if self.new is None else "changed"
 
     def diff(self) -> str:
-        return preview(self.path, self.old, self.new, self.parts)
+        """Settings hold secrets, so this has no context, and spells out only our own words."""
+        ours = {word for part in self.parts for word in _WORD.findall(added("", part, None))}
+
+        def masked(row: str) -> str:
+            if row.startswith("@@"):
+                return row
+            return row[0] + _WORD.sub(lambda word: word[0] if word[0] in ours else "***", row[1:])
+
+        old, new = ((text or "").splitlines() for text in (self.old, self.new))
+        rows = [*unified_diff(old, new, n=0, lineterm="")]
+        names = ["/dev/null" if text is None else self.path for text in (self.old, self.new)]
+        return "\n".join([f"--- {names[0]}", f"+++ {names[1]}", *map(masked, rows[2:]), ""])
 
 
 def install(host: Host, place: Place, *, dry_run: bool = False) -> list[SettingsChange]:
@@ -102,18 +116,18 @@ def _draft(
     """Draft the host's files, and bring `known` up to date."""
     earlier = known.find(this.host, this.place)
     others = [part for each in known.installs if each is not earlier for part in each.parts]
-    everywhere = Wishes(earlier.parts if earlier else [], this.parts, others)
+    everywhere = FileParts(earlier.parts if earlier else [], this.parts, others)
     changes = []
     for path, draft in drafts.items():
-        wishes, old = everywhere.within(path), _content(draft.old)
-        parts = wishes.recorded + wishes.wanted
+        own, old = everywhere.within(path), _content(draft.old)
+        parts = own.recorded + own.wanted
         if not parts:
             continue
         with _refusing(path):
             if is_removal and not earlier:
-                found = [part for part in wishes.wanted if is_there(old or "", part)]
-                wishes = wishes._replace(recorded=found, wanted=[])
-            new, original = revise(old, known.files.get(path), wishes)
+                found = [part for part in own.wanted if is_there(old or "", part)]
+                own = own._replace(recorded=found, wanted=[])
+            new, original = revise(old, known.files.get(path), own)
         if original:
             known.files[path] = original
         else:

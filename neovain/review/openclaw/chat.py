@@ -3,19 +3,26 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import uuid4
 
 from neovain.errors import NeovainError
 from neovain.review.openclaw.client import CONNECTED, Client, wait_for
+from neovain.review.openclaw.connection import Json, Role
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
-from neovain.review.openclaw.transcript import Entry, as_lines, from_history, text_of
-from neovain.review.openclaw.wire import Json, Role
 
 _HISTORY = 100
 _HISTORY_SECONDS = 5
 _WAITING = "..."
+_SPEAKERS = {"user": "you", "assistant": "agent"}
+
+
+@dataclass
+class _Message:
+    speaker: str
+    text: str
 
 
 class Attachment(NamedTuple):
@@ -39,18 +46,18 @@ class Chat(Client):
         self._show = show
         self._origin = f"Neovim, node {identity.devices['node'].id[:32]}"  # at most 64 characters
         """Tells the agent which of several editors is asking."""
-        self._entries: list[Entry] = []
-        self._replies: dict[str, Entry] = {}
+        self._messages: list[_Message] = []
+        self._replies: dict[str, _Message] = {}
         """Of the runs in progress, by id."""
         self._sent: set[str] = set()
         self._is_ready = asyncio.Event()
 
     async def send(self, text: str, attachment: Attachment | None = None) -> None:
         await self._wait_until_ready()
-        run, question, reply = uuid4().hex, Entry("you", text), Entry("agent", _WAITING)
+        run, question, reply = uuid4().hex, _Message("you", text), _Message("agent", _WAITING)
         self._sent.add(run)
         self._replies[run] = reply
-        self._entries += [question, reply]
+        self._messages += [question, reply]
         self._draw()
         try:
             # No timeoutMs: here it would limit the agent's whole run.
@@ -65,7 +72,7 @@ class Chat(Client):
         except NeovainError:
             self._sent.discard(run)
             self._replies.pop(run, None)
-            self._entries = [e for e in self._entries if e is not question and e is not reply]
+            self._messages = [e for e in self._messages if e is not question and e is not reply]
             self._draw()
             raise
 
@@ -81,7 +88,7 @@ class Chat(Client):
     async def switch(self, session: str) -> None:
         """A session that is not there is made by its first message."""
         await self._wait_until_ready()
-        self._take(session, await self._history(session))
+        self._load(session, await self._history(session))
 
     async def on_connect(self, hello: Json) -> None:
         self.session = self.session or hello["snapshot"]["sessionDefaults"]["mainSessionKey"]
@@ -95,16 +102,16 @@ class Chat(Client):
         if run not in self._replies:
             if state not in ("delta", "final"):
                 return
-            self._replies[run] = Entry("agent", _WAITING)
-            self._entries.append(self._replies[run])
+            self._replies[run] = _Message("agent", _WAITING)
+            self._messages.append(self._replies[run])
         reply = self._replies[run]
-        reply.text = text_of(payload.get("message") or {}) or reply.text
+        reply.text = _text_of(payload.get("message") or {}) or reply.text
         if state in ("final", "aborted", "error"):
             self._finish(run, payload)
         self._draw()
 
     def on_problem(self, error: NeovainError) -> None:
-        self._entries.append(Entry("error", str(error)))
+        self._messages.append(_Message("error", str(error)))
         self._draw()
 
     def on_disconnect(self) -> None:
@@ -116,18 +123,18 @@ class Chat(Client):
 
     async def _wait_until_ready(self) -> None:
         """If it is not, the request that follows says what is wrong."""
-        await self.hurry()
+        await self.connect_now()
         if self.state == CONNECTED:
             await wait_for(self._is_ready, _HISTORY_SECONDS)
 
     def _finish(self, run: str, payload: Json) -> None:
         reply = self._replies.pop(run)
         if reply.text == _WAITING:
-            self._entries = [entry for entry in self._entries if entry is not reply]
+            self._messages = [entry for entry in self._messages if entry is not reply]
         if payload["state"] == "aborted":
-            self._entries.append(Entry("cancelled", ""))
+            self._messages.append(_Message("cancelled", ""))
         elif payload["state"] == "error":
-            self._entries.append(Entry("error", payload.get("errorMessage", "")))
+            self._messages.append(_Message("error", payload.get("errorMessage", "")))
         elif run not in self._sent:  # asked elsewhere, and events do not carry the question
             self.spawn(self._catch_up())
         self._sent.discard(run)
@@ -136,19 +143,19 @@ class Chat(Client):
         session = self.session
         history = await self._history(session)
         if session == self.session and not self._replies:
-            self._take(session, history)
+            self._load(session, history)
 
     async def _history(self, session: str) -> Json:
         return await self.request("chat.history", sessionKey=session, limit=_HISTORY)
 
-    def _take(self, session: str, history: Json) -> None:
+    def _load(self, session: str, history: Json) -> None:
         # The gateway's events use the full key, even if it was given a short one.
         self.session = history.get("sessionInfo", {}).get("key") or session
-        self._entries, self._replies = from_history(history["messages"]), {}
+        self._messages, self._replies = _from_history(history["messages"]), {}
         self._draw()
 
     def _draw(self) -> None:
-        self._show(self.session if self.state == CONNECTED else "", as_lines(self._entries))
+        self._show(self.session if self.state == CONNECTED else "", _as_lines(self._messages))
 
 
 def _as_file(attachment: Attachment) -> Json:
@@ -159,3 +166,27 @@ def _as_file(attachment: Attachment) -> Json:
         "fileName": attachment.name,
         "content": content,
     }
+
+
+def _text_of(message: Json) -> str:
+    content = message.get("content") or ""
+    if isinstance(content, str):
+        return content
+    return "\n".join(part["text"] for part in content if part.get("type") == "text")
+
+
+def _from_history(messages: list[Json]) -> list[_Message]:
+    return [
+        _Message(_SPEAKERS[message["role"]], text)
+        for message in messages
+        if message.get("role") in _SPEAKERS and (text := _text_of(message))
+    ]
+
+
+def _as_lines(entries: list[_Message]) -> list[str]:
+    """Text is indented, so that none of it can pass for a speaker or for the prompt."""
+    return [
+        line
+        for entry in entries
+        for line in (f"{entry.speaker}:", *(f"  {row}" for row in entry.text.splitlines()), "")
+    ]

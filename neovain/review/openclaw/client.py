@@ -11,22 +11,22 @@ from typing import Any, NamedTuple
 from websockets.exceptions import WebSocketException
 
 from neovain.errors import NeovainError
+from neovain.review.openclaw.connection import GatewayConnection, Json, Refusal, Role, opened
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
-from neovain.review.openclaw.wire import Connection, Json, Refusal, Role, opened
 
 FIRST_DELAY, LONGEST_DELAY = 1.0, 30.0
 _LOCKOUT_DELAY = 60.0  # ten bad tokens in a minute lock a remote address out
-_HURRIED_SECONDS = 5
+_CONNECT_SECONDS = 5
 _BROKEN = (OSError, WebSocketException, ValueError, KeyError, TypeError)
 
 
-class State(NamedTuple):
+class ClientState(NamedTuple):
     summary: str
     next_step: str = ""
 
 
-CONNECTED = State("connected")
+CONNECTED = ClientState("connected")
 
 
 class Client(ABC):
@@ -36,10 +36,10 @@ class Client(ABC):
         """`locate` is asked before each attempt, since the token may have changed."""
         self.device = identity.devices[self.role.name]
         self.title = f"neovain {identity.number} on {platform.node()}"
-        self.state = State("connecting")
+        self.state = ClientState("connecting")
         self.url = ""
         self._identity, self._locate = identity, locate
-        self._connection: Connection | None = None
+        self._connection: GatewayConnection | None = None
         self._admitted: tuple[Gateway, dict[str, str]] | None = None
         """Where and with what, if it was by a shared token."""
         self._is_wanted, self._has_tried = asyncio.Event(), asyncio.Event()
@@ -63,19 +63,19 @@ class Client(ABC):
             raise NeovainError("offline", *filter(None, self.state))
         return await self._connection.request(method, **params)
 
-    async def hurry(self) -> None:
+    async def connect_now(self) -> None:
         """The user is waiting: cut the back-off short, and see how the attempt ends."""
         if not self._connection:
             self._has_tried.clear()
             self._is_wanted.set()
-            await wait_for(self._has_tried, _HURRIED_SECONDS)
+            await wait_for(self._has_tried, _CONNECT_SECONDS)
 
-    async def glance(self, role: Role, method: str) -> Json:
+    async def request_as(self, role: Role, method: str) -> Json:
         """Ask on a socket of its own; empty if refused. With no device, `role` is not kept."""
         with suppress(NeovainError, *_BROKEN):
             if self._admitted:
                 gateway, auth = self._admitted
-                async with asyncio.timeout(_HURRIED_SECONDS), opened(gateway) as connection:
+                async with asyncio.timeout(_CONNECT_SECONDS), opened(gateway) as connection:
                     await connection.greet(role, None, self.title, auth)
                     return await connection.ask_once(method)
         return {}
@@ -97,19 +97,21 @@ class Client(ABC):
             least = 0.0
             try:
                 await self._attempt(gateway := self._locate())
-                self.state, delays = State("reconnecting"), back_off()
+                self.state, delays = ClientState("reconnecting"), back_off()
             except Refusal as refusal:
                 self.state = _explained(refusal)
                 least = _LOCKOUT_DELAY * (_is_about_token(refusal) and not gateway.is_loopback)
             except NeovainError as error:
-                self.state = State(error.message, "; ".join(error.hints))
+                self.state = ClientState(error.message, "; ".join(error.hints))
             except ssl.SSLCertVerificationError as error:
                 why = getattr(error, "verify_message", error.args[0])
                 step = "set gateway.remote.tlsFingerprint in OpenClaw's config, or SSL_CERT_FILE"
-                self.state = State(f"the certificate of {self.url} is not trusted: {why}", step)
+                self.state = ClientState(
+                    f"the certificate of {self.url} is not trusted: {why}", step
+                )
             except _BROKEN as error:
                 summary = f"no gateway answers at {self.url} ({type(error).__name__})"
-                self.state = State(summary, "start it: openclaw gateway run")
+                self.state = ClientState(summary, "start it: openclaw gateway run")
             self._has_tried.set()
             self._is_wanted.clear()
             await asyncio.sleep(least)
@@ -135,7 +137,7 @@ class Client(ABC):
                 await self._serve(connection)
                 return
 
-    async def _serve(self, connection: Connection) -> None:
+    async def _serve(self, connection: GatewayConnection) -> None:
         if token := connection.hello.get("auth", {}).get("deviceToken"):
             self._identity.keep_token(self.role.name, self.url, token)
         self._connection, self.state = connection, CONNECTED
@@ -144,7 +146,7 @@ class Client(ABC):
             self.spawn(self.on_connect(connection.hello))
             await connection.listen(self.on_event)
         finally:
-            self._connection, self.state = None, State("reconnecting")
+            self._connection, self.state = None, ClientState("reconnecting")
             self.on_disconnect()
 
 
@@ -165,11 +167,13 @@ def _is_about_token(refusal: Refusal) -> bool:
     return refusal.kind.startswith("AUTH_")
 
 
-def _explained(refusal: Refusal) -> State:
+def _explained(refusal: Refusal) -> ClientState:
     if refusal.kind == "PAIRING_REQUIRED":
         id = refusal.details.get("requestId", "")
-        return State("waiting for the device to be approved", f"openclaw devices approve {id}")
+        return ClientState(
+            "waiting for the device to be approved", f"openclaw devices approve {id}"
+        )
     if _is_about_token(refusal):
         step = "give the gateway's token in OPENCLAW_GATEWAY_TOKEN or setup()"
-        return State(f"refused: {refusal.kind}", step)
-    return State(f"refused: {refusal.message}")
+        return ClientState(f"refused: {refusal.kind}", step)
+    return ClientState(f"refused: {refusal.message}")

@@ -4,7 +4,7 @@ from neovain.editor.buffer_writer import BufferWriter
 from neovain.editor.connection import EditorError
 from neovain.errors import NeovainError
 from neovain.request import Cancellation
-from neovain.review.openclaw.wire import Json
+from neovain.review.openclaw.connection import Json
 from neovain.tools.editor import NVIMCLAW_TOOLS
 from neovain.tools.sandbox import Sandbox
 from neovain.tools.table import BadArguments, Call

@@ -8,11 +8,11 @@ from hashlib import sha256
 from neovain.errors import NeovainError
 from neovain.messages.wording import counted
 from neovain.request import Cancellation
-from neovain.review.openclaw.client import CONNECTED, Client, State
+from neovain.review.openclaw.client import CONNECTED, Client, ClientState
 from neovain.review.openclaw.commands import NodeCommands, as_agent_tools, failure, success
+from neovain.review.openclaw.connection import Json, Role
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
-from neovain.review.openclaw.wire import Json, Role
 from neovain.tools.editor import NVIMCLAW_TOOLS
 
 _REMEMBERED = 1000
@@ -54,21 +54,23 @@ class Node(Client):
         for cancellation in self._running.values():
             cancellation.cancel()
 
-    async def standing(self, operator: Client) -> State:
+    async def approval_state(self, operator: Client) -> ClientState:
         """Only an operator is told whether a node's commands are allowed and approved."""
         if self.state != CONNECTED:
             return self.state
         try:
             row = self._row(await operator.request("node.list"))
         except NeovainError:
-            return State("connected; its approval is unknown", _FIND_REQUEST)
+            return ClientState("connected; its approval is unknown", _FIND_REQUEST)
         if row.get("approvalState", "").startswith("pending"):
-            id = self._row(await operator.glance(_APPROVER, "node.list")).get("pendingRequestId")
+            id = self._row(await operator.request_as(_APPROVER, "node.list")).get(
+                "pendingRequestId"
+            )
             step = f"openclaw nodes approve {id}" if id else _FIND_REQUEST
-            return State("waiting for its commands to be approved", step)
+            return ClientState("waiting for its commands to be approved", step)
         if missing := {*NVIMCLAW_TOOLS} - {*row.get("commands", ())}:
             step = "neovain install openclaw, then :Neovain openclaw connect"
-            return State(f"connected, without {counted(len(missing), 'command')}", step)
+            return ClientState(f"connected, without {counted(len(missing), 'command')}", step)
         return CONNECTED
 
     def _row(self, listed: Json) -> Json:

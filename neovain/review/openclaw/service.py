@@ -5,10 +5,10 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from neovain.errors import NeovainError, UsageError
-from neovain.review.changes import Changes
+from neovain.review.change_list import ChangeList
 from neovain.review.openclaw.commands import NodeCommands
-from neovain.review.openclaw.presence import Presence, present
-from neovain.review.openclaw.supervision import BufferSnapshot, Supervisor
+from neovain.review.openclaw.node_and_chat import NodeAndChat, connected
+from neovain.review.openclaw.node_edits import BufferSnapshot, NodeWriter
 from neovain.review.prompts import PromptQueue
 from neovain.tools.sandbox import default_folders
 
@@ -17,9 +17,9 @@ _START = ":Neovain openclaw connect"
 
 
 class OpenClaw:
-    def __init__(self, prompts: PromptQueue, changes: Changes) -> None:
+    def __init__(self, prompts: PromptQueue, changes: ChangeList) -> None:
         self._prompts, self._changes, self._wire = prompts, changes, prompts.wire
-        self._presence: Presence | None = None
+        self._clients: NodeAndChat | None = None
         self._stack = AsyncExitStack()
         self._turn = asyncio.Lock()  # so that events take effect in the order they were sent
         self._option = self._session = ""  # a switch outlasts a pause, but not a new option
@@ -35,12 +35,12 @@ class OpenClaw:
                 snapshot = self._changes.snapshots["openclaw"] = BufferSnapshot(
                     Path(folder), editor
                 )
-            supervisor = Supervisor(self._prompts, snapshot, reviews=review)
+            writer = NodeWriter(self._prompts, snapshot, reviews=review)
             if session != self._option:
                 self._option = self._session = session
-            commands = NodeCommands(folder, editor, supervisor.write)
-            joining = present(commands, self._show, self._session, **gateway)
-            self._presence = await self._stack.enter_async_context(joining)
+            commands = NodeCommands(folder, editor, writer.write)
+            joining = connected(commands, self._show, self._session, **gateway)
+            self._clients = await self._stack.enter_async_context(joining)
 
     async def on_disconnect(self) -> None:
         async with self._turn:
@@ -48,7 +48,7 @@ class OpenClaw:
 
     async def on_status(self) -> None:
         try:
-            lines = await (await self._present()).status()
+            lines = await (await self._connected()).status()
         except UsageError:
             lines = [f"chat: {_STOPPED}", f"node: {_STOPPED}", f"  next: {_START}"]
         self._wire.tell("openclaw.report", lines=lines)
@@ -57,33 +57,33 @@ class OpenClaw:
         """The plugin holds the text until it hears how this ended."""
         problem = "internal error"
         try:
-            presence = await self._present()
-            await presence.chat.send(text, await presence.attachment(attach))
+            clients = await self._connected()
+            await clients.chat.send(text, await clients.attachment(attach))
             problem = ""
         except NeovainError as error:
             problem = str(error)
         finally:
-            self._wire.tell("openclaw.settle", id=id, problem=problem)
+            self._wire.tell("openclaw.finish_send", id=id, problem=problem)
 
     async def on_cancel(self) -> None:
-        await (await self._present()).chat.cancel()
+        await (await self._connected()).chat.cancel()
 
     async def on_sessions(self) -> None:
-        self._wire.tell("openclaw.choose", keys=await (await self._present()).chat.sessions())
+        self._wire.tell("openclaw.choose", keys=await (await self._connected()).chat.sessions())
 
     async def on_switch(self, session: str) -> None:
-        await (await self._present()).chat.switch(session)
+        await (await self._connected()).chat.switch(session)
         self._session = session
 
     async def close(self) -> None:
-        self._presence = None
+        self._clients = None
         await self._stack.aclose()
 
-    async def _present(self) -> Presence:
+    async def _connected(self) -> NodeAndChat:
         async with self._turn:
-            if not self._presence:
+            if not self._clients:
                 raise UsageError("offline", f"OpenClaw is {_STOPPED}", _START)
-            return self._presence
+            return self._clients
 
     def _show(self, session: str, lines: list[str]) -> None:
         self._wire.tell("openclaw.show", session=session, lines=lines)

@@ -26,7 +26,7 @@ from neovain.review.listeners import serve_http
 from neovain.review.provider import Context, Mention, Proposal, Provider, Run
 
 KEEP_ALIVE_SECONDS = 30.0  # after five silent minutes, the CLIs stop sending diffs
-SETTLE_SECONDS = 0.5  # for the CLI to close its own prompt
+PROMPT_CLOSE_SECONDS = 0.5  # for the CLI to close its own prompt
 
 _TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("openDiff", "closeDiff")]
 
@@ -152,7 +152,7 @@ class Companion(Provider):
     async def _send_feedback(self, feedback: str) -> None:
         """A rejection ends the turn, so start another. Failing that, the next prompt carries it."""
         self._feedback.append(feedback)
-        await asyncio.sleep(SETTLE_SECONDS)
+        await asyncio.sleep(PROMPT_CLOSE_SECONDS)
         # Our Enter would answer a question that is open with yes.
         if self._feedback and self.own_prompts <= 0 and not self._shown:
             self.run.paste(self._take_feedback(), submit=True)

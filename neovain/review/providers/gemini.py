@@ -16,7 +16,7 @@ from neovain.errors import UsageError
 from neovain.hosts import host_named
 from neovain.hosts.formats import Unusable, has, lookup
 from neovain.hosts.host import Json
-from neovain.hosts.install.document import Document
+from neovain.hosts.install.settings_file import SettingsFile
 from neovain.review import temp_files
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import Launch
@@ -55,19 +55,19 @@ class Gemini(Companion):
         text, settings = read_settings(path)
         if has(settings, _SWITCH) and lookup(settings, _SWITCH):
             return
-        document = Document(str(path), text)
+        file = SettingsFile(str(path), text)
         try:
-            document.put(_SWITCH, True)
+            file.put(_SWITCH, True)
         except Unusable as error:
             raise UsageError("config", f"{path}: {error}") from None
-        borrowed = self.run.cleanup.enter_context(ExitStack())
-        borrowed.enter_context(temp_files.placed(path, self.run.notify))(document.text)
-        self.run.spawn(self._give_back(borrowed))
+        changed = self.run.cleanup.enter_context(ExitStack())
+        changed.enter_context(temp_files.placed(path, self.run.notify))(file.text)
+        self.run.spawn(self._restore(changed))
 
-    async def _give_back(self, borrowed: ExitStack) -> None:
+    async def _restore(self, changed: ExitStack) -> None:
         """As soon as Gemini has read the file: any later, and its own changes would be undone."""
         await self.connected.wait()
-        borrowed.close()
+        changed.close()
 
     async def _add_hooks(self, extension: Path, port: int) -> None:
         # Any other Gemini that starts meanwhile loads the extension too.

@@ -101,9 +101,9 @@ class OpenCode(Provider):
     def _on_request(self, request: Json) -> None:
         if request["permission"] in ("edit", "bash") and request["id"] not in self._open:
             self._open[request["id"]] = answered = asyncio.Event()
-            self.run.spawn(self._race(request, answered))
+            self.run.spawn(self._ask_until_answered(request, answered))
 
-    async def _race(self, request: Json, answered: asyncio.Event) -> None:
+    async def _ask_until_answered(self, request: Json, answered: asyncio.Event) -> None:
         """OpenCode asks in its own interface too, and the first answer counts."""
         async with asyncio.TaskGroup() as tasks:
             ours = tasks.create_task(self._reply(request))

@@ -45,10 +45,10 @@ class Qwen(Companion):
         _, settings = read_settings(Path(os.getenv(_DEFAULTS) or f"{_SYSTEM}/system-defaults.json"))
         notes = await serve_hook(self.run, self.on_hook)
         asking = await serve_hook(self.run, self._on_permission)
-        gate = await serve_hook(self.run, self._before_edit, fallback=denial(GONE))
+        reviewing = await serve_hook(self.run, self._before_edit, fallback=denial(GONE))
         ours = hook_groups(notes, _WEEK, {self.prompt_event: "", self.written_event: _EDITS})
         ours |= hook_groups(asking, _WEEK, {"PermissionRequest": ""})
-        ours |= hook_groups(gate, _WEEK, {"PreToolUse": _EDITS})
+        ours |= hook_groups(reviewing, _WEEK, {"PreToolUse": _EDITS})
         for event, groups in ours.items():
             settings.setdefault("hooks", {}).setdefault(event, []).extend(groups)
         return settings | {"ide": {"enabled": True, "hasSeenNudge": True}}

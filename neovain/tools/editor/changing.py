@@ -90,7 +90,7 @@ def _snapshot(given: _Guarded, view: ToolView, start: int = 0, end: int = -1) ->
 
 
 def _conflict(view: ToolView, id: int, start: int, end: int) -> EditorError:
-    buffer, lines = view.editor.read(view.again(id), start, end)
+    buffer, lines = view.editor.read(view.refreshed(id), start, end)
     return EditorError(
         "conflict",
         f"{buffer.label} has changed",
@@ -178,7 +178,9 @@ def _dry_run(
     if isinstance(edit, str):
         result = apply_to_text(name, data, edit)
     else:
-        options = Options(workspace=view.workspace, cancellation=view.editor.link.cancellation)
+        options = Options(
+            workspace=view.workspace, cancellation=view.editor.connection.cancellation
+        )
         options |= Options(safe=needs_safe_steps(), force=force)
         result = Engine(keep_spare=False).edit_text(name, data, edit, **options)
     if (after := result.files[0].after) is None:

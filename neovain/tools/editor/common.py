@@ -11,7 +11,7 @@ from neovain.editor import Editors
 from neovain.editor.buffer_writer import write
 from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorError
-from neovain.editor.view import View, editor_for
+from neovain.editor.view import WorkspaceView, editor_for
 from neovain.messages.wording import clip
 from neovain.tools.table import Arguments, Call, Data, Given, Reply, Tool
 
@@ -32,7 +32,7 @@ class InBuffer(Arguments):
         return self.path is not None or self.buffer_id is not None
 
 
-class ToolView(View):
+class ToolView(WorkspaceView):
     """The view of one tool call, which also knows how its caller writes and wants results."""
 
     def __init__(self, editor: Editor, call: Call) -> None:

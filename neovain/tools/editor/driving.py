@@ -47,7 +47,7 @@ def _reload(given: _Reload, view: ToolView) -> Data:
     view.existing(buffer.path or buffer.label)
     if given.force or not buffer.modified:  # else Neovim would put a question to the user
         view.call("drive.reload", buffer=buffer.id, force=given.force)
-    return view.facts(view.again(buffer.id))
+    return view.facts(view.refreshed(buffer.id))
 
 
 def _move(given: _Cursor, view: ToolView) -> Data:

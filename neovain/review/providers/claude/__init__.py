@@ -6,9 +6,9 @@ from pathlib import Path
 
 from neovain.review.listeners import serve_hook, serve_websocket
 from neovain.review.provider import Launch, Mention, Provider, Run
-from neovain.review.providers.claude.edits import Edits
-from neovain.review.providers.claude.hooks import Hooks, settings
-from neovain.review.providers.claude.ide import Ide
+from neovain.review.providers.claude.edits import EditReviews
+from neovain.review.providers.claude.hooks import HookHandler, settings
+from neovain.review.providers.claude.ide import IdeChannel
 
 
 class Claude(Provider):
@@ -17,8 +17,8 @@ class Claude(Provider):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        edits = Edits(run)
-        self._ide, self._hooks = Ide(run, edits), Hooks(run, edits)
+        edits = EditReviews(run)
+        self._ide, self._hooks = IdeChannel(run, edits), HookHandler(run, edits)
 
     async def start(self) -> Launch:
         run = self.run

@@ -10,7 +10,7 @@ from neovain.review.provider import Proposal, Run
 _TRIES, _PAUSE = 40, 0.05
 
 
-class Edits:
+class EditReviews:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._proposals: dict[str, Proposal] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from neovain.review.provider import DENIED, Run
-from neovain.review.providers.claude.edits import Edits
+from neovain.review.providers.claude.edits import EditReviews
 
 _EDITS, _SHELL = "Edit|Write", "Bash"
 _TOOLS = f"{_EDITS}|{_SHELL}"
@@ -17,19 +17,19 @@ _MATCHERS = {
     "PostToolUseFailure": _TOOLS,
     "Stop": "",
 }
-_PATIENCE = 24 * 3600
+_HOOK_SECONDS = 24 * 3600
 
 Fields = dict[str, Any]
 
 
 def settings(command: str) -> Fields:
-    hook = {"type": "command", "command": command, "timeout": _PATIENCE}
+    hook = {"type": "command", "command": command, "timeout": _HOOK_SECONDS}
     groups = {event: [{"matcher": tools, "hooks": [hook]}] for event, tools in _MATCHERS.items()}
     return {"hooks": groups}
 
 
-class Hooks:
-    def __init__(self, run: Run, edits: Edits) -> None:
+class HookHandler:
+    def __init__(self, run: Run, edits: EditReviews) -> None:
         self._run, self._edits = run, edits
         self._questions: dict[str, asyncio.Task[Fields]] = {}
 

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from neovain import __version__
 from neovain.review.provider import Context, Diagnostic, Mention, Run, Selection
-from neovain.review.providers.claude.edits import Edits
+from neovain.review.providers.claude.edits import EditReviews
 
 Fields = dict[str, Any]
 
@@ -28,8 +28,8 @@ _DIAGNOSTICS = {
 _NO_SUCH_METHOD = {"code": -32601, "message": "Method not found"}
 
 
-class Ide:
-    def __init__(self, run: Run, edits: Edits) -> None:
+class IdeChannel:
+    def __init__(self, run: Run, edits: EditReviews) -> None:
         self._run, self._edits = run, edits
         self._clients: list[ServerConnection] = []
         self._tabs: dict[str, asyncio.Event] = {}

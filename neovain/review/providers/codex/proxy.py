@@ -11,10 +11,12 @@ from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 
+from neovain.edits.patches import Operation, Write
+from neovain.edits.patches.files import FilePatch
+from neovain.edits.patches.reader import read_files
 from neovain.errors import NeovainError
 from neovain.review.context import as_text
 from neovain.review.provider import Proposal, Run
-from neovain.review.providers.codex.changes import operation
 
 Fields = dict[str, Any]
 
@@ -57,7 +59,7 @@ class Proxy:
         async for line in self._from_server:
             message = json.loads(line)
             if "method" in message:
-                await self._overhear(message["method"], message.get("params"), message.get("id"))
+                await self._observe(message["method"], message.get("params"), message.get("id"))
             elif reply := self._replies.pop(message.get("id"), None):
                 if not reply.cancelled():
                     reply.set_result(message)
@@ -73,7 +75,7 @@ class Proxy:
         ours = {"neovain": {"kind": "untrusted", "name": "neovim", "value": text}} if text else {}
         turn["additionalContext"] = (turn.get("additionalContext") or {}) | ours
 
-    async def _overhear(self, method: str, fields: Any, number: Any) -> None:
+    async def _observe(self, method: str, fields: Any, number: Any) -> None:
         match method, fields:
             case "item/started", {"item": {"type": "fileChange", "id": item, "changes": changes}}:
                 self._changes[item] = changes
@@ -136,3 +138,16 @@ class Proxy:
 
     def _send(self, message: Fields) -> None:
         self._to_server.write(json.dumps(message).encode() + b"\n")
+
+
+def operation(change: Fields) -> Operation:
+    """Read one of an item's `changes`. Its `diff` is bare hunks, or a new or deleted text."""
+    path, kind, diff = change["path"], change["kind"], change["diff"]
+    if kind["type"] == "add":
+        return Write(path, diff)  # Codex overwrites a file that is there
+    if kind["type"] == "delete":
+        return FilePatch(path, None)
+    target = kind.get("move_path") or path
+    diff = diff.removesuffix(f"\n\nMoved to: {target}")
+    hunks = read_files(f"--- a/f\n+++ b/f\n{diff}")[0].hunks if diff else []
+    return FilePatch(path, target, hunks)

@@ -131,7 +131,7 @@ function M.choose(given)
   end)
 end
 
-M.show, M.settle = window.show, window.settle
+M.show, M.finish_send = window.show, window.finish_send
 
 vim.api.nvim_create_autocmd("User", {
   pattern = "NeovainHelperExit",

@@ -20,7 +20,7 @@ local returned = {} ---@type string[] Unsent text on its way back to the prompt.
 local sending, last_id = {}, 0 ---@type table<integer, string>, integer
 
 ---@class neovain.ChatKeys
----@field send fun(id: integer, text: string) `M.settle` must follow.
+---@field send fun(id: integer, text: string) `M.finish_send` must follow.
 ---@field cancel fun()
 
 ---@param a string[]
@@ -169,7 +169,7 @@ end
 
 ---A message that was not sent goes back to the prompt.
 ---@param given { id: integer, problem: string }
-function M.settle(given)
+function M.finish_send(given)
   local text = sending[given.id]
   sending[given.id] = nil
   if text and given.problem ~= "" then
@@ -179,10 +179,10 @@ function M.settle(given)
   end
 end
 
----The helper has ended, and will settle nothing more.
+---The helper has ended, and will answer no more messages.
 function M.abandon()
   for id = last_id, 1, -1 do -- each goes in front of the prompt's text
-    M.settle({ id = id, problem = "the helper has ended" })
+    M.finish_send({ id = id, problem = "the helper has ended" })
   end
   M.show({ session = "", lines = transcript })
 end

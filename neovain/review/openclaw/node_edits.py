@@ -8,7 +8,7 @@ from pathlib import Path
 
 from neovain.editor.buffer_writer import BufferChange, write
 from neovain.editor.connection import EditorError
-from neovain.editor.view import View, editor_for
+from neovain.editor.view import WorkspaceView, editor_for
 from neovain.request import Cancellation
 from neovain.review import files
 from neovain.review.prompts import PromptQueue
@@ -31,14 +31,14 @@ class BufferSnapshot(FolderSnapshot):
         with editor_for(workspace, self._editor, Cancellation()) as editor:
             for path, before in sorted(self.first_texts.items()):
                 with suppress(EditorError, OSError, UnicodeError):
-                    buffer = View(editor, workspace).find(path)
+                    buffer = WorkspaceView(editor, workspace).find(path)
                     now = buffer.to_bytes(editor.read(buffer)[1]) if buffer else files.read(path)
                     if now != before:
                         found.append(files.change(path, before, now))
         return found
 
 
-class Supervisor:
+class NodeWriter:
     """Writes the node's edits, and keeps what each buffer held before the first."""
 
     def __init__(self, prompts: PromptQueue, snapshot: BufferSnapshot, *, reviews: bool) -> None:
@@ -50,7 +50,7 @@ class Supervisor:
         buffer, first_texts = change.buffer, self._snapshot.first_texts
         is_first = buffer.path and buffer.path not in first_texts and change.new != change.old
         old = change.editor.read(buffer)[1] if is_first else []
-        reviewer = partial(self._review, change.editor.link.cancellation)
+        reviewer = partial(self._review, change.editor.connection.cancellation)
         written = write(change, reviewer if self._reviews else None)
         if is_first:
             with suppress(UnicodeError, LookupError):  # it could not be saved either
@@ -67,7 +67,7 @@ class Supervisor:
 
     async def _ask(self, proposed: Sequence[FileChange], summary: str) -> list[FileChange]:
         author = Author(self._snapshot.title, self._snapshot.folder)
-        review = Review(self._prompts, author, proposed, summary, guards_itself=True)
+        review = Review(self._prompts, author, proposed, summary, in_transaction=True)
         if not (verdict := await review.verdict()).is_accepted:
             raise EditorError("declined", verdict.feedback or "the user rejected the edit")
         return review.amended

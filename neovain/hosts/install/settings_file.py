@@ -6,7 +6,7 @@ from typing import Any
 from neovain.hosts.formats import Keys, Unusable, can_hold, format_of, has, lookup
 
 
-class Document:
+class SettingsFile:
     def __init__(self, path: str, text: str) -> None:
         self._format = format_of(path)
         self.text, self.data = text, self._format.parse(text)

@@ -1,4 +1,4 @@
-"""`:Neovain changes`: list what the ledgers show, and revert a file."""
+"""`:Neovain changes`: list what changed since each snapshot, and revert a file."""
 
 import asyncio
 import os
@@ -10,7 +10,7 @@ from neovain.review.wire import PluginConnection
 from neovain.store.entry import FileChange
 
 
-class Changes:
+class ChangeList:
     def __init__(self, wire: PluginConnection) -> None:
         self.snapshots: dict[str, FolderSnapshot] = {}
         """By provider or service. One stays after its run, until the next takes its place."""
@@ -55,7 +55,7 @@ class Changes:
         """`earlier` is the size, seconds and nanoseconds before the user's write, if it existed."""
         stamp = (earlier[0], earlier[1] * 10**9 + earlier[2]) if earlier else None
         for snapshot in self.snapshots.values():
-            snapshot.excuse(os.path.realpath(path), stamp)
+            snapshot.note_user_save(os.path.realpath(path), stamp)
 
     async def close(self) -> None:
         self.snapshots.clear()

@@ -12,22 +12,25 @@ from neovain.request import Cancellation
 from neovain.review.openclaw import identity
 from neovain.review.openclaw.chat import Attachment, Chat
 from neovain.review.openclaw.commands import NodeCommands
+from neovain.review.openclaw.connection import Json
 from neovain.review.openclaw.gateway import find
 from neovain.review.openclaw.node import Node
-from neovain.review.openclaw.wire import Json
 from neovain.store.secrets import holds_secrets
 
 
 @dataclass(frozen=True)
-class Presence:
+class NodeAndChat:
     node: Node
     chat: Chat
     commands: NodeCommands
 
     async def status(self) -> list[str]:
-        await asyncio.gather(self.chat.hurry(), self.node.hurry())
+        await asyncio.gather(self.chat.connect_now(), self.node.connect_now())
         lines = []
-        for name, state in ("chat", self.chat.state), ("node", await self.node.standing(self.chat)):
+        for name, state in (
+            ("chat", self.chat.state),
+            ("node", await self.node.approval_state(self.chat)),
+        ):
             lines.append(f"{name}: {state.summary}")
             lines += [f"  next: {state.next_step}"] * bool(state.next_step)
         facts = {
@@ -62,20 +65,20 @@ class Presence:
 
 
 @asynccontextmanager
-async def present(
+async def connected(
     commands: NodeCommands,
     show: Callable[[str, list[str]], None],
     session: str = "",
     gateway: str | None = None,
     token: str | None = None,
-) -> AsyncIterator[Presence]:
+) -> AsyncIterator[NodeAndChat]:
     """Keep both clients connected while the block runs. `show` and `session` are the chat's."""
     locate = partial(find, gateway, token)
     with identity.claimed() as keys:
         node, chat = Node(keys, locate, commands), Chat(keys, locate, show, session)
         tasks = [asyncio.create_task(client.run()) for client in (node, chat)]
         try:
-            yield Presence(node, chat, commands)
+            yield NodeAndChat(node, chat, commands)
         finally:
             for task in tasks:
                 task.cancel()

@@ -48,7 +48,7 @@ class Refusal(NeovainError):
         super().__init__(code, error.get("message", "refused"))
 
 
-class Connection:
+class GatewayConnection:
     def __init__(self, socket: ClientConnection) -> None:
         self.hello: Json = {}
         self._socket = socket
@@ -123,7 +123,7 @@ class Connection:
 
 
 @asynccontextmanager
-async def opened(gateway: Gateway) -> AsyncIterator[Connection]:
+async def opened(gateway: Gateway) -> AsyncIterator[GatewayConnection]:
     uri = parse_uri(gateway.url)
     is_pinned = uri.secure and bool(gateway.fingerprint)
     async with connect(
@@ -142,7 +142,7 @@ async def opened(gateway: Gateway) -> AsyncIterator[Connection]:
             certificate = socket.transport.get_extra_info("ssl_object").getpeercert(True)
             if sha256(certificate).hexdigest() != gateway.fingerprint:
                 raise ssl.SSLCertVerificationError("it has another fingerprint")
-        yield Connection(socket)
+        yield GatewayConnection(socket)
 
 
 def _tls(is_pinned: bool) -> ssl.SSLContext:
