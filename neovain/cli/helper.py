@@ -11,9 +11,7 @@ import click
 from neovain.errors import UsageError
 from neovain.review import providers as registry
 from neovain.review import temp_files
-from neovain.review.change_list import ChangeList
-from neovain.review.helper import Service, serve
-from neovain.review.prompts import PromptQueue
+from neovain.review.helper import serve
 
 
 @click.command()
@@ -29,18 +27,12 @@ def command(providers: bool, recover: bool) -> None:
     elif not all(map(_is_channel, (0, 1))):  # it would wait for ever on anything else
         raise UsageError("usage", "the plugin starts the helper; use :Neovain open in Neovim")
     else:
-        asyncio.run(serve({"openclaw": _openclaw}))
+        asyncio.run(serve())
 
 
 def _is_channel(descriptor: int) -> bool:
     mode = os.fstat(descriptor).st_mode
     return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
-
-
-def _openclaw(prompts: PromptQueue, changes: ChangeList) -> Service:
-    from neovain.review.openclaw.service import OpenClaw  # slow to import, and most never use it
-
-    return OpenClaw(prompts, changes)
 
 
 def _facts(name: str) -> dict[str, str]:

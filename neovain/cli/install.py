@@ -57,7 +57,7 @@ def _uninstall_all(dry_run: bool) -> None:
 
 
 def _change(host: Host, place: Place, uninstall: bool, dry_run: bool) -> None:
-    changes = (writing.uninstall if uninstall else writing.install)(host, place, dry_run=dry_run)
+    changes = writing.install(host, place, is_removal=uninstall, dry_run=dry_run)
     if not changes:
         _say(f"{host.title}: {'nothing to remove' if uninstall else 'up to date'}")
     elif dry_run:

@@ -51,7 +51,7 @@ def folder() -> str:
 
 
 def _own_address(named: str) -> str:
-    """Not a hosted agent's symlink to it, or the editor would count twice: it has registered too."""
+    """Not a hosted agent's symlink to it, or the editor, which has registered, counts twice."""
     return os.readlink(named) if review_address(named) and os.path.islink(named) else named
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import NamedTuple
 
 from neovain.editor.buffer_writer import BufferChange, applying
 from neovain.editor.buffers import Buffer, Editor
@@ -12,13 +11,6 @@ from neovain.request import Cancellation
 from neovain.store.entry import FileChange
 
 _ASK_TO_SAVE = "ask the user to save it"
-
-
-class _Open(NamedTuple):
-    editor: Editor
-    buffer: Buffer
-    lines: list[str]
-    """Of one with unsaved changes."""
 
 
 @contextmanager
@@ -42,17 +34,20 @@ def connected(
 
 
 class OpenBuffers:
+    """Collects those buffers from each editor, and changes them as their files are written."""
+
     def __init__(self) -> None:
         self.unsaved: dict[str, bytes] = {}
         """What saving would write, by real path."""
-        self._open: list[_Open] = []
+        self._open: list[BufferChange] = []
+        """As yet with no new lines. Only those with unsaved changes have their old ones."""
 
     def add(self, editor: Editor, paths: Collection[str]) -> None:
         for buffer in editor.buffers.values():
             if buffer.path in paths and buffer.modified:
                 self._add_unsaved(editor, buffer)
             elif buffer.path in paths:
-                self._open.append(_Open(editor, buffer, []))
+                self._open.append(BufferChange(editor, buffer, [], []))
 
     @contextmanager
     def applying(self, files: Sequence[FileChange]) -> Iterator[None]:
@@ -68,7 +63,7 @@ class OpenBuffers:
         with applying(changes):
             yield
         renamed = {file.origin: file.path for file in files if file.origin}
-        for editor, buffer, _ in self._open:
+        for editor, buffer, *_ in self._open:
             if buffer.path in renamed and by_path[buffer.path].after is None:
                 with suppress(EditorError):  # the file is renamed all the same
                     path = renamed[buffer.path]
@@ -84,16 +79,16 @@ class OpenBuffers:
             self.unsaved[buffer.path] = buffer.to_bytes(lines)
         except (UnicodeError, LookupError):
             raise _refusal(buffer, f"that cannot be read as {buffer.fileencoding}") from None
-        self._open.append(_Open(editor, buffer, lines))
+        self._open.append(BufferChange(editor, buffer, lines, []))
 
 
-def _in_place_of(file: FileChange, each: _Open) -> BufferChange:
-    editor, buffer, lines = each
+def _in_place_of(file: FileChange, each: BufferChange) -> BufferChange:
+    editor, buffer = each.editor, each.buffer
     if file.after is None or file.new_mode is not None:
         raise _refusal(buffer, "in the editor, so only its text can be changed")
     try:
         editor.require_privilege(f"{buffer.label} has unsaved changes")
-        return BufferChange(editor, buffer, lines, buffer.to_lines(file.after))
+        return each._replace(new=buffer.to_lines(file.after))
     except EditorError as error:
         error.hints = [f"{_ASK_TO_SAVE}, or to run :Neovain tier privileged"]
         raise
@@ -101,16 +96,13 @@ def _in_place_of(file: FileChange, each: _Open) -> BufferChange:
         raise _refusal(buffer, "in the editor, so its line endings must stay") from None
 
 
-def _mirror(file: FileChange, each: _Open) -> BufferChange:
+def _mirror(file: FileChange, each: BufferChange) -> BufferChange:
     """Where lines cannot be put in, there are no hunks: the editor just reads the file again."""
-    editor, buffer, _ = each
-    new = old = editor.read(buffer)[1]
-    if buffer.modifiable:
+    new = old = each.editor.read(each.buffer)[1]
+    if each.buffer.modifiable:
         with suppress(ValueError, LookupError):
-            new = buffer.to_lines(file.after or b"")
-    return BufferChange(
-        editor, buffer, old, new, mirrors_disk=True, creates_file=file.before is None
-    )
+            new = each.buffer.to_lines(file.after or b"")
+    return each._replace(old=old, new=new, mirrors_disk=True, creates_file=file.before is None)
 
 
 def _refusal(buffer: Buffer, why: str) -> EditFailed:

@@ -1,8 +1,8 @@
 """The agent programs that neovain plugs into: what each is given, and the hooks that they call."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neovain.hosts.host import Host
 

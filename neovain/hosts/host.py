@@ -5,12 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neovain.hosts.parts import Part, Section, Setting
+from neovain.hosts.formats import Setting, Unusable
+from neovain.hosts.formats.sections import Section, without
 from neovain.hosts.program import shell_word
 
 Json = dict[str, Any]
 
 HOOK_SECONDS = 30
+
+
+Part = Section | Setting
+"""What an install puts into a file."""
 
 
 class Place(NamedTuple):
@@ -32,38 +37,21 @@ class Place(NamedTuple):
     def server(self) -> Json:
         return {"command": self.program, "args": ["mcp"]}
 
+    def restart_advice(self, title: str, in_project: str = "trust the project") -> str:
+        return f"restart {title}, and {in_project}" if self.is_project else f"restart {title}"
+
     def hook_command(self, event: str, host: str) -> str:
         return f"{shell_word(self.program)} hook {event} --host {host}"
 
 
 class Hook(NamedTuple):
+    """How a host calls one of our hooks, and wants its answer."""
+
     event: str
     """The host's name for it."""
     reply: Callable[[str], Json]
     """Wraps our text as the host wants it."""
     applies: Callable[[Json], bool] = lambda payload: True
-
-
-class Host(NamedTuple):
-    name: str
-    title: str
-    command: str
-    home: str
-    """Its folder, unless one of `variables` is set."""
-    variables: dict[str, str]
-    """Each that moves the folder, the strongest first, with the path to add to its value."""
-    hooks: dict[str, Hook]
-    """By our own names: brief, gate and nudge."""
-    parts: Callable[[Place], list[Part]]
-    advice: Callable[[Place], list[str]]
-    """What is left for the user to do."""
-
-    def place(self, program: str, project: str | None = None) -> Place:
-        if project:
-            return Place(Path(project), True, False, program)
-        moves = [Path(os.environ[v], tail) for v, tail in self.variables.items() if os.getenv(v)]
-        folder = os.path.abspath(os.path.expanduser(moves[0] if moves else self.home))
-        return Place(Path(folder), False, bool(moves), program)
 
 
 def context(text: str) -> Json:
@@ -85,6 +73,30 @@ COMMON_HOOKS = {
     "nudge": Hook("Stop", decision("block")),
 }
 """Claude Code's, which most hosts copy."""
+
+
+class Host(NamedTuple):
+    """An agent program, and what an install gives it."""
+
+    name: str
+    title: str
+    command: str
+    home: str
+    """Its folder, unless one of `variables` is set."""
+    variables: dict[str, str]
+    """Each that moves the folder, the strongest first, with the path to add to its value."""
+    parts: Callable[[Place], list[Part]]
+    advice: Callable[[Place], list[str]]
+    """What is left for the user to do."""
+    hooks: dict[str, Hook] = COMMON_HOOKS
+    """By our own names: brief, gate and nudge."""
+
+    def place(self, program: str, project: str | None = None) -> Place:
+        if project:
+            return Place(Path(project), True, False, program)
+        moves = [Path(os.environ[v], tail) for v, tail in self.variables.items() if os.getenv(v)]
+        folder = os.path.abspath(os.path.expanduser(moves[0] if moves else self.home))
+        return Place(Path(folder), False, bool(moves), program)
 
 
 def server(path: Path, entry: Json, table: str = "mcpServers") -> Setting:
@@ -115,9 +127,6 @@ def guide(path: Path) -> Section:
 
 def is_users(path: Path) -> bool:
     """Whether a file of instructions holds more than our section."""
-    from neovain.hosts.formats import Unusable
-    from neovain.hosts.formats.sections import without
-
     try:
         return bool(without(text_of(path), guide(path)).strip())
     except Unusable:  # a stray marker, which is reported if we come to write there

@@ -5,7 +5,6 @@ import shlex
 import shutil
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from neovain.errors import UsageError
 from neovain.review import providers
@@ -15,18 +14,14 @@ from neovain.review.prompts import PromptQueue
 from neovain.review.provider import Mention, Provider
 from neovain.review.run import HostedRun
 from neovain.review.snapshot import FolderSnapshot
-from neovain.review.wire import PluginConnection
-
-
-class _Agent(NamedTuple):
-    provider: Provider
-    run: HostedRun
 
 
 class Agents:
-    def __init__(self, wire: PluginConnection, prompts: PromptQueue, changes: ChangeList) -> None:
-        self._wire, self._prompts, self._changes = wire, prompts, changes
-        self._running: dict[str, _Agent] = {}
+    """The service behind `:Neovain open`, `stop` and `send`."""
+
+    def __init__(self, prompts: PromptQueue, changes: ChangeList) -> None:
+        self._wire, self._prompts, self._changes = prompts.wire, prompts, changes
+        self._running: dict[str, tuple[Provider, HostedRun]] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._selected: list[int] = []
 
@@ -47,7 +42,7 @@ class Agents:
             except BaseException:
                 await run.close()
                 raise
-            self._running[name], self._changes.snapshots[name] = _Agent(provider, run), snapshot
+            self._running[name], self._changes.snapshots[name] = (provider, run), snapshot
             self._wire.tell(
                 "terminal.start",
                 name=name,
@@ -57,11 +52,13 @@ class Agents:
             )
 
     async def on_stop(self, name: str | None = None) -> None:
-        for each in [name] if name else [*self._turns]:
+        names = [name] if name else [*self._turns]
+        for each in names:
             async with self._turns[each]:
-                if agent := self._running.pop(each, None):
+                if each in self._running:
+                    _, run = self._running.pop(each)
                     self._wire.tell("terminal.close", name=each)
-                    await agent.run.close()
+                    await run.close()
 
     async def on_send(self, path: str, lines: list[int]) -> None:
         real, span = str(Path(path).resolve()), (lines[0], lines[1]) if lines else None
@@ -70,8 +67,8 @@ class Agents:
 
     async def on_context(self, selected: list[int]) -> None:
         self._selected = selected
-        for agent in [*self._running.values()]:
-            await agent.run.watcher.refresh(selected)
+        for _, run in [*self._running.values()]:
+            await run.watcher.refresh(selected)
 
     async def close(self) -> None:
         await asyncio.gather(*map(self.on_stop, self._running), return_exceptions=True)

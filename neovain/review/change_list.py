@@ -11,6 +11,8 @@ from neovain.store.entry import FileChange
 
 
 class ChangeList:
+    """The service that lists, shows and reverts changed files."""
+
     def __init__(self, wire: PluginConnection) -> None:
         self.snapshots: dict[str, FolderSnapshot] = {}
         """By provider or service. One stays after its run, until the next takes its place."""
@@ -21,8 +23,10 @@ class ChangeList:
         self._listed, rows = {}, []
         for name, snapshot in [*self.snapshots.items()]:
             found = await asyncio.to_thread(snapshot.changes)
-            partial = " (some files are too large or too many to follow)" * snapshot.is_partial
-            rows.append({"text": f"{snapshot.title}{'' if found else ': no changes'}{partial}"})
+            heading = snapshot.title if found else f"{snapshot.title}: no changes"
+            if snapshot.is_partial:
+                heading += " (some files are too large or too many to follow)"
+            rows.append({"text": heading})
             for file in found:
                 self._listed[key := f"{name}:{file.path}"] = snapshot, file
                 label = f"{file.status:8}{files.name_in(snapshot.folder, file.path)}"
@@ -56,6 +60,3 @@ class ChangeList:
         stamp = (earlier[0], earlier[1] * 10**9 + earlier[2]) if earlier else None
         for snapshot in self.snapshots.values():
             snapshot.note_user_save(os.path.realpath(path), stamp)
-
-    async def close(self) -> None:
-        self.snapshots.clear()

@@ -37,6 +37,8 @@ def as_text(context: Context) -> str:
 
 
 class ContextWatcher:
+    """Keeps the latest context of one folder, and wakes those who follow it."""
+
     def __init__(self, address: str, folder: Path) -> None:
         self.latest = Context()
         self._address, self._folder = address, folder

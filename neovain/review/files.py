@@ -31,10 +31,6 @@ def text_of(path: str, data: bytes | None) -> Text | None:
     return None if data is None else codec.decode(path, data, None)
 
 
-def _lines(path: str, data: bytes | None) -> list[str]:
-    return (text_of(path, data) or Text([])).lines
-
-
 def shown(path: str, data: bytes | None) -> Text:
     """As Neovim would open it: what is not UTF-8 and has no BOM is taken for Latin-1."""
     text = text_of(path, data) or Text([])
@@ -51,7 +47,8 @@ def name_in(folder: Path, path: str) -> str:
 
 def change(path: str, before: bytes | None, after: bytes | None) -> FileChange:
     status = "created" if before is None else "removed" if after is None else "changed"
-    diff, mode = diff_lines(_lines(path, before), _lines(path, after)), 0o644
+    old, new = (codec.decode(path, data or b"", None).lines for data in (before, after))
+    diff, mode = diff_lines(old, new), 0o644
     with suppress(OSError):
         mode = stat.S_IMODE(os.stat(path).st_mode)
     return FileChange(path, status, diff.added, diff.removed, mode, None, None, before, after)

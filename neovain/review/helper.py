@@ -3,9 +3,7 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable, Coroutine, Mapping
 from contextlib import AsyncExitStack, suppress
-from typing import Any, Protocol
 
 from neovain.review import temp_files
 from neovain.review.agents import Agents
@@ -15,42 +13,16 @@ from neovain.review.tasks import Tasks
 from neovain.review.wire import PluginConnection
 
 
-class Service(Protocol):
-    """`helper.send("NAME.EVENT", {...})` in Lua runs the coroutine `on_EVENT(**given)`."""
-
-    async def close(self) -> None: ...
-
-
-ServiceFactory = Callable[[PromptQueue, ChangeList], Service]
-"""Makes a service from a row above, given `prompts` for review and `changes` to be listed there."""
-
-
-class _Services(dict[str, Service]):
-    """A guest is made at its first event."""
-
-    def __init__(self, wire: PluginConnection, guests: Mapping[str, ServiceFactory]) -> None:
-        prompts, changes = self._given = PromptQueue(wire), ChangeList(wire)
-        super().__init__(prompts=prompts, changes=changes, agents=Agents(wire, prompts, changes))
-        self._guests = guests
-
-    def __missing__(self, name: str) -> Service:
-        return self.setdefault(name, self._guests[name](*self._given))
-
-    async def close(self) -> None:
-        async with AsyncExitStack() as stack:
-            for service in self.values():
-                stack.push_async_callback(service.close)
-
-
-async def serve(guests: Mapping[str, ServiceFactory]) -> None:
+async def serve() -> None:
+    """Handle the plugin's events until the editor has gone, or a signal comes."""
     wire = await PluginConnection.open()
     for note in temp_files.recover():
         wire.notify(note)
-    async with AsyncExitStack() as stack:
-        running, tasks = _Services(wire, guests), Tasks(wire.notify)
-        stack.push_async_callback(running.close)
-        stack.push_async_callback(tasks.close)
-        listening = asyncio.create_task(_listen(wire, running, tasks))
+    async with AsyncExitStack() as cleanup:
+        tasks = Tasks(wire.notify)
+        services = await cleanup.enter_async_context(AsyncExitStack())
+        cleanup.push_async_callback(tasks.close)  # before the services that they use
+        listening = asyncio.create_task(_listen(wire, services, tasks))
         if sys.platform != "win32":
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, listening.cancel)
@@ -58,8 +30,18 @@ async def serve(guests: Mapping[str, ServiceFactory]) -> None:
             await listening
 
 
-async def _listen(wire: PluginConnection, running: dict[str, Service], tasks: Tasks) -> None:
+async def _listen(wire: PluginConnection, cleanup: AsyncExitStack, tasks: Tasks) -> None:
+    """`helper.send("NAME.EVENT", {...})` in Lua runs the service's `on_EVENT(**given)`."""
+    prompts, changes = PromptQueue(wire), ChangeList(wire)
+    agents = Agents(prompts, changes)
+    cleanup.push_async_callback(prompts.close)
+    cleanup.push_async_callback(agents.close)
+    services: dict[str, object] = {"prompts": prompts, "changes": changes, "agents": agents}
     async for name, given in wire.events():
-        service, _, event = name.partition(".")
-        handle: Callable[..., Coroutine[Any, Any, None]] = getattr(running[service], f"on_{event}")
-        tasks.spawn(handle(**given))
+        target, _, event = name.partition(".")
+        if target == "openclaw" and target not in services:
+            from neovain.review.openclaw.service import OpenClaw  # slow, and most never use it
+
+            services[target] = openclaw = OpenClaw(prompts, changes)
+            cleanup.push_async_callback(openclaw.close)
+        tasks.spawn(getattr(services[target], f"on_{event}")(**given))

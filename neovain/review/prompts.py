@@ -11,6 +11,8 @@ Answer = dict[str, Any]
 
 
 class PromptQueue:
+    """Shows one question at a time, in the order of asking."""
+
     def __init__(self, wire: PluginConnection) -> None:
         self.wire = wire
         self._turn = asyncio.Lock()
@@ -41,24 +43,3 @@ class PromptQueue:
 
     def _count(self) -> None:
         self.wire.tell("question.count", waiting=max(len(self._open) - 1, 0))
-
-
-class Approvals:
-    """One run's answers about commands."""
-
-    def __init__(self, prompts: PromptQueue, title: str) -> None:
-        self._prompts, self._title = prompts, title
-        self._always: dict[str, bool] = {}
-        self._turn = asyncio.Lock()  # so that an "always" also answers those that are waiting
-
-    async def ask(self, command: str, detail: str) -> bool:
-        async with self._turn:
-            if command in self._always:
-                return self._always[command]
-            answer = await self._prompts.ask(
-                "approval", agent=self._title, command=command, detail=detail
-            )
-            is_allowed = answer["choice"] in ("allow_once", "allow_always")
-            if answer["choice"] in ("allow_always", "deny_always"):
-                self._always[command] = is_allowed
-            return is_allowed

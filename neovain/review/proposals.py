@@ -5,21 +5,15 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
 
 from neovain.errors import EditFailed
 from neovain.review import files
 from neovain.review.prompts import Answer, PromptQueue
 from neovain.review.provider import Comment, Verdict
+from neovain.review.snapshot import FolderSnapshot
 from neovain.store.entry import FileChange
 
 _POLL_SECONDS = 0.02
-
-
-class Author(NamedTuple):
-    title: str
-    folder: Path
 
 
 class Review:
@@ -28,20 +22,21 @@ class Review:
     def __init__(
         self,
         prompts: PromptQueue,
-        author: Author,
+        snapshot: FolderSnapshot,
         proposed: Sequence[FileChange],
         summary: str,
-        *,
-        in_transaction: bool = False,
+        in_transaction: bool,
     ) -> None:
-        """An edit that is `in_transaction` finds changed files and buffers itself, as it commits."""
+        """An edit `in_transaction` finds changed files and buffers itself, as it commits."""
         self.paths = [file.path for file in proposed]
         self.final = [*proposed]
         """With the reviewer's changes."""
         self._proposed = [*proposed]
-        self._prompts, self._author, self._in_transaction = prompts, author, in_transaction
+        self._prompts, self._in_transaction = prompts, in_transaction
+        self._title, self._folder = snapshot.title, snapshot.folder
         self._key = os.urandom(4).hex()
         self._verdict: Verdict | None = None
+        self._is_accepted = False
         self._is_finished = False
         self._finishing = asyncio.Lock()
         self._asking = asyncio.create_task(self._ask(summary))
@@ -74,7 +69,7 @@ class Review:
         while not (self._is_finished or self._is_on_disk()) and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
         async with self._finishing:
-            was_refused = self._verdict and not self._verdict.is_accepted
+            was_refused = self._verdict and not self._is_accepted
             if self._is_finished or (was_refused and not self._is_on_disk()):
                 return ""
             found = [(file, files.read(file.path)) for file in self._proposed]
@@ -91,8 +86,8 @@ class Review:
                 note = await asyncio.to_thread(self._record, made)
             finally:
                 self._prompts.wire.tell("changes.reload")
-            if self._verdict and self._verdict.is_accepted and not self._is_on_disk():
-                self._prompts.wire.notify(f"{self._author.title} did not write what you accepted")
+            if self._is_accepted and not self._is_on_disk():
+                self._prompts.wire.notify(f"{self._title} did not write what you accepted")
             return note
 
     async def finish(self) -> bool:
@@ -104,11 +99,10 @@ class Review:
         return self._is_finished
 
     async def commit(self) -> str:
-        if not (self._verdict and self._verdict.is_accepted):
+        if not self._is_accepted:
             raise EditFailed("rejected", "the edit was not accepted")
         self._is_finished = True
-        title, folder = self._author
-        return (await asyncio.to_thread(files.write, folder, self.final, title)).report
+        return (await asyncio.to_thread(files.write, self._folder, self.final, self._title)).report
 
     async def _ask(self, summary: str) -> None:
         if not self._proposed:
@@ -119,11 +113,12 @@ class Review:
             answer = await self._prompts.ask(
                 "review",
                 key=self._key,
-                agent=self._author.title,
+                agent=self._title,
                 summary=summary,
-                files=[files.sides(self._author.folder, file) for file in self._proposed],
+                files=[files.sides(self._folder, file) for file in self._proposed],
             )
             self._verdict = self._verdict_of(answer)
+        self._is_accepted = self._verdict.is_accepted
 
     def _verdict_of(self, answer: Answer) -> Verdict:
         if answer["choice"] == "review":
@@ -143,8 +138,10 @@ class Review:
         return Verdict("accepted", texts=self._texts(), is_amended=self.final != self._proposed)
 
     def _conflict(self, unsaved: list[str], problem: str) -> str | None:
+        if self._in_transaction:
+            return None
         touched = {*map(os.path.realpath, unsaved)}
-        for file in () if self._in_transaction else self._proposed:
+        for file in self._proposed:
             if file.path in touched or files.read(file.path) != file.before:
                 return f"{self._name(file.path)} {problem}"
         return None
@@ -171,18 +168,20 @@ class Review:
 
     def _record(self, made: list[FileChange]) -> str:
         """Journal what the host made, then see that the reviewer's version is what stays."""
-        files.journal(self._author.folder, made, self._author.title)
+        files.journal(self._folder, made, self._title)
+        if not self._is_accepted:
+            return ""
         notes, repairs = [], []
-        is_accepted = self._verdict and self._verdict.is_accepted
-        for asked, final in zip(self._proposed, self.final, strict=True) if is_accepted else ():
+        for asked, final in zip(self._proposed, self.final, strict=True):
             now, name = files.read(asked.path), self._name(asked.path)
             if now not in (asked.after, final.after):
                 notes.append(f"{name} now differs from what the user accepted; read it again.")
             elif final != asked:
                 notes.append(f"The user changed your edit of {name}; read it again.")
-                repairs += [files.change(asked.path, now, final.after)] * (now != final.after)
+                if now != final.after:
+                    repairs.append(files.change(asked.path, now, final.after))
         if repairs:
-            files.write(self._author.folder, repairs, "the reviewer's changes")
+            files.write(self._folder, repairs, "the reviewer's changes")
         return "\n".join(notes)
 
     def _feedback(self, comments: list[Comment]) -> str:
@@ -190,4 +189,4 @@ class Review:
         return "\n".join(["The user rejected the edit, with comments:", *rows]) if rows else ""
 
     def _name(self, path: str) -> str:
-        return files.name_in(self._author.folder, path)
+        return files.name_in(self._folder, path)

@@ -32,6 +32,8 @@ class Launch(NamedTuple):
 
 
 class Comment(NamedTuple):
+    """What the reviewer wrote on one line."""
+
     path: str
     line: int
     """From 1."""
@@ -42,6 +44,8 @@ class Comment(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
+    """How a review ended."""
+
     outcome: Literal["accepted", "rejected", "withdrawn"]
     """Rejected also stands for a closed review, a changed file and an editor that has gone."""
     feedback: str = ""
@@ -93,6 +97,8 @@ class Position(NamedTuple):
 
 
 class Selection(NamedTuple):
+    """The selected text of the active file."""
+
     start: Position
     end: Position
     """Just after the last character. With nothing selected, both are the cursor."""
@@ -100,6 +106,8 @@ class Selection(NamedTuple):
 
 
 class Diagnostic(NamedTuple):
+    """One of the editor's diagnostics, in LSP's terms."""
+
     path: str
     start: Position
     end: Position
@@ -120,6 +128,8 @@ class Context(NamedTuple):
 
 
 class Mention(NamedTuple):
+    """A file, or some lines, that the user sends to the agent."""
+
     path: str
     """Real."""
     name: str
@@ -180,6 +190,8 @@ class Run(Protocol):
 
 
 class Provider(ABC):
+    """Translates between one agent program and a `Run`."""
+
     title: ClassVar[str]
     """Such as "Claude Code"."""
     program: ClassVar[str]

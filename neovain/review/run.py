@@ -18,8 +18,8 @@ from neovain.request import Cancellation
 from neovain.review import files, temp_files
 from neovain.review.context import ContextWatcher
 from neovain.review.listeners import serve_lines
-from neovain.review.prompts import Approvals, PromptQueue
-from neovain.review.proposals import Author, Review
+from neovain.review.prompts import PromptQueue
+from neovain.review.proposals import Review
 from neovain.review.provider import Context, Edit
 from neovain.review.snapshot import FolderSnapshot
 from neovain.review.tasks import Tasks
@@ -29,6 +29,8 @@ _WARM_UP = FileChange("a.py", "changed", 1, 1, None, None, None, b"a\n", b"b\n")
 
 
 class HostedRun:
+    """One agent's reviews, approvals, context and temporary files."""
+
     def __init__(
         self, name: str, prompts: PromptQueue, snapshot: FolderSnapshot, arguments: Sequence[str]
     ) -> None:
@@ -40,8 +42,8 @@ class HostedRun:
         self.scratch = self.cleanup.enter_context(temp_files.scratch())
         self.environment: Mapping[str, str] = {"NVIM": str(self.scratch / "nvim")}
         self._name, self._prompts, self._snapshot = name, prompts, snapshot
-        self._author = Author(snapshot.title, self.folder)
-        self._approvals = Approvals(prompts, snapshot.title)
+        self._always: dict[str, bool] = {}
+        self._approving = asyncio.Lock()  # so that an "always" also answers those that are waiting
         self._tasks = Tasks(self.notify)
         self._reviews: list[Review] = []
         self._files = ExitStack()
@@ -65,15 +67,20 @@ class HostedRun:
 
     async def propose(self, edit: Edit) -> Review:
         result = await asyncio.to_thread(self._dry_run, edit)
-        summary = await asyncio.to_thread(
-            files.summary, self.folder, result.entry.files, result.diagnostics
-        )
-        review = await self._queue(result.entry.files, summary, in_transaction=False)
+        review = await self._queue(result.entry.files, result.diagnostics, in_transaction=False)
         self._reviews.append(review)
         return review
 
     async def approve(self, command: str, detail: str = "") -> bool:
-        return await self._approvals.ask(command, detail)
+        async with self._approving:
+            if command in self._always:
+                return self._always[command]
+            question = {"agent": self._snapshot.title, "command": command, "detail": detail}
+            choice = (await self._prompts.ask("approval", **question))["choice"]
+            is_allowed = choice in ("allow_once", "allow_always")
+            if choice in ("allow_always", "deny_always"):
+                self._always[command] = is_allowed
+            return is_allowed
 
     async def context(self) -> Context:
         return self.watcher.latest
@@ -86,7 +93,7 @@ class HostedRun:
         self._prompts.wire.tell("terminal.paste", name=self._name, text=plain, submit=submit)
 
     def notify(self, message: str) -> None:
-        self._prompts.wire.notify(f"{self._author.title}: {message}")
+        self._prompts.wire.notify(f"{self._snapshot.title}: {message}")
 
     def place(self, path: Path, content: str) -> None:
         if (path := path.resolve()) not in self._placed:
@@ -106,14 +113,16 @@ class HostedRun:
             paths = [os.path.realpath(self.folder / n) for each in operations for n in each.names]
             editors = Editors(self._prompts.wire.address, str(self.folder), Cancellation())
             with editors.buffers(paths) as buffers:
-                for path in buffers.unsaved if buffers else ():
-                    why = f"{files.name_in(self.folder, path)} has unsaved changes in the editor"
+                if buffers and buffers.unsaved:
+                    name = files.name_in(self.folder, next(iter(buffers.unsaved)))
+                    why = f"{name} has unsaved changes in the editor"
                     raise EditFailed("unsaved", why, "the user must save it first") from None
             raise
 
     async def _queue(
-        self, changed: Sequence[FileChange], summary: str, in_transaction: bool
+        self, changed: Sequence[FileChange], found: list[Diagnostic] | None, in_transaction: bool
     ) -> Review:
+        summary = await asyncio.to_thread(files.summary, self.folder, changed, found)
         paths = {file.path for file in changed}
         for earlier in [review for review in self._reviews if paths.intersection(review.paths)]:
             if await earlier.finish() and earlier in self._reviews:
@@ -121,14 +130,13 @@ class HostedRun:
         for file in changed:
             if file.before == files.read(file.path):  # else it stands for an unsaved buffer
                 self._snapshot.remember(file)
-        return Review(self._prompts, self._author, changed, summary, in_transaction=in_transaction)
+        return Review(self._prompts, self._snapshot, changed, summary, in_transaction)
 
     async def _review_transaction(self, request: dict[str, Any]) -> object:
         """The other end of editor/review_client.py."""
         changed = review_client.unpacked(request["files"])
         diagnostics = [Diagnostic(*each) for each in request["diagnostics"]] or None
-        summary = await asyncio.to_thread(files.summary, self.folder, changed, diagnostics)
-        review = await self._queue(changed, summary, in_transaction=True)
+        review = await self._queue(changed, diagnostics, in_transaction=True)
         verdict = await review.verdict()
         return {
             "accepted": verdict.is_accepted,

@@ -27,6 +27,8 @@ class _Original(NamedTuple):
 
 
 class FolderSnapshot:
+    """The first content of a folder's files, under the title of the agent that works there."""
+
     def __init__(self, title: str, folder: Path) -> None:
         self.title, self.folder = title, folder
         self.is_partial = False

@@ -9,6 +9,8 @@ from neovain.errors import NeovainError
 
 
 class Tasks:
+    """Holds running tasks, reports their failures, and cancels the rest at its close."""
+
     def __init__(self, notify: Callable[[str], None]) -> None:
         self._notify = notify
         self._running: set[asyncio.Task[object]] = set()

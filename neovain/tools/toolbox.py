@@ -5,9 +5,8 @@ import os
 import threading
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib import import_module
-from typing import Self
 
 from neovain.editor.connection import EditorError
 from neovain.errors import EditFailed, NeovainError, UsageError
@@ -17,7 +16,7 @@ from neovain.tools.sandbox import Sandbox, default_folders
 from neovain.tools.table import Call, Data, Group, Reply
 
 
-class Toolbox:
+class Toolbox(AbstractContextManager["Toolbox"]):
     """The tools of one server. Threads may share it."""
 
     def __init__(
@@ -79,9 +78,6 @@ class Toolbox:
                 cancellation.cancel()
             self._changed.wait_for(lambda: not self._running)
         self._groups.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -17,9 +17,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neovain.hosts import NAMES, host_named
-from neovain.hosts.formats import format_of
+from neovain.hosts.formats import Setting, format_of
 from neovain.hosts.install.merge import added, removed
-from neovain.hosts.parts import Setting
 from neovain.hosts.program import shell_word
 from neovain.text import short_hash
 

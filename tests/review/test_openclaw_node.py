@@ -21,9 +21,11 @@ from gateway import running
 from homes import home as home
 from homes import write
 
+from neovain.request import Cancellation
 from neovain.review.openclaw import client
-from neovain.review.openclaw.commands import NodeCommands
-from neovain.review.openclaw.node_and_chat import connected
+from neovain.review.openclaw.node_and_chat import NodeAndChat
+from neovain.tools.sandbox import Sandbox
+from neovain.tools.table import Call
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 
@@ -48,9 +50,14 @@ def join(gateway, tmp_path, monkeypatch):
     def wait(work):
         return asyncio.run_coroutine_threadsafe(work, loop).result(20)
 
+    async def connect(url, editor):
+        call = Call(Sandbox([str(tmp_path)]), Cancellation(), editor)
+        clients = NodeAndChat(call, lambda *_: None, gateway=url)
+        stack.push_async_callback(clients.close)
+        return clients
+
     def join(url=gateway.url, editor=""):
-        commands = NodeCommands(str(tmp_path), editor, None)
-        clients = wait(stack.enter_async_context(connected(commands, lambda *_: None, gateway=url)))
+        clients = wait(connect(url, editor))
         return lambda: "\n".join(wait(clients.status()))
 
     yield join

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from neovain.hosts.host import Hook, Host, Json, Place, decision, guide, is_users, server
-from neovain.hosts.parts import Part, Setting
+from neovain.hosts.formats import Setting
+from neovain.hosts.host import Hook, Host, Json, Part, Place, decision, guide, is_users, server
 
 
 def _parts(place: Place) -> list[Part]:
@@ -51,5 +51,5 @@ HOST = Host(
         "nudge": Hook("Stop", decision("continue"), _ended_normally),
     },
     parts=_parts,
-    advice=lambda place: ["restart Antigravity" + ", and trust the project" * place.is_project],
+    advice=lambda place: [place.restart_advice("Antigravity")],
 )

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from neovain.hosts.host import COMMON_HOOKS, Host, Place, guide, hook_groups, server
-from neovain.hosts.parts import Part
+from neovain.hosts.host import Host, Part, Place, guide, hook_groups, server
 
 
 def _parts(place: Place) -> list[Part]:
@@ -21,7 +20,7 @@ def _parts(place: Place) -> list[Part]:
 
 def _advice(place: Place) -> list[str]:
     return [
-        "restart Claude Code" + ", and approve the project's MCP server" * place.is_project,
+        place.restart_advice("Claude Code", "approve the project's MCP server"),
         "allow the tools when asked, or add mcp__neovain to permissions.allow",
     ]
 
@@ -32,7 +31,6 @@ HOST = Host(
     command="claude",
     home="~/.claude",
     variables={"CLAUDE_CONFIG_DIR": ""},
-    hooks=COMMON_HOOKS,
     parts=_parts,
     advice=_advice,
 )

@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from neovain.hosts.host import (
-    COMMON_HOOKS,
     Host,
+    Part,
     Place,
     guide,
     hidden_by_agents_file,
@@ -14,7 +14,6 @@ from neovain.hosts.host import (
     server,
     text_of,
 )
-from neovain.hosts.parts import Part
 
 # Codex gives a server almost no variables but those that are named.
 _PASSED = [
@@ -63,7 +62,7 @@ def _fallbacks(project: Place) -> list[str]:
 
 def _advice(place: Place) -> list[str]:
     advice = [
-        "restart Codex" + ", and trust the project" * place.is_project,
+        place.restart_advice("Codex"),
         "trust the three hooks when Codex asks to review them; it skips them until then",
         'allow the tools when asked, or add default_tools_approval_mode = "approve" to '
         "[mcp_servers.neovain]; `codex exec` cannot ask",
@@ -82,7 +81,6 @@ HOST = Host(
     command="codex",
     home="~/.codex",
     variables={"CODEX_HOME": ""},
-    hooks=COMMON_HOOKS,
     parts=_parts,
     advice=_advice,
 )

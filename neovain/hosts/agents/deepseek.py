@@ -3,16 +3,8 @@
 import shutil
 from pathlib import Path
 
-from neovain.hosts.host import (
-    COMMON_HOOKS,
-    Host,
-    Json,
-    Place,
-    guide,
-    hidden_by_agents_file,
-    hook_groups,
-)
-from neovain.hosts.parts import Part, Setting
+from neovain.hosts.formats import Setting
+from neovain.hosts.host import Host, Json, Part, Place, guide, hidden_by_agents_file, hook_groups
 
 _CLIENT = "@deepseek-ai/dsh-mcp-client"
 _BRIDGE = "@deepseek-ai/dsh-hooks-claude-code"
@@ -53,8 +45,9 @@ def _has_bridge(folder: Path) -> bool:
 def _advice(place: Place) -> list[str]:
     if place.is_project:
         return ["for tools and hooks, which a project cannot hold, run `neovain install deepseek`"]
-    missing = f"for hooks, add {_BRIDGE} to dsh and run this again"
-    return ["restart DeepSeek Harness", *[missing] * (not _bridged(place.folder))]
+    if _bridged(place.folder):
+        return ["restart DeepSeek Harness"]
+    return ["restart DeepSeek Harness", f"for hooks, add {_BRIDGE} to dsh and run this again"]
 
 
 HOST = Host(
@@ -63,7 +56,6 @@ HOST = Host(
     command="dsh",
     home="~/.dsh",
     variables={"DSH_HOME": ""},
-    hooks=COMMON_HOOKS,
     parts=_parts,
     advice=_advice,
 )

@@ -4,6 +4,7 @@ from neovain.hosts.host import (
     HOOK_SECONDS,
     Hook,
     Host,
+    Part,
     Place,
     context,
     decision,
@@ -11,7 +12,6 @@ from neovain.hosts.host import (
     hook_groups,
     server,
 )
-from neovain.hosts.parts import Part
 
 
 def _parts(place: Place) -> list[Part]:

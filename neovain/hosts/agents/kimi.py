@@ -1,16 +1,17 @@
 """Kimi Code."""
 
+from neovain.hosts.formats import Setting
 from neovain.hosts.host import (
     COMMON_HOOKS,
     Hook,
     Host,
+    Part,
     Place,
     denial,
     guide,
     hook_mark,
     server,
 )
-from neovain.hosts.parts import Part, Setting
 
 
 def _parts(place: Place) -> list[Part]:

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 from neovain.errors import UsageError
-from neovain.hosts.host import Host, Place, packaged
-from neovain.hosts.parts import Part, Section, Setting
+from neovain.hosts.formats import Setting
+from neovain.hosts.formats.sections import Section
+from neovain.hosts.host import Host, Part, Place, packaged
 
 _ALLOWED = ["gateway", "nodes", "commands", "allow"]
 

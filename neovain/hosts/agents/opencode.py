@@ -4,8 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from neovain.hosts.host import Hook, Host, Json, Place, guide, packaged, server, text_of
-from neovain.hosts.parts import Part, Section, Setting
+from neovain.hosts.formats import Setting
+from neovain.hosts.formats.sections import Section
+from neovain.hosts.host import Hook, Host, Json, Part, Place, guide, packaged, server, text_of
 
 
 def _parts(place: Place) -> list[Part]:

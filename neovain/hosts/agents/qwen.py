@@ -1,7 +1,6 @@
 """Qwen Code."""
 
-from neovain.hosts.host import COMMON_HOOKS, Host, Place, guide, hook_groups, server
-from neovain.hosts.parts import Part
+from neovain.hosts.host import Host, Part, Place, guide, hook_groups, server
 
 
 def _parts(place: Place) -> list[Part]:
@@ -19,7 +18,6 @@ HOST = Host(
     command="qwen",
     home="~/.qwen",
     variables={"QWEN_HOME": ""},
-    hooks=COMMON_HOOKS,
     parts=_parts,
-    advice=lambda place: ["restart Qwen Code" + ", and trust the project" * place.is_project],
+    advice=lambda place: [place.restart_advice("Qwen Code")],
 )

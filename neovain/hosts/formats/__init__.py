@@ -6,7 +6,7 @@ A format is a module with the three functions of `Format`. This one has what the
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from neovain.text.lines import indent_of
 
@@ -16,11 +16,26 @@ Keys = Sequence[str | int]
 _BY_SUFFIX = {".json": "jsonc", ".jsonc": "jsonc", ".toml": "toml", ".yml": "yaml"}
 
 
+class Setting(NamedTuple):
+    """A value in a JSON, TOML or YAML file."""
+
+    path: str
+    keys: list[str]
+    """The way to the value or, with `mark`, to the list that holds it."""
+    value: Any
+    mark: str | None = None
+    """A regex that finds it in the list, in the item itself or in one of its own strings."""
+    group: str | None = None
+    """Set where the list holds objects, which each list such values under this key."""
+
+
 class Unusable(Exception):
     """Says why, and never quotes the file, which may hold secrets."""
 
 
 class Format(Protocol):
+    """How to read and edit one kind of settings file."""
+
     def parse(self, text: str) -> Any:
         """Plain dicts, lists and scalars. Raises Unusable."""
 
@@ -76,10 +91,15 @@ def indent_at(text: str, at: int) -> str:
     return indent_of(text[line_start(text, at) : at])
 
 
+def terminated(text: str) -> str:
+    """With an ending on its last line."""
+    return text if not text or text.endswith("\n") else text + newline_of(text)
+
+
 def with_paragraph(text: str, paragraph: str) -> str:
     """Add it at the end, after a blank line."""
-    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-    return text + (gap + paragraph).replace("\n", newline_of(text))
+    paragraph = f"\n{paragraph}" if text else paragraph
+    return terminated(text) + paragraph.replace("\n", newline_of(text))
 
 
 def cut(text: str, start: int, end: int, *, blank_above: bool = False) -> str:

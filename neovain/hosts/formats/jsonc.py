@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from neovain.hosts.formats import Keys, Unusable, cut, indent_at, newline_of
+from neovain.hosts.formats import Keys, Unusable, cut, indent_at, newline_of, terminated
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\\r\n|\\(?s:.))*+"|'(?:[^'\\\n]|\\\r\n|\\(?s:.))*+')"""
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)\*/)")
@@ -41,7 +41,7 @@ def is_empty(text: str) -> bool:
 def put(text: str, keys: Keys, value: Any) -> str:
     newline = newline_of(text)
     if is_empty(text):
-        text += newline * (text[-1:] not in "\n") + "{}" + newline
+        text = terminated(text) + "{}" + newline
     bare = _blanked(_COMMENT, text)
     opening, spans, closing = _container(bare, keys[:-1])
     if old := _last(spans, keys[-1]):
@@ -56,12 +56,13 @@ def put(text: str, keys: Keys, value: Any) -> str:
         entry = f"{json.dumps(keys[-1])}: {entry}"
     at = len(text[:closing].rstrip())  # after any comment, which stays with its own line
     has_comma = bool(spans) and "," in bare[spans[-1].end : closing]
-    entry = _in_style(entry, bare) + "," * has_comma
+    entry = _in_style(f"{entry}," if has_comma else entry, bare)
     if is_tall:
         outer = indent_at(text, opening)
         indent = indent_at(text, spans[-1].start) if spans and "\n" in around else outer + unit
         entry = f"\n{entry}".replace("\n", newline + indent)
-        entry += (newline + outer) * ("\n" not in text[at:closing])
+        if "\n" not in text[at:closing]:
+            entry += newline + outer
     elif spans:
         entry = " " + entry
     after = spans[-1].end if spans and not has_comma else None

@@ -1,9 +1,20 @@
 """A stretch of ours in a text file, between two marker lines."""
 
 import re
+from typing import NamedTuple
 
 from neovain.hosts.formats import Unusable, cut, newline_of, with_paragraph
-from neovain.hosts.parts import Section
+
+
+class Section(NamedTuple):
+    """Text between two marker lines."""
+
+    path: str
+    text: str
+    comment: str = "<!-- {} -->"
+    """How a marker is written."""
+    is_alone: bool = False
+    """Whether a file of this name that has no markers is someone else's."""
 
 
 def with_section(text: str, section: Section) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from ruamel.yaml import YAML, MappingNode, ScalarNode
 from ruamel.yaml.error import YAMLError
 
-from neovain.hosts.formats import Keys, Unusable, cut, line_end, line_start, newline_of
+from neovain.hosts.formats import Keys, Unusable, cut, line_end, line_start, newline_of, terminated
 
 
 def parse(text: str) -> Any:
@@ -35,8 +35,8 @@ def put(text: str, keys: Keys, value: Any) -> str:
         return _with_lines(text, at, _block([value]))
     if parent.flow_style:
         at = _end([*members.values()][-1][1]) if members else start + 1
-        key = f"{last}: " * isinstance(last, str)
-        return text[:at] + ", " * bool(members) + key + flow + text[at:]
+        entry = f"{last}: {flow}" if isinstance(last, str) else flow
+        return text[:at] + (f", {entry}" if members else entry) + text[at:]
     first = _entry_start(text, parent, next(iter(members)))
     block = _block([value] if isinstance(last, int) else {last: value})
     indent = " " * (first - line_start(text, first))
@@ -57,7 +57,7 @@ def delete(text: str, keys: Keys) -> str:
         return text[:start] + text[end:]
     start, end = line_start(text, start), line_end(text, end - 1)
     comments = [line for line in text[start:end].splitlines(True) if line.lstrip().startswith("#")]
-    empty = f"[]{newline_of(text)}" * (len(order) == len(keys) == 1)
+    empty = f"[]{newline_of(text)}" if len(order) == len(keys) == 1 else ""
     return text[:start] + "".join(comments) + empty + text[end:]
 
 
@@ -111,5 +111,4 @@ def _block(value: Any) -> str:
 
 
 def _with_lines(text: str, at: int, lines: str) -> str:
-    lines = "\n" * (text[:at][-1:] not in "\n") + lines
-    return text[:at] + lines.replace("\n", newline_of(text)) + text[at:]
+    return terminated(text[:at]) + lines.replace("\n", newline_of(text)) + text[at:]

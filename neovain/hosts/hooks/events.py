@@ -9,10 +9,6 @@ from neovain.hosts.hooks.notes import MESSAGES, PAUSES
 from neovain.store.paths import is_under
 from neovain.store.projects import project_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neovain.hosts.host import Json
-
 BRIEF = (
     "Edit files with neovain: its MCP tools (edit, outline, apply, undo) or the `neovain` command. "
     "Put a whole change in one call; if a step fails, nothing is written. "
@@ -24,7 +20,7 @@ _MOST_FILES = 10
 class HookCall:
     """What a host sent with a hook."""
 
-    def __init__(self, host: str, payload: "Json") -> None:
+    def __init__(self, host: str, payload: dict[str, object]) -> None:
         self.host, self.payload = host, payload
         workspaces = payload.get("workspacePaths")
         named = [*(workspaces if isinstance(workspaces, list) else ()), payload.get("cwd")]
@@ -41,37 +37,40 @@ class HookCall:
 
 
 def brief(call: HookCall) -> str:
-    from neovain.hosts.hooks import sessions
+    """At a session's start: how to edit."""
+    from neovain.hosts.hooks.broken_files import begin_session
 
     with suppress(OSError, NeovainError):
-        sessions.begin(call.session)
+        begin_session(call.session)
     return BRIEF
 
 
 def gate(call: HookCall) -> str:
+    """Before a tool: why it is denied, or nothing."""
     if not (pauses := PAUSES.over(*call.folders)):
         return ""
-    reason = f"\nTheir reason: {pauses[-1].text}" * bool(pauses[-1].text)
+    reason = f"\nTheir reason: {pauses[-1].text}" if pauses[-1].text else ""
     return (
         f"The user has paused work in this project. HookCall no more tools; end your turn.{reason}"
     )
 
 
 def nudge(call: HookCall) -> str:
-    """Whatever it says is used up by saying it, so it cannot loop."""
-    from neovain.hosts.hooks import sessions
-    from neovain.hosts.hooks.broken_files import broken_files
+    """At a turn's end: messages and broken files. Each is told once, so it cannot loop."""
+    from neovain.hosts.hooks.broken_files import advance_session, broken_files
 
     if gate(call) or not host_named(call.host).hooks["nudge"].applies(call.payload):
         return ""
-    stretch = sessions.advance(call.session)
+    stretch = advance_session(call.session)
     rows = [row for project in call.projects() for row in broken_files(project, *stretch)]
     if len(rows) > _MOST_FILES:
         rows[_MOST_FILES:] = [f"and {len(rows) - _MOST_FILES} more"]
-    heading = "These files no longer parse after neovain edits. Fix them, or say why not:"
     said = [note.text for note in MESSAGES.over(*call.folders) if note.take()]
     paragraphs = [f"A message from the user, sent with `neovain tell`:\n{text}" for text in said]
-    return "\n\n".join(paragraphs + ["\n".join([heading, *rows])] * bool(rows))
+    if rows:
+        heading = "These files no longer parse after neovain edits. Fix them, or say why not:"
+        paragraphs.append("\n".join([heading, *rows]))
+    return "\n\n".join(paragraphs)
 
 
 EVENTS = {"brief": brief, "gate": gate, "nudge": nudge}

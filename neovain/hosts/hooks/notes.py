@@ -13,6 +13,8 @@ MOST_CHARACTERS = 8000
 
 
 class Note:
+    """One pause or message, and the project that it is for."""
+
     def __init__(self, path: str) -> None:
         with open(path, "rb") as stream:
             fields = json.load(stream)
@@ -30,6 +32,8 @@ class Note:
 
 
 class NoteFolder:
+    """The notes of one kind."""
+
     def __init__(self, name: str) -> None:
         self._name = name
 
@@ -49,9 +53,11 @@ class NoteFolder:
     def over(self, *folders: str) -> list[Note]:
         """Those whose project holds one of the folders, the oldest first."""
         directory, notes = state.folder(self._name), []
-        for name in sorted(os.listdir(directory)) if os.path.isdir(directory) else ():
+        if not os.path.isdir(directory):
+            return []
+        for name in sorted(name for name in os.listdir(directory) if name.endswith(".json")):
             with suppress(OSError, ValueError, LookupError, TypeError):
-                notes += [Note(os.path.join(directory, name))] if name.endswith(".json") else []
+                notes.append(Note(os.path.join(directory, name)))
         real = [os.path.realpath(folder) for folder in folders]
         return [note for note in notes if any(is_under(each, note.project) for each in real)]
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from neovain.hosts.formats import Keys, Unusable, has, lookup, sections
+from neovain.hosts.formats import Keys, Setting, Unusable, has, lookup, sections
+from neovain.hosts.formats.sections import Section
+from neovain.hosts.host import Part
 from neovain.hosts.install.settings_file import SettingsFile, dotted
-from neovain.hosts.parts import Part, Section, Setting
 
 
 def added(text: str, part: Part, recorded: Part | None) -> str:
@@ -88,8 +89,9 @@ def _commands(value: Any) -> Iterator[str]:
     if isinstance(value, dict):
         yield from (repr(value[key]) for key in ("command", "args") if key in value)
         value = [*value.values()]
-    for each in value if isinstance(value, list) else ():
-        yield from _commands(each)
+    if isinstance(value, list):
+        for each in value:
+            yield from _commands(each)
 
 
 def _update(file: SettingsFile, keys: Keys, old: Any, new: Any) -> None:

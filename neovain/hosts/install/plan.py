@@ -3,13 +3,16 @@
 import os
 from typing import NamedTuple
 
+from neovain.hosts.formats.sections import Section
+from neovain.hosts.host import Part
 from neovain.hosts.install.merge import added, is_there, removed
 from neovain.hosts.install.records import Original
-from neovain.hosts.parts import Part, Section
 from neovain.text import short_hash
 
 
 class FileParts(NamedTuple):
+    """The parts that decide a file's new text."""
+
     recorded: list[Part]
     """What this install put there earlier."""
     wanted: list[Part]

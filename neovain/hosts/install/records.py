@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from neovain.errors import UsageError
 from neovain.hosts import state
-from neovain.hosts.host import Place
-from neovain.hosts.parts import Part, Section, Setting
+from neovain.hosts.formats import Setting
+from neovain.hosts.formats.sections import Section
+from neovain.hosts.host import Part, Place
 
 VERSION = 1
 
@@ -17,12 +18,16 @@ _KINDS: dict[str, type[Part]] = {"section": Section, "setting": Setting}
 
 
 class Install(NamedTuple):
+    """What one host was given in one place."""
+
     host: str
     place: Place
     parts: list[Part]
 
 
 class Original(NamedTuple):
+    """What it takes to restore a file."""
+
     before: str | None
     """The file's text before any install; None if there was no file."""
     hash: str | None
@@ -31,6 +36,8 @@ class Original(NamedTuple):
 
 @dataclass
 class Records:
+    """The content of installs.json."""
+
     installs: list[Install] = field(default_factory=list)
     files: dict[str, Original] = field(default_factory=dict)
     """By real path, since hosts can share a file."""

@@ -7,6 +7,8 @@ from neovain.hosts.formats import Keys, Unusable, can_hold, format_of, has, look
 
 
 class SettingsFile:
+    """A file's text and its parsed data, kept in step. Edits raise Unusable."""
+
     def __init__(self, path: str, text: str) -> None:
         self._format = format_of(path)
         self.text, self.data = text, self._format.parse(text)
@@ -47,7 +49,8 @@ def dotted(keys: Keys) -> str:
 def _leaves(data: Any, *way: str | int) -> Iterator[tuple[Keys, str]]:
     """Empty containers do not count: in TOML, one goes with its last table."""
     if isinstance(data, dict | list):
-        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+        members = data.items() if isinstance(data, dict) else enumerate(data)
+        for key, value in members:
             yield from _leaves(value, *way, key)
     else:
         yield way, repr(data)

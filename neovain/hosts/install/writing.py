@@ -14,13 +14,12 @@ from neovain.engine.files import LoadedFiles
 from neovain.engine.transaction import Edited, transaction
 from neovain.errors import UsageError
 from neovain.hosts import state
-from neovain.hosts.formats import Unusable
-from neovain.hosts.host import Host, Place
+from neovain.hosts.formats import Setting, Unusable
+from neovain.hosts.host import Host, Part, Place
 from neovain.hosts.install import records
 from neovain.hosts.install.merge import added, is_there
 from neovain.hosts.install.plan import FileParts, revise
 from neovain.hosts.install.records import Install, Records
-from neovain.hosts.parts import Part, Setting
 from neovain.request import Settings
 from neovain.store.commit import remove_empty
 from neovain.store.paths import Workspace, is_under
@@ -32,6 +31,8 @@ _WORD = re.compile(r"""[^\s"'{}\[\],:=]+""")
 
 
 class SettingsChange(NamedTuple):
+    """One file's text before and after an install. None is no file."""
+
     path: str
     old: str | None
     new: str | None
@@ -56,15 +57,10 @@ class SettingsChange(NamedTuple):
         return "\n".join([f"--- {names[0]}", f"+++ {names[1]}", *map(masked, rows[2:]), ""])
 
 
-def install(host: Host, place: Place, *, dry_run: bool = False) -> list[SettingsChange]:
-    return _write(host, place, False, dry_run)
-
-
-def uninstall(host: Host, place: Place, *, dry_run: bool = False) -> list[SettingsChange]:
-    return _write(host, place, True, dry_run)
-
-
-def _write(host: Host, place: Place, is_removal: bool, dry_run: bool) -> list[SettingsChange]:
+def install(
+    host: Host, place: Place, *, is_removal: bool = False, dry_run: bool = False
+) -> list[SettingsChange]:
+    """Put a host's parts into its files, or take them out. Give the files that changed."""
     while (changes := _attempt(host, place, is_removal, dry_run)) is None:
         pass
     return changes

@@ -18,6 +18,9 @@ _HISTORY_SECONDS = 5
 _WAITING = "..."
 _SPEAKERS = {"user": "you", "assistant": "agent"}
 
+Show = Callable[[str, list[str]], None]
+"""Is given the session, if connected, and its lines."""
+
 
 @dataclass
 class _Message:
@@ -26,21 +29,21 @@ class _Message:
 
 
 class Attachment(NamedTuple):
+    """Text from the editor that goes with a message."""
+
     name: str
     text: str
 
 
 class Chat(Client):
+    """The client that sends the user's messages and shows the replies."""
+
     role = Role("operator", "cli", "cli", scopes=("operator.read", "operator.write"))
 
     def __init__(
-        self,
-        identity: Identity,
-        locate: Callable[[], Gateway],
-        show: Callable[[str, list[str]], None],
-        session: str = "",
+        self, identity: Identity, locate: Callable[[], Gateway], show: Show, session: str
     ) -> None:
-        """`show` is given the session, if connected, and its lines. The default is the main one."""
+        """An empty `session` is the main one."""
         super().__init__(identity, locate)
         self.session = session
         self._show = show
@@ -110,15 +113,15 @@ class Chat(Client):
             self._finish(run, payload)
         self._draw()
 
-    def on_problem(self, error: NeovainError) -> None:
-        self._messages.append(_Message("error", str(error)))
+    def on_problem(self, message: str) -> None:
+        self._messages.append(_Message("error", message))
         self._draw()
 
     def on_disconnect(self) -> None:
         self._is_ready.clear()
         if self._replies:
             self._replies = {}
-            self.on_problem(NeovainError("offline", "the connection ended during the reply"))
+            self.on_problem("the connection ended during the reply")
         self._draw()
 
     async def _wait_until_ready(self) -> None:
@@ -130,7 +133,7 @@ class Chat(Client):
     def _finish(self, run: str, payload: Json) -> None:
         reply = self._replies.pop(run)
         if reply.text == _WAITING:
-            self._messages = [entry for entry in self._messages if entry is not reply]
+            self._messages = [each for each in self._messages if each is not reply]
         if payload["state"] == "aborted":
             self._messages.append(_Message("cancelled", ""))
         elif payload["state"] == "error":
@@ -183,10 +186,10 @@ def _from_history(messages: list[Json]) -> list[_Message]:
     ]
 
 
-def _as_lines(entries: list[_Message]) -> list[str]:
+def _as_lines(messages: list[_Message]) -> list[str]:
     """Text is indented, so that none of it can pass for a speaker or for the prompt."""
     return [
         line
-        for entry in entries
-        for line in (f"{entry.speaker}:", *(f"  {row}" for row in entry.text.splitlines()), "")
+        for each in messages
+        for line in (f"{each.speaker}:", *(f"  {row}" for row in each.text.splitlines()), "")
     ]

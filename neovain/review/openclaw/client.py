@@ -4,9 +4,9 @@ import asyncio
 import platform
 import ssl
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from websockets.exceptions import WebSocketException
 
@@ -14,6 +14,7 @@ from neovain.errors import NeovainError
 from neovain.review.openclaw.connection import GatewayConnection, Json, Refusal, Role, opened
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
+from neovain.review.tasks import Tasks
 
 FIRST_DELAY, LONGEST_DELAY = 1.0, 30.0
 _LOCKOUT_DELAY = 60.0  # ten bad tokens in a minute lock a remote address out
@@ -22,6 +23,8 @@ _BROKEN = (OSError, WebSocketException, ValueError, KeyError, TypeError)
 
 
 class ClientState(NamedTuple):
+    """How a connection stands, worded for the user."""
+
     summary: str
     next_step: str = ""
 
@@ -30,6 +33,8 @@ CONNECTED = ClientState("connected")
 
 
 class Client(ABC):
+    """A connection that is made again whenever it ends. A subclass handles its events."""
+
     role: Role
 
     def __init__(self, identity: Identity, locate: Callable[[], Gateway]) -> None:
@@ -43,7 +48,7 @@ class Client(ABC):
         self._admitted: tuple[Gateway, dict[str, str]] | None = None
         """Where and with what, if it was by a shared token."""
         self._is_wanted, self._has_tried = asyncio.Event(), asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.spawn = Tasks(self.on_problem).spawn
 
     @abstractmethod
     async def on_connect(self, hello: Json) -> None: ...
@@ -52,7 +57,7 @@ class Client(ABC):
     def on_event(self, name: str, payload: Json) -> None: ...
 
     @abstractmethod
-    def on_problem(self, error: NeovainError) -> None:
+    def on_problem(self, message: str) -> None:
         """Some work that was spawned has failed."""
 
     @abstractmethod
@@ -77,18 +82,8 @@ class Client(ABC):
                 gateway, auth = self._admitted
                 async with asyncio.timeout(_CONNECT_SECONDS), opened(gateway) as connection:
                     await connection.greet(role, None, self.title, auth)
-                    return await connection.ask_once(method)
+                    return await connection.ask_once(method, {})
         return {}
-
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        async def run() -> None:
-            try:
-                await work
-            except NeovainError as error:
-                self.on_problem(error)
-
-        self._tasks.add(task := asyncio.create_task(run()))
-        task.add_done_callback(self._tasks.discard)
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -100,15 +95,15 @@ class Client(ABC):
                 self.state, delays = ClientState("reconnecting"), back_off()
             except Refusal as refusal:
                 self.state = _explained(refusal)
-                least = _LOCKOUT_DELAY * (_is_about_token(refusal) and not gateway.is_loopback)
+                if _is_about_token(refusal) and not gateway.is_loopback:
+                    least = _LOCKOUT_DELAY
             except NeovainError as error:
                 self.state = ClientState(error.message, "; ".join(error.hints))
             except ssl.SSLCertVerificationError as error:
                 why = getattr(error, "verify_message", error.args[0])
                 step = "set gateway.remote.tlsFingerprint in OpenClaw's config, or SSL_CERT_FILE"
-                self.state = ClientState(
-                    f"the certificate of {self.url} is not trusted: {why}", step
-                )
+                summary = f"the certificate of {self.url} is not trusted: {why}"
+                self.state = ClientState(summary, step)
             except _BROKEN as error:
                 summary = f"no gateway answers at {self.url} ({type(error).__name__})"
                 self.state = ClientState(summary, "start it: openclaw gateway run")
@@ -169,10 +164,8 @@ def _is_about_token(refusal: Refusal) -> bool:
 
 def _explained(refusal: Refusal) -> ClientState:
     if refusal.kind == "PAIRING_REQUIRED":
-        id = refusal.details.get("requestId", "")
-        return ClientState(
-            "waiting for the device to be approved", f"openclaw devices approve {id}"
-        )
+        step = f"openclaw devices approve {refusal.details.get('requestId', '')}"
+        return ClientState("waiting for the device to be approved", step)
     if _is_about_token(refusal):
         step = "give the gateway's token in OPENCLAW_GATEWAY_TOKEN or setup()"
         return ClientState(f"refused: {refusal.kind}", step)

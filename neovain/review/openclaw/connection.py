@@ -30,6 +30,8 @@ _SILENT = logging.Logger(__name__, logging.CRITICAL)
 
 
 class Role(NamedTuple):
+    """What a client declares itself to be."""
+
     name: str
     client: str
     """This and `mode` come from the gateway's closed lists."""
@@ -49,6 +51,8 @@ class Refusal(NeovainError):
 
 
 class GatewayConnection:
+    """The gateway's protocol on an open socket."""
+
     def __init__(self, socket: ClientConnection) -> None:
         self.hello: Json = {}
         self._socket = socket
@@ -100,12 +104,11 @@ class GatewayConnection:
         }
         if device:
             params["device"] = _proof(device, role, "".join(auth.values()), challenge)
-        await self._send("connect", "connect", params)
-        self.hello = _payload(await self._next("res"))
+        self.hello = await self.ask_once("connect", params)
 
-    async def ask_once(self, method: str) -> Json:
+    async def ask_once(self, method: str, params: Json) -> Json:
         """For a socket that nothing listens to."""
-        await self._send(method, method, {})
+        await self._send(method, method, params)
         return _payload(await self._next("res"))
 
     async def _next(self, kind: str) -> Json:

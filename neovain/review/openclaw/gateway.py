@@ -24,6 +24,8 @@ _VARIABLE = re.compile(r"\$\{([A-Z_][A-Z0-9_]*)\}")
 
 @dataclass(frozen=True)
 class Gateway:
+    """An address that is safe to send a token to, and the tokens for it."""
+
     url: str
     tokens: tuple[str, ...] = field(default=(), repr=False)
     """In the order to try them."""

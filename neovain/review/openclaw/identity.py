@@ -25,6 +25,8 @@ ROLES = ("node", "operator")
 
 
 class Device:
+    """One role's key, and the device tokens issued to it."""
+
     def __init__(self, key: Ed25519PrivateKey, tokens: dict[str, str]) -> None:
         self.key = key
         self.tokens = tokens
@@ -37,6 +39,8 @@ class Device:
 
 
 class Identity:
+    """One editor's devices, read from its file or made anew."""
+
     def __init__(self, path: Path, number: int) -> None:
         self.path, self.number = path, number
         if path.exists():

@@ -1,21 +1,28 @@
-"""The node's socket: run each invoke once, and never after its caller has given up."""
+"""Serve the editor tools as a node's commands, with nvimclaw's names and shapes of result.
+
+Each invoke runs once, and never after its caller has given up.
+"""
 
 import asyncio
 import json
 from collections.abc import Callable
 from hashlib import sha256
 
+from neovain.editor.connection import EditorError
 from neovain.errors import NeovainError
 from neovain.messages.wording import counted
 from neovain.request import Cancellation
 from neovain.review.openclaw.client import CONNECTED, Client, ClientState
-from neovain.review.openclaw.commands import NodeCommands, as_agent_tools, failure, success
 from neovain.review.openclaw.connection import Json, Role
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
 from neovain.tools.editor import NVIMCLAW_TOOLS
+from neovain.tools.sandbox import Sandbox
+from neovain.tools.table import BadArguments, Call
 
 _REMEMBERED = 1000
+# These fail the invoke. Any other error is a payload, as the gateway's errors can hold no fields.
+_REFUSALS = ("tier_denied", "unknown_command", "cancelled")
 # A request's id is shown only with the right to approve it, which the chat's key must not gain.
 _APPROVER = Role("operator", "cli", "cli", scopes=("operator.read", "operator.pairing"))
 _FIND_REQUEST = "openclaw nodes status, then the approval that it names"
@@ -26,11 +33,11 @@ class Node(Client):
 
     role = Role("node", "node-host", "node", caps=("nvim",), commands=tuple(NVIMCLAW_TOOLS))
 
-    def __init__(
-        self, identity: Identity, locate: Callable[[], Gateway], commands: NodeCommands
-    ) -> None:
+    def __init__(self, identity: Identity, locate: Callable[[], Gateway], call: Call) -> None:
+        """Each command's call has the workspace, the editor and the writer of `call`."""
         super().__init__(identity, locate)
-        self._commands = commands
+        self.folder = call.workspace.folder
+        self._call = call._replace(is_nvimclaw=True)
         self._running: dict[str, Cancellation] = {}
         self._replies: dict[bytes, Json] = {}
         self._one_change = asyncio.Lock()
@@ -47,7 +54,7 @@ class Node(Client):
         elif name == "node.pair.resolved":  # tools count only for commands that are approved
             self.spawn(self._publish())
 
-    def on_problem(self, error: NeovainError) -> None:
+    def on_problem(self, message: str) -> None:
         """An answer that cannot be sent has nobody waiting for it."""
 
     def on_disconnect(self) -> None:
@@ -73,11 +80,21 @@ class Node(Client):
             return ClientState(f"connected, without {counted(len(missing), 'command')}", step)
         return CONNECTED
 
+    async def run_command(self, name: str, params: object, cancellation: Cancellation) -> Json:
+        """Give a command's result. Raises a NeovainError."""
+        if not (tool := NVIMCLAW_TOOLS.get(name)):
+            raise EditorError("unknown_command", f"no such command: {name}")
+        if not isinstance(params, dict):
+            raise BadArguments("params", "the parameters must be an object")
+        call = self._call._replace(workspace=Sandbox([self.folder]), cancellation=cancellation)
+        reply = await asyncio.to_thread(tool.run, tool.parse(params), call)
+        return (reply.data or {}) | ({"report": reply.text} if reply.text else {})
+
     def _row(self, listed: Json) -> Json:
         return next((row for row in listed.get("nodes", ()) if row["nodeId"] == self.device.id), {})
 
     async def _publish(self) -> None:
-        await self.request("node.pluginTools.update", tools=as_agent_tools())
+        await self.request("node.pluginTools.update", tools=_as_agent_tools())
 
     async def _answer(self, invoke: Json, cancellation: Cancellation) -> None:
         if milliseconds := invoke.get("timeoutMs"):  # the gateway's own cancel may come late
@@ -93,7 +110,7 @@ class Node(Client):
             await self.request("node.invoke.result", **whose, **reply)
         except NeovainError as error:
             if error.kind == "too_large":
-                await self.request("node.invoke.result", **whose, **failure(error))
+                await self.request("node.invoke.result", **whose, **_failure(error))
 
     async def _run_once(self, invoke: Json, cancellation: Cancellation) -> Json:
         """The gateway passes a repeated key on. Models reuse keys, so the call is compared too."""
@@ -113,11 +130,33 @@ class Node(Client):
         name = invoke["command"]
         try:
             params = json.loads(invoke.get("paramsJSON") or "{}")
-            result = await asyncio.to_thread(self._commands.run, name, params, cancellation)
+            result = await self.run_command(name, params, cancellation)
         except NeovainError as error:
-            return failure(error)
+            return _failure(error)
         except Exception as error:
-            return failure(NeovainError("internal_error", repr(error)))
+            return _failure(NeovainError("internal_error", repr(error)))
         if name == "nvim.describe":
             result |= {"node_id": self.device.id, "gateway": self.url}
-        return success(result)
+        return {"ok": True, "payload": {"ok": True, "result": result}}
+
+
+def _as_agent_tools() -> list[Json]:
+    """The commands, as the gateway offers them to a model."""
+    return [
+        {
+            "pluginId": "neovain",
+            "name": name.replace(".", "_"),
+            "description": f"In the user's Neovim: {tool.description}",
+            "parameters": tool.schema(),
+            "command": name,
+        }
+        for name, tool in NVIMCLAW_TOOLS.items()
+    ]
+
+
+def _failure(error: NeovainError) -> Json:
+    fields = {"code": error.kind, "message": str(error)}
+    if error.kind in _REFUSALS:
+        return {"ok": False, "error": fields}
+    facts = error.facts if isinstance(error, EditorError | BadArguments) else {}
+    return {"ok": True, "payload": {"ok": False, "error": fields | facts}}

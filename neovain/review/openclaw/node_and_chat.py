@@ -2,27 +2,33 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack
 from functools import partial
 
 from neovain.errors import NeovainError
 from neovain.request import Cancellation
-from neovain.review.openclaw import identity
-from neovain.review.openclaw.chat import Attachment, Chat
-from neovain.review.openclaw.commands import NodeCommands
-from neovain.review.openclaw.connection import Json
+from neovain.review.openclaw.chat import Attachment, Chat, Show
 from neovain.review.openclaw.gateway import find
+from neovain.review.openclaw.identity import claimed
 from neovain.review.openclaw.node import Node
+from neovain.review.tasks import Tasks
 from neovain.store.secrets import holds_secrets
+from neovain.tools.table import Call
 
 
-@dataclass(frozen=True)
 class NodeAndChat:
-    node: Node
-    chat: Chat
-    commands: NodeCommands
+    """The two clients of one editor, which stay connected until `close`."""
+
+    def __init__(
+        self, call: Call, show: Show, session: str = "", gateway: str = "", token: str = ""
+    ) -> None:
+        """`call` is for the node, and `show` and `session` for the chat."""
+        self._identity = ExitStack()
+        keys, locate = self._identity.enter_context(claimed()), partial(find, gateway, token)
+        self.node, self.chat = Node(keys, locate, call), Chat(keys, locate, show, session)
+        self._tasks = Tasks(self.chat.on_problem)
+        for client in self.node, self.chat:
+            self._tasks.spawn(client.run())
 
     async def status(self) -> list[str]:
         await asyncio.gather(self.chat.connect_now(), self.node.connect_now())
@@ -32,12 +38,13 @@ class NodeAndChat:
             ("node", await self.node.approval_state(self.chat)),
         ):
             lines.append(f"{name}: {state.summary}")
-            lines += [f"  next: {state.next_step}"] * bool(state.next_step)
+            if state.next_step:
+                lines.append(f"  next: {state.next_step}")
         facts = {
             "gateway": self.node.url,
             "session": self.chat.session,
             "node id": self.node.device.id,
-            "workspace": self.commands.folder,
+            "workspace": self.node.folder,
         }
         return lines + [f"{name}: {fact}" for name, fact in facts.items() if fact]
 
@@ -45,10 +52,11 @@ class NodeAndChat:
         """Read as the node reads, so that the workspace bounds this too."""
         if what == "none":
             return None
+        look = partial(self.node.run_command, cancellation=Cancellation())
         try:
-            found = await self._look("nvim.buffer.current", {"include_content": what == "buffer"})
+            found = await look("nvim.buffer.current", {"include_content": what == "buffer"})
             if what == "selection":
-                found |= await self._look("nvim.selection.get", {})
+                found |= await look("nvim.selection.get", {})
         except NeovainError as error:
             if error.kind in ("buffer_not_found", "path_denied"):
                 return None
@@ -60,26 +68,6 @@ class NodeAndChat:
             name = f"lines {found['start']['line']}-{found['finish']['line']} of {name}"
         return Attachment(name, "\n".join(found["lines"]))
 
-    async def _look(self, name: str, params: Json) -> Json:
-        return await asyncio.to_thread(self.commands.run, name, params, Cancellation())
-
-
-@asynccontextmanager
-async def connected(
-    commands: NodeCommands,
-    show: Callable[[str, list[str]], None],
-    session: str = "",
-    gateway: str | None = None,
-    token: str | None = None,
-) -> AsyncIterator[NodeAndChat]:
-    """Keep both clients connected while the block runs. `show` and `session` are the chat's."""
-    locate = partial(find, gateway, token)
-    with identity.claimed() as keys:
-        node, chat = Node(keys, locate, commands), Chat(keys, locate, show, session)
-        tasks = [asyncio.create_task(client.run()) for client in (node, chat)]
-        try:
-            yield NodeAndChat(node, chat, commands)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+    async def close(self) -> None:
+        await self._tasks.close()
+        self._identity.close()

@@ -12,7 +12,7 @@ from neovain.editor.view import WorkspaceView, editor_for
 from neovain.request import Cancellation
 from neovain.review import files
 from neovain.review.prompts import PromptQueue
-from neovain.review.proposals import Author, Review
+from neovain.review.proposals import Review
 from neovain.review.snapshot import FolderSnapshot
 from neovain.store.entry import FileChange
 from neovain.store.paths import Workspace
@@ -66,8 +66,7 @@ class NodeWriter:
             return answer.result()
 
     async def _ask(self, proposed: Sequence[FileChange], summary: str) -> list[FileChange]:
-        author = Author(self._snapshot.title, self._snapshot.folder)
-        review = Review(self._prompts, author, proposed, summary, in_transaction=True)
+        review = Review(self._prompts, self._snapshot, proposed, summary, in_transaction=True)
         if not (verdict := await review.verdict()).is_accepted:
             raise EditorError("declined", verdict.feedback or "the user rejected the edit")
         return review.amended

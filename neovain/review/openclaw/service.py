@@ -1,26 +1,27 @@
 """The helper's service behind `:Neovain openclaw`. The plugin's openclaw/init.lua is its end."""
 
 import asyncio
-from contextlib import AsyncExitStack
 from pathlib import Path
 
 from neovain.errors import NeovainError, UsageError
+from neovain.request import Cancellation
 from neovain.review.change_list import ChangeList
-from neovain.review.openclaw.commands import NodeCommands
-from neovain.review.openclaw.node_and_chat import NodeAndChat, connected
+from neovain.review.openclaw.node_and_chat import NodeAndChat
 from neovain.review.openclaw.node_edits import BufferSnapshot, NodeWriter
 from neovain.review.prompts import PromptQueue
-from neovain.tools.sandbox import default_folders
+from neovain.tools.sandbox import Sandbox, default_folders
+from neovain.tools.table import Call
 
 _STOPPED = "not connected"
 _START = ":Neovain openclaw connect"
 
 
 class OpenClaw:
+    """Connects and disconnects, and passes the chat window's events on."""
+
     def __init__(self, prompts: PromptQueue, changes: ChangeList) -> None:
         self._prompts, self._changes, self._wire = prompts, changes, prompts.wire
         self._clients: NodeAndChat | None = None
-        self._stack = AsyncExitStack()
         self._turn = asyncio.Lock()  # so that events take effect in the order they were sent
         self._option = self._session = ""  # a switch outlasts a pause, but not a new option
 
@@ -38,9 +39,8 @@ class OpenClaw:
             writer = NodeWriter(self._prompts, snapshot, reviews=review)
             if session != self._option:
                 self._option = self._session = session
-            commands = NodeCommands(folder, editor, writer.write)
-            joining = connected(commands, self._show, self._session, **gateway)
-            self._clients = await self._stack.enter_async_context(joining)
+            call = Call(Sandbox([folder]), Cancellation(), editor, writer.write)
+            self._clients = NodeAndChat(call, self._show, self._session, **gateway)
 
     async def on_disconnect(self) -> None:
         async with self._turn:
@@ -76,8 +76,9 @@ class OpenClaw:
         self._session = session
 
     async def close(self) -> None:
-        self._clients = None
-        await self._stack.aclose()
+        if clients := self._clients:
+            self._clients = None
+            await clients.close()
 
     async def _connected(self) -> NodeAndChat:
         async with self._turn:

@@ -32,6 +32,8 @@ _TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("openDi
 
 
 class Companion(Provider):
+    """The base of the two providers. A subclass tells its CLI where the server is."""
+
     prompt_event: ClassVar[str]
     """The hook that runs before the model is sent a prompt."""
     written_event: ClassVar[str]

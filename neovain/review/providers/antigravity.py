@@ -27,6 +27,8 @@ _denial = decision("deny")
 
 
 class Antigravity(Provider):
+    """Holds each edit and command in a hook until the user has answered."""
+
     title = "Antigravity (unverified)"
     program = "agy"
 

@@ -14,6 +14,8 @@ from neovain.review.provider import Launch, Provider
 
 
 class Fake(Provider):
+    """Takes patches, commands and requests for context through one hook."""
+
     title = "Fake"
     program = "sh"
 

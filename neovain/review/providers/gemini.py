@@ -29,6 +29,8 @@ _HOOK_MILLISECONDS = 60_000
 
 
 class Gemini(Companion):
+    """Turns the companion on, and makes every edit ask."""
+
     title = "Gemini CLI"
     program = "gemini"
     prompt_event = "BeforeAgent"

@@ -25,6 +25,8 @@ _INPUT_TRIES = 10
 
 
 class OpenCode(Provider):
+    """Asks the user about each permission that OpenCode's server announces."""
+
     title = "OpenCode"
     program = "opencode"
 

@@ -20,6 +20,8 @@ _WEEK = 7 * 24 * 3600 * 1000  # from 1000 up, a timeout counts milliseconds
 
 
 class Qwen(Companion):
+    """Gives the companion and its hooks through a file of default settings."""
+
     title = "Qwen Code"
     program = "qwen"
     prompt_event = "UserPromptSubmit"

@@ -1,9 +1,8 @@
 """Claude Code. Its IDE channel carries diffs and context, and hooks do what that cannot."""
 
 import json
-import os
-from pathlib import Path
 
+from neovain.hosts import host_named
 from neovain.review.listeners import serve_hook, serve_websocket
 from neovain.review.provider import Launch, Mention, Provider, Run
 from neovain.review.providers.claude.edits import EditReviews
@@ -12,6 +11,8 @@ from neovain.review.providers.claude.ide import IdeChannel
 
 
 class Claude(Provider):
+    """Opens the IDE channel, and gives the hooks as a plugin."""
+
     title = "Claude Code"
     program = "claude"
 
@@ -32,7 +33,7 @@ class Claude(Provider):
             "transport": "ws",
             "authToken": run.token,
         }
-        config = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+        config = host_named("claude").place(self.program).folder
         run.place(config / "ide" / f"{port}.lock", json.dumps(lock))
         # A plugin, since a second --settings from the user would replace ours.
         hooks = settings(await serve_hook(run, self._hooks.answer))

@@ -11,6 +11,8 @@ _TRIES, _PAUSE = 40, 0.05
 
 
 class EditReviews:
+    """The open reviews, by path."""
+
     def __init__(self, run: Run) -> None:
         self._run = run
         self._proposals: dict[str, Proposal] = {}

@@ -3,8 +3,8 @@
 import asyncio
 import os
 from pathlib import Path
-from typing import Any
 
+from neovain.hosts.host import Json
 from neovain.review.provider import DENIED, Run
 from neovain.review.providers.claude.edits import EditReviews
 
@@ -19,25 +19,25 @@ _MATCHERS = {
 }
 _HOOK_SECONDS = 24 * 3600
 
-Fields = dict[str, Any]
 
-
-def settings(command: str) -> Fields:
+def settings(command: str) -> Json:
     hook = {"type": "command", "command": command, "timeout": _HOOK_SECONDS}
     groups = {event: [{"matcher": tools, "hooks": [hook]}] for event, tools in _MATCHERS.items()}
     return {"hooks": groups}
 
 
 class HookHandler:
+    """Answers each of Claude Code's hook events."""
+
     def __init__(self, run: Run, edits: EditReviews) -> None:
         self._run, self._edits = run, edits
-        self._questions: dict[str, asyncio.Task[Fields]] = {}
+        self._questions: dict[str, asyncio.Task[Json]] = {}
 
-    async def answer(self, call: Fields) -> Fields | None:
+    async def answer(self, call: Json) -> Json | None:
         event, fields = call["hook_event_name"], await self._fields(call)
         return fields and {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
-    async def _fields(self, call: Fields) -> Fields | None:
+    async def _fields(self, call: Json) -> Json | None:
         """Nothing says that the terminal's prompt was answered, so later events close ours."""
         event, arguments = call["hook_event_name"], call.get("tool_input", {})
         subject = arguments.get("command") or arguments.get("file_path")
@@ -66,10 +66,10 @@ class HookHandler:
             if question := self._questions.pop(subject, None):
                 question.cancel()
 
-    async def _approve(self, arguments: Fields) -> Fields:
+    async def _approve(self, arguments: Json) -> Json:
         if await self._run.approve(arguments["command"], arguments.get("description", "")):
             return {"behavior": "allow"}
         return {"behavior": "deny", "message": DENIED}
 
-    async def _object(self, path: str) -> Fields:
+    async def _object(self, path: str) -> Json:
         return {"behavior": "deny", "message": await self._edits.objection(path)}

@@ -8,16 +8,15 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from neovain import __version__
+from neovain.hosts.host import Json
 from neovain.review.provider import Context, Diagnostic, Mention, Run, Selection
 from neovain.review.providers.claude.edits import EditReviews
-
-Fields = dict[str, Any]
+from neovain.review.tasks import Tasks
 
 # The model is shown this one. Claude Code calls the others without looking them up.
 _DIAGNOSTICS = {
@@ -29,34 +28,33 @@ _NO_SUCH_METHOD = {"code": -32601, "message": "Method not found"}
 
 
 class IdeChannel:
+    """Answers Claude Code's calls, and sends it selections and mentions."""
+
     def __init__(self, run: Run, edits: EditReviews) -> None:
         self._run, self._edits = run, edits
         self._clients: list[ServerConnection] = []
         self._tabs: dict[str, asyncio.Event] = {}
 
     async def serve(self, client: ServerConnection) -> None:
-        tasks: set[asyncio.Task[None]] = set()
+        tasks = Tasks(self._run.notify)
         self._clients.append(client)
         try:
             async for frame in client:
-                task = asyncio.create_task(self._handle(client, json.loads(frame)))
-                tasks.add(task)
-                task.add_done_callback(tasks.discard)
+                tasks.spawn(self._handle(client, json.loads(frame)))
         finally:
             self._clients.remove(client)
-            for task in tasks:
-                task.cancel()
+            await tasks.close()
 
     async def mention(self, mention: Mention) -> bool:
         """False if Claude Code is not connected."""
-        fields: Fields = {"filePath": mention.path}
+        fields: Json = {"filePath": mention.path}
         if mention.lines:
             fields |= {"lineStart": mention.lines[0] - 1, "lineEnd": mention.lines[1] - 1}
         for client in self._clients[:1]:
             await _send(client, method="at_mentioned", params=fields)
         return bool(self._clients)
 
-    async def _handle(self, client: ServerConnection, message: Fields) -> None:
+    async def _handle(self, client: ServerConnection, message: Json) -> None:
         method = message.get("method")
         if method == "ide_connected":
             await self._push_selections(client)
@@ -65,7 +63,7 @@ class IdeChannel:
             answer = {"error": _NO_SUCH_METHOD} if result is None else {"result": result}
             await _send(client, id=message["id"], **answer)
 
-    async def _result(self, method: str, parameters: Fields) -> Fields | None:
+    async def _result(self, method: str, parameters: Json) -> Json | None:
         match method:
             case "initialize":
                 return {
@@ -83,7 +81,7 @@ class IdeChannel:
                     return {"content": [{"type": "text", "text": text} for text in texts]}
         return None
 
-    async def _call(self, tool: str, arguments: Fields) -> list[str] | None:
+    async def _call(self, tool: str, arguments: Json) -> list[str] | None:
         match tool:
             case "openDiff":
                 return await self._open_diff(arguments)
@@ -99,7 +97,7 @@ class IdeChannel:
                 return [json.dumps(_diagnostics(await self._run.context(), arguments.get("uri")))]
         return None
 
-    async def _open_diff(self, arguments: Fields) -> list[str]:
+    async def _open_diff(self, arguments: Json) -> list[str]:
         """A closed tab is answered as rejected, since TAB_CLOSED would accept the edit."""
         closed = self._tabs[arguments["tab_name"]] = asyncio.Event()
         answer = ["DIFF_REJECTED"]
@@ -129,9 +127,9 @@ class IdeChannel:
                 await _send(client, method="selection_changed", params=fields)
 
 
-def _diagnostics(context: Context, wanted: str | None) -> list[Fields]:
+def _diagnostics(context: Context, wanted: str | None) -> list[Json]:
     """Claude Code's URIs are not percent-encoded, though the model's may be."""
-    files: dict[str, list[Fields]] = defaultdict(list, {wanted: []} if wanted else {})
+    files: dict[str, list[Json]] = defaultdict(list, {wanted: []} if wanted else {})
     for each in context.diagnostics:
         uri = f"file://{each.path}"
         if wanted in (None, uri, Path(each.path).as_uri()):
@@ -140,7 +138,7 @@ def _diagnostics(context: Context, wanted: str | None) -> list[Fields]:
     return [{"uri": uri, "diagnostics": found} for uri, found in files.items()]
 
 
-def _range(span: Selection | Diagnostic) -> Fields:
+def _range(span: Selection | Diagnostic) -> Json:
     return {"start": span.start._asdict(), "end": span.end._asdict()}
 
 

@@ -16,6 +16,8 @@ _SECONDS_TO_QUIT = 2
 
 
 class Codex(Provider):
+    """Starts an app server for the interface, with a `Proxy` between them."""
+
     title = "Codex"
     program = "codex"
 

@@ -15,13 +15,14 @@ from neovain.edits.patches import Operation, Write
 from neovain.edits.patches.files import FilePatch
 from neovain.edits.patches.reader import read_files
 from neovain.errors import NeovainError
+from neovain.hosts.host import Json
 from neovain.review.context import as_text
 from neovain.review.provider import Proposal, Run
 
-Fields = dict[str, Any]
-
 
 class Proxy:
+    """Stands between one interface and its server."""
+
     def __init__(
         self,
         run: Run,
@@ -31,10 +32,10 @@ class Proxy:
     ) -> None:
         self._run, self._interface = run, interface
         self._from_server, self._to_server = from_server, to_server
-        self._changes: dict[str, list[Fields]] = {}
+        self._changes: dict[str, list[Json]] = {}
         self._proposals: dict[str, Proposal] = {}
         self._questions: dict[int | str, asyncio.Task[None]] = {}
-        self._replies: dict[str, asyncio.Future[Fields]] = {}
+        self._replies: dict[str, asyncio.Future[Json]] = {}
         self._numbers = count()
 
     async def relay(self) -> None:
@@ -66,7 +67,7 @@ class Proxy:
                 continue
             await self._interface.send(line.decode().rstrip("\n"))
 
-    async def _prepare(self, turn: Fields) -> None:
+    async def _prepare(self, turn: Json) -> None:
         if turn.get("outputSchema"):  # one of its own errands, such as naming the thread
             return
         # Under any other policy, an edit inside the project asks nobody.
@@ -102,14 +103,14 @@ class Proxy:
             self._run.notify(f"answer Codex in its own prompt: {error}")
         return self._proposals.get(item)
 
-    async def _review(self, number: int | str, request: Fields, proposal: Proposal) -> None:
+    async def _review(self, number: int | str, request: Json, proposal: Proposal) -> None:
         verdict = await proposal.verdict()
         if verdict.feedback:  # first, so that the model reads it together with the refusal
             await self._tell(request, verdict.feedback)
         if verdict.outcome != "withdrawn":
             self._decide(number, verdict.is_accepted)
 
-    async def _approve(self, number: int | str, request: Fields) -> None:
+    async def _approve(self, number: int | str, request: Json) -> None:
         detail = request.get("reason") or ""
         self._decide(number, await self._run.approve(request["command"], detail))
 
@@ -120,7 +121,7 @@ class Proxy:
         if question := self._questions.pop(number, None):
             question.cancel()
 
-    async def _tell(self, turn: Fields, text: str) -> None:
+    async def _tell(self, turn: Json, text: str) -> None:
         """A decision has no room for words. They join the turn, or the history if it is over."""
         thread = {"threadId": turn["threadId"]}
         steer = {"expectedTurnId": turn["turnId"], "input": [{"type": "text", "text": text}]}
@@ -130,17 +131,17 @@ class Proxy:
             if "error" in await self._ask("thread/inject_items", thread | {"items": items}):
                 self._run.notify(f"Codex could not be told: {text}")
 
-    async def _ask(self, method: str, fields: Fields) -> Fields:
+    async def _ask(self, method: str, fields: Json) -> Json:
         number = f"neovain-{next(self._numbers)}"
-        reply = self._replies[number] = asyncio.Future[Fields]()
+        reply = self._replies[number] = asyncio.Future[Json]()
         self._send({"id": number, "method": method, "params": fields})
         return await reply
 
-    def _send(self, message: Fields) -> None:
+    def _send(self, message: Json) -> None:
         self._to_server.write(json.dumps(message).encode() + b"\n")
 
 
-def operation(change: Fields) -> Operation:
+def operation(change: Json) -> Operation:
     """Read one of an item's `changes`. Its `diff` is bare hunks, or a new or deleted text."""
     path, kind, diff = change["path"], change["kind"], change["diff"]
     if kind["type"] == "add":
