@@ -1,4 +1,4 @@
-"""The tools that agents call, as one table for any protocol to serve."""
+"""The tools that agents call, for any protocol to serve."""
 
 GROUPS = ("edit", "editor", "screen")
-"""Each is a module here, imported only if it is served, with a `group()`: see `table.Group`."""
+"""Each is a module here, imported only if it is served, with a `group()`: see `tool.Group`."""

@@ -17,7 +17,7 @@ from neovain.engine.result import Result
 from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.request import Options
 from neovain.tools.sandbox import needs_safe_steps
-from neovain.tools.table import Arguments, Call, Group, Reply, Tool
+from neovain.tools.tool import Arguments, Call, Group, Reply, Tool
 
 _UNCONFINED_HINT = "this server uses that profile, as the kernel does not confine Neovim here"
 _REWORDINGS = {

@@ -13,7 +13,7 @@ from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.messages.wording import as_bytes
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox, default_folders
-from neovain.tools.table import Call, Data, Group, Reply
+from neovain.tools.tool import Call, Data, Group, Reply
 
 
 class Toolbox(AbstractContextManager["Toolbox"]):

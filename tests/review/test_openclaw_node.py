@@ -25,7 +25,7 @@ from neovain.request import Cancellation
 from neovain.review.openclaw import client
 from neovain.review.openclaw.node_and_chat import NodeAndChat
 from neovain.tools.sandbox import Sandbox
-from neovain.tools.table import Call
+from neovain.tools.tool import Call
 
 pytestmark = pytest.mark.skipif(not has_plugin(), reason="needs Neovim 0.10")
 

@@ -17,7 +17,7 @@ from mcp import Client, MCPError, StdioServerParameters, types
 
 from neovain import system
 from neovain.tools.mcp import _result
-from neovain.tools.table import Image, Reply
+from neovain.tools.tool import Image, Reply
 
 pytestmark = pytest.mark.anyio
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -18,7 +18,7 @@ from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
 from neovain.tools.editor import NVIMCLAW_TOOLS
 from neovain.tools.sandbox import Sandbox
-from neovain.tools.table import BadArguments, Call
+from neovain.tools.tool import BadArguments, Call
 
 _REMEMBERED = 1000
 # These fail the invoke. Any other error is a payload, as the gateway's errors can hold no fields.

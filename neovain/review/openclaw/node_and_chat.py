@@ -13,7 +13,7 @@ from neovain.review.openclaw.identity import claimed
 from neovain.review.openclaw.node import Node
 from neovain.review.tasks import Tasks
 from neovain.store.secrets import holds_secrets
-from neovain.tools.table import Call
+from neovain.tools.tool import Call
 
 
 class NodeAndChat:

@@ -10,7 +10,7 @@ from neovain.review.openclaw.node_and_chat import NodeAndChat
 from neovain.review.openclaw.node_edits import BufferSnapshot, NodeWriter
 from neovain.review.prompts import PromptQueue
 from neovain.tools.sandbox import Sandbox, default_folders
-from neovain.tools.table import Call
+from neovain.tools.tool import Call
 
 _STOPPED = "not connected"
 _START = ":Neovain openclaw connect"

@@ -7,7 +7,7 @@ from typing import Any
 from neovain import __version__
 from neovain.tools.editor import changing, driving, looking
 from neovain.tools.editor.common import ToolView, editor_tool
-from neovain.tools.table import Arguments, Data, Group, Tool
+from neovain.tools.tool import Arguments, Data, Group, Tool
 
 _INSTRUCTIONS = (
     "The editor_ tools work on the user's running Neovim; start with editor_context. With no path "

@@ -23,7 +23,7 @@ from neovain.tools.editor.common import (
     span,
 )
 from neovain.tools.sandbox import needs_safe_steps
-from neovain.tools.table import Data, Tool
+from neovain.tools.tool import Data, Tool
 
 _SAMPLE_LINES = 10
 _DELIMITERS = "/#@;,!+%:=~"

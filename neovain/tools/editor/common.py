@@ -13,7 +13,7 @@ from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorError
 from neovain.editor.view import WorkspaceView, editor_for
 from neovain.messages.wording import clip
-from neovain.tools.table import Arguments, Call, Data, Given, Reply, Tool
+from neovain.tools.tool import Arguments, Call, Data, Given, Reply, Tool
 
 _WIDTH = 200
 

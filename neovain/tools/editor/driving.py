@@ -5,7 +5,7 @@ from typing import Any
 
 from neovain.editor.connection import CALL_SECONDS, EditorError
 from neovain.tools.editor.common import InBuffer, Path, Positive, ToolView, bad, editor_tool
-from neovain.tools.table import Arguments, Data, Tool
+from neovain.tools.tool import Arguments, Data, Tool
 
 _CONFIRM_SECONDS = 50
 _EX = (

@@ -16,7 +16,7 @@ from neovain.tools.editor.common import (
     line_hash,
     span,
 )
-from neovain.tools.table import Arguments, Data, Tool
+from neovain.tools.tool import Arguments, Data, Tool
 
 _MOST_SELECTED = 100
 _SEVERITIES = {1: "error", 2: "warning", 3: "info", 4: "hint"}

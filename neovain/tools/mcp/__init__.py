@@ -16,7 +16,7 @@ from mcp.server.stdio import stdio_server
 from neovain import __version__
 from neovain.request import Cancellation
 from neovain.tools.mcp.roots import Roots
-from neovain.tools.table import Reply, Tool
+from neovain.tools.tool import Reply, Tool
 from neovain.tools.toolbox import Toolbox
 
 Context = ServerRequestContext[Any]

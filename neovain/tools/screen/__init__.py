@@ -11,7 +11,7 @@ from neovain.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.screen import ScreenError, Session, Snapshot, attach, launch
 from neovain.tools.screen import arguments, replies
-from neovain.tools.table import Call, Group, Image, Reply, Tool
+from neovain.tools.tool import Call, Group, Image, Reply, Tool
 
 _LAUNCH = "Start a Neovim to drive. It ends with nvim_close or this server."
 _ATTACH = (

@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from neovain.screen.opening import MOST_COLS, MOST_ROWS
 from neovain.screen.session import Condition
-from neovain.tools.table import Arguments
+from neovain.tools.tool import Arguments
 
 _Rows = Annotated[int, Field(ge=1, le=MOST_ROWS)]
 _Cols = Annotated[int, Field(ge=1, le=MOST_COLS)]

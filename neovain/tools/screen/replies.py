@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from neovain.screen import Diff, Snapshot
-from neovain.tools.table import Reply
+from neovain.tools.tool import Reply
 
 Fields = dict[str, Any]
 
