@@ -171,6 +171,18 @@ def test_two_editors_are_two_nodes_and_one_can_pause(connected, gateway):
         assert "node: not connected" in said and "tier: safe" in said
 
 
+def test_an_edit_of_an_empty_unnamed_buffer_is_reviewed(connected, gateway):
+    with connected(review=True) as user:
+        user.ex("enew")
+        buffer = user.eval("bufnr()")
+        id = gateway.begin("nvim.buffer.write", buffer_id=buffer, lines=["new"])
+        until(lambda: user.lines() == ["new"])
+        assert user.lines(buffer) == [""]
+        user.type("A!<Esc>a")
+        assert gateway.result(id)["ok"]
+        assert user.lines(buffer) == ["new!"]
+
+
 def test_edits_are_reviewed_listed_and_reverted(connected, gateway, file):
     def propose(keys):
         id = gateway.begin("nvim.buffer.replace_lines", path="f.txt", start=1, end=2, lines=["new"])

@@ -1,47 +1,16 @@
-"""The files that a session's edits left unable to parse.
-
-The time of an empty file says how far the session has been told of them.
-"""
+"""The files that recent edits left unable to parse."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 
 from neovain.errors import NeovainError
-from neovain.hosts import state
 from neovain.store import expiry, journal
 from neovain.store.entry import Entry, Unreadable
 from neovain.store.paths import Workspace, is_under, with_slashes
-from neovain.text import short_hash
-
-_KEPT_SECONDS = 14 * 86400
-_UNSEEN_SECONDS = 3600
-"""How far to look back for a session whose start was missed."""
 
 
-def begin_session(session: str) -> None:
-    """A session that is resumed or compacted starts again, and keeps its place."""
-    path = _session_path(session)
-    for entry in os.scandir(os.path.dirname(path)):
-        with suppress(OSError):
-            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                os.unlink(entry)
-    if not os.path.exists(path):
-        advance_session(session)
-
-
-def advance_session(session: str) -> tuple[float, float]:
-    """Give the stretch of time since the last call. Raises OSError rather than give it twice."""
-    path, now = _session_path(session), time.time()
-    since = os.path.getmtime(path) if os.path.exists(path) else now - _UNSEEN_SECONDS
-    with open(path, "wb"):
-        pass
-    os.utime(path, (now, now))
-    return since, now
-
-
-def broken_files(project: str, since: float, until: float) -> list[str]:
+def listed(project: str, since: float, until: float) -> list[str]:
     """One row for each: its name, and the error as it now stands."""
     first: dict[str, bytes | None] = {}
     last: dict[str, tuple[bytes | None, str | None]] = {}
@@ -88,7 +57,3 @@ def _error(path: str, before: bytes | None, after: bytes, encoding: str | None) 
     old, new = (codec.decode(path, data or b"", encoding) for data in (before, after))
     found = check(Comparison([Revision(path, old, new)], checks_layout=False), Checks("error"))
     return next((each.message for each in found if each.severity == "error"), None)
-
-
-def _session_path(session: str) -> str:
-    return os.path.join(state.ready("sessions"), short_hash(session.encode("utf-8", "replace"), 32))

@@ -38,10 +38,10 @@ class HookCall:
 
 def brief(call: HookCall) -> str:
     """At a session's start: how to edit."""
-    from neovain.hosts.hooks.broken_files import begin_session
+    from neovain.hosts.hooks import sessions
 
     with suppress(OSError, NeovainError):
-        begin_session(call.session)
+        sessions.begin(call.session)
     return BRIEF
 
 
@@ -57,12 +57,12 @@ def gate(call: HookCall) -> str:
 
 def nudge(call: HookCall) -> str:
     """At a turn's end: messages and broken files. Each is told once, so it cannot loop."""
-    from neovain.hosts.hooks.broken_files import advance_session, broken_files
+    from neovain.hosts.hooks import broken_files, sessions
 
     if gate(call) or not host_named(call.host).hooks["nudge"].applies(call.payload):
         return ""
-    stretch = advance_session(call.session)
-    rows = [row for project in call.projects() for row in broken_files(project, *stretch)]
+    stretch = sessions.advance(call.session)
+    rows = [row for project in call.projects() for row in broken_files.listed(project, *stretch)]
     if len(rows) > _MOST_FILES:
         rows[_MOST_FILES:] = [f"and {len(rows) - _MOST_FILES} more"]
     said = [note.text for note in MESSAGES.over(*call.folders) if note.take()]

@@ -32,11 +32,9 @@ class NodeAndChat:
 
     async def status(self) -> list[str]:
         await asyncio.gather(self.chat.connect_now(), self.node.connect_now())
+        states = {"chat": self.chat.state, "node": await self.node.approval_state(self.chat)}
         lines = []
-        for name, state in (
-            ("chat", self.chat.state),
-            ("node", await self.node.approval_state(self.chat)),
-        ):
+        for name, state in states.items():
             lines.append(f"{name}: {state.summary}")
             if state.next_step:
                 lines.append(f"  next: {state.next_step}")

@@ -151,7 +151,7 @@ def _edit(given: _Edit, view: ToolView) -> Data:
 
 
 def _substitute(given: _Substitute, view: ToolView) -> Data:
-    """As in nvimclaw, it writes even what does not parse. Its report then says so."""
+    """Its callers have no `force`, so it writes even what does not parse, and warns."""
     change = _snapshot(given, view)
     case = r"\c" if given.flags.replace("g", "").endswith("i") else r"\C"
     pattern = given.pattern.replace("\n", r"\n")
