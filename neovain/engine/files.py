@@ -99,9 +99,10 @@ class LoadedFiles:
         old_mode, new_mode = self._mode(draft), self._new_mode(draft)
         if after == before and (after is None or new_mode is None):
             return None
-        status = "created" if before is None else "removed" if after is None else "changed"
         origin = self.paths[draft.origin] if draft.origin else None
-        return FileChange(path, status, 0, 0, old_mode, new_mode, origin, before, after)
+        return FileChange.of(path, before, after, old_mode)._replace(
+            new_mode=new_mode, origin=origin
+        )
 
     def _mode(self, draft: Draft) -> int | None:
         status = self._locked[self.paths[draft]].status

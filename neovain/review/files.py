@@ -46,12 +46,10 @@ def name_in(folder: Path, path: str) -> str:
 
 
 def change(path: str, before: bytes | None, after: bytes | None) -> FileChange:
-    status = "created" if before is None else "removed" if after is None else "changed"
-    old, new = (codec.decode(path, data or b"", None).lines for data in (before, after))
     diff, mode = diff_lines(old, new), 0o644
     with suppress(OSError):
         mode = stat.S_IMODE(os.stat(path).st_mode)
-    return FileChange(path, status, diff.added, diff.removed, mode, None, None, before, after)
+    return FileChange.of(path, before, after, mode)._replace(added=diff.added, removed=diff.removed)
 
 
 def with_lines(file: FileChange, lines: list[str]) -> FileChange:

@@ -4,7 +4,7 @@ import os
 import time
 from binascii import crc32
 from collections.abc import Iterator, Sequence
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, Self
 
 import msgpack
 
@@ -33,6 +33,12 @@ class FileChange(NamedTuple):
     """The path that it was renamed from."""
     before: bytes | None = None
     after: bytes | None = None
+
+    @classmethod
+    def of(cls, path: str, before: bytes | None, after: bytes | None, mode: int | None) -> Self:
+        """`mode` is the old one. It has no counts yet."""
+        status = "created" if before is None else "removed" if after is None else "changed"
+        return cls(path, status, 0, 0, mode, None, None, before, after)
 
 
 class Caller(NamedTuple):

@@ -227,11 +227,10 @@ def _is_ours(found: LockedFile, stamps: Stamps) -> bool:
 
 def _restoring(file: FileChange, found: LockedFile) -> FileChange:
     """The change from what is on disk back to the old file."""
-    status = "created" if found.data is None else "removed" if file.before is None else "changed"
     mode = stat.S_IMODE(found.status.st_mode) if found.status else None
     new_mode = file.old_mode if found.data is None or file.new_mode is not None else None
-    counts = file.removed, file.added
-    return FileChange(file.path, status, *counts, mode, new_mode, None, found.data, file.before)
+    change = FileChange.of(file.path, found.data, file.before, mode)
+    return change._replace(added=file.removed, removed=file.added, new_mode=new_mode)
 
 
 def _record(entry: Entry) -> None:

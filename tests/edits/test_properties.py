@@ -132,9 +132,9 @@ NOISE = st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join)
 def test_no_step_breaks_the_parsers(prefix, noise):
     step = parse_step(1, prefix + noise)
     for check in (
-        policy.refuse_write_or_quit,
-        policy.refuse_unsafe,
-        policy.refuse_beyond_ex,
+        policy._refuse_write_or_quit,
+        policy._refuse_unsafe,
+        policy._refuse_beyond_ex,
         refuse_ambiguous,
         lambda step: validate.check(step, False),
         lambda step: validate.check_by_name(step, False, False),

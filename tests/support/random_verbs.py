@@ -43,7 +43,9 @@ def random_step(chance, document):
 
 def outcome(document, step, steps_left):
     """A /regex/ here is a row's number."""
-    files = SimpleNamespace(matching_rows=lambda _, row: [(document, int(row))])
+    files = SimpleNamespace(
+        matching_rows=lambda _, row: [(document, int(row))], path_of=lambda each: each.name
+    )
     context = VerbContext(files, [document], document)
     try:
         report = run_verb(context, parse_step(1, step), steps_left)
