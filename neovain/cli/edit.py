@@ -27,10 +27,7 @@ _SYNONYMS = {
 
 
 def edit(
-    words: list[str],
-    script: str | None = None,
-    as_json: bool = False,
-    **options: Unpack[Options],
+    words: list[str], script: str | None = None, as_json: bool = False, **options: Unpack[Options]
 ) -> None:
     files, given = _files_and_steps(words)
     if given and script is not None:

@@ -1,6 +1,7 @@
 """`neovain outline`."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -18,16 +19,9 @@ from neovain.engine.outline import outline
 @shared.encoding
 @shared.timeout
 @shared.workspace
-def command(
-    files: tuple[str, ...],
-    depth: int | None,
-    as_json: bool,
-    encoding: str | None,
-    timeout: float | None,
-    workspace: str | None,
-) -> None:
+def command(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List each definition's lines, name and signature. Each name is a target for verbs."""
-    outlines = outline(files, depth=depth, encoding=encoding, workspace=workspace, timeout=timeout)
+    outlines = outline(files, **options)
     if as_json:
         show_json({"ok": True, "files": [each.as_dict() for each in outlines]})
     else:

@@ -1,6 +1,5 @@
 """The entry point for steps."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
@@ -16,7 +15,7 @@ from neovain.engine.result import Result
 from neovain.engine.transaction import Edited, Transaction, transaction
 from neovain.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
-from neovain.text import codec, short_hash
+from neovain.text import short_hash
 
 if TYPE_CHECKING:
     from neovain.nvim.channel import Channel
@@ -109,15 +108,10 @@ def _replay(
 ) -> Edited:
     steps, settings = request.steps, request.settings
     _check_hashes(request, files)
-    sources: list[str] = []
     if not settings.timeout:  # by default only the steps have a limit
         work.deadline.restart(files.default_seconds + len(steps) // 50)
-    replayed = replay(
-        request,
-        OpenFiles(files.plan, files.drafts, request.files),
-        work.deadline,
-        neovim,
-        partial(_read, settings, sources),
+    output = replay(
+        request, OpenFiles(files.plan, files.drafts, request.files), work.deadline, neovim
     )
     if not settings.timeout:
         work.deadline.restart(None)
@@ -125,11 +119,11 @@ def _replay(
         [step.source for step in steps],
         Checks("error", layout=any(step.needs_layout_check() for step in steps)),
         typed="".join(step.source for step in steps if not isinstance(step, AnchorStep)),
-        diagnostics=replayed.diagnostics,
-        printed=replayed.printed,
+        diagnostics=output.diagnostics(),
+        printed=output.text(),
         is_summarised=all(step.prints_summary() for step in steps),
-        cursor=replayed.cursor,
-        sources=sources,
+        cursor=output.cursor,
+        sources=output.files_read,
     )
 
 
@@ -145,24 +139,12 @@ def _neovim(pool: "NvimPool | None", work: Transaction) -> "Channel":
 def _check_hashes(request: Request, files: LoadedFiles) -> None:
     expect = request.settings.expect
     hashes = expect.lower().split(",") if expect else []
-    if hashes and (
-        len(hashes) != len(request.files) or not files.drafts.keys() >= {*request.files}
-    ):
-        raise UsageError(
-            "usage", "--expect takes one hash for each FILE, joined by commas, and no folder"
-        )
+    has_folder = any(name not in files.drafts for name in request.files)
+    if hashes and (len(hashes) != len(request.files) or has_folder):
+        message = "--expect takes one hash for each FILE, joined by commas, and no folder"
+        raise UsageError("usage", message)
     for name, expected in zip(request.files, hashes, strict=False):
         data = files.drafts[name].before or b""
         if short_hash(data, len(expected)) != expected:
             message = f"{name} has hash {short_hash(data)}, not {expected}"
             raise EditFailed("stale", message, "it has changed since: look at it again")
-
-
-def _read(settings: Settings, sources: list[str], argument: str) -> list[str]:
-    """Serve `:read`, so that it has our decoding and stays inside the workspace."""
-    name = os.path.expanduser(argument.replace("\\ ", " "))
-    sources.append(name)
-    try:
-        return codec.decode(name, settings.workspace.read(name), settings.encoding).lines
-    except UsageError as error:
-        raise EditFailed(error.kind, error.message, *error.hints) from None

@@ -106,14 +106,10 @@ def _last(action: str, work: Transaction, callers: list[Caller], project: Projec
     recorded = Journal()
     done, undone = recorded.stacks(callers, project)
     latest = max(done + undone, key=lambda move: move.name, default=None)
-    if (
-        latest
-        and latest.entry
-        and latest.entry.action == action
-        and latest.name.id in recorded.notes
-    ):
+    note = recorded.notes.get(latest.name.id) if latest else None
+    if note and latest and latest.entry and latest.entry.action == action:
         if not work.settings.dry_run:
-            journal.remove_note(recorded.notes[latest.name.id])
+            journal.remove_note(note)
         message = f"your last {action}, of {latest.entry.target}, was interrupted but is complete"
         raise EditFailed("no_entry", message, f"{action} again for the edit next to it")
     moves = done if action == "undo" else undone

@@ -101,16 +101,8 @@ def _definitions(document: Document) -> list[Definition]:
         seen[path] += 1
         if not block.is_minor:
             name = as_target(f"{path}#{seen[path]}" if totals[path] > 1 else path)
-            found.append(
-                Definition(
-                    name,
-                    block.first + 1,
-                    block.last + 1,
-                    _signature(block),
-                    _depth(block),
-                    len(block.parts()),
-                )
-            )
+            lines, parts = (block.first + 1, block.last + 1), len(block.parts())
+            found.append(Definition(name, *lines, _signature(block), _depth(block), parts))
     return found
 
 
@@ -125,11 +117,8 @@ def _signature(block: Block) -> str:
     """The definition up to its body, on one line; for a value, its first line."""
     document, part = block.document, block.parts()[-1]
     start = document.point(part.definition.start_point)
-    bodies = (
-        [body for body in part.bodies if not body.is_list]
-        if part.is_function or part.role == "type"
-        else []
-    )
+    has_head = part.is_function or part.role == "type"
+    bodies = [body for body in part.bodies if not body.is_list] if has_head else []
     end = bodies[-1].opener_end if bodies else min(part.code_end, (start[0] + 1, 0))
     text = " ".join(document.text(start, min(max(end, start), (start[0] + 30, 0)))[:2000].split())
     return clip(re.sub(r"(?<=[(\[]) |,? (?=[)\]])|\s*[:{]$", "", text), 120)

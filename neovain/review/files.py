@@ -46,6 +46,7 @@ def name_in(folder: Path, path: str) -> str:
 
 
 def change(path: str, before: bytes | None, after: bytes | None) -> FileChange:
+    old, new = (codec.decode(path, data or b"", None).lines for data in (before, after))
     diff, mode = diff_lines(old, new), 0o644
     with suppress(OSError):
         mode = stat.S_IMODE(os.stat(path).st_mode)

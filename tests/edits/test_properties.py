@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import neovain
 from neovain.edits.replay.instructions import ex_instruction, key_pieces
 from neovain.edits.replay.open_files import OpenFiles
-from neovain.edits.replay.session import Session
+from neovain.edits.replay.runner import StepRunner
 from neovain.edits.script import parse_step, policy, split_script, validate
 from neovain.edits.script.lint import refuse_ambiguous
 from neovain.edits.script.request import Request
@@ -99,12 +99,12 @@ def test_fetching_only_the_changed_stretch_misses_nothing(pool, data, steps):
     files = OpenFiles(request.plan_in_memory(data), {"f": Draft("f", data)}, ["f"])
     file = files.current
     with pool.neovim(Confinement()) as channel:
-        session = Session(request, files, lambda: channel, lambda _: [])
+        runner = StepRunner(request, files, lambda: channel)
         for step in request.steps:
             with suppress(neovain.EditFailed):
-                session.run(step)
-            session.vim.buffers.show(file)
-            assert (session.vim.buffers.fetch(file) or [""]) == channel.call(
+                runner.run(step)
+            runner.vim.buffers.show(file)
+            assert (runner.vim.buffers.fetch(file) or [""]) == channel.call(
                 "nvim_buf_get_lines", 0, 0, -1, True
             )
 

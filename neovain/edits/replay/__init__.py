@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from neovain.edits.replay.open_files import OpenFiles
-from neovain.edits.replay.session import Session
+from neovain.edits.replay.output import StepOutput
+from neovain.edits.replay.runner import StepRunner
 from neovain.edits.script.request import Request
 from neovain.edits.steps.step import ExStep, KeyStep, Step
 from neovain.errors import EditFailed, UsageError
-from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import quote
 from neovain.nvim.rpc import NvimExited
 from neovain.system.deadline import Deadline, timed_out
@@ -19,26 +19,12 @@ if TYPE_CHECKING:
 
 _FEW = 100
 _LONG_LINE = 100_000
-_MOST_WARNINGS = 8
-_MOST_PRINTED_LINES = 2000
-
-
-class Replayed(NamedTuple):
-    """What the steps leave beside their changes to the drafts."""
-
-    cursor: int
-    diagnostics: list[Diagnostic]
-    printed: str
 
 
 def replay(
-    request: Request,
-    files: OpenFiles,
-    deadline: Deadline,
-    neovim: "Callable[[], Channel]",
-    read: Callable[[str], list[str]],
-) -> Replayed:
-    """`neovim` is called once, when a step first needs one. `read` serves `:read`."""
+    request: Request, files: OpenFiles, deadline: Deadline, neovim: "Callable[[], Channel]"
+) -> StepOutput:
+    """`neovim` is called once, when a step first needs one."""
 
     def start() -> "Channel":
         channel = neovim()
@@ -47,38 +33,24 @@ def replay(
         limits.enter_context(channel.deadline(deadline.remaining))
         return channel
 
-    session, step = Session(request, files, start, read), None
+    runner, step = StepRunner(request, files, start), None
     with ExitStack() as limits:
         try:
             for step in request.steps:
                 request.settings.report_progress("steps", step.number - 1, len(request.steps))
-                session.run(step)
-            skipped = session.finish()
+                runner.run(step)
+            runner.finish()
         except EditFailed as failure:
             if failure.kind == "timeout":
                 raise _timed_out(request, step, files, deadline, in_neovim=False) from None
             raise
         except NvimExited:
-            channel = session.vim.channel
+            channel = runner.vim.channel
             if channel.timed_out:
                 raise _timed_out(request, step, files, deadline, in_neovim=True) from None
             status, stderr = channel.process.exit_details()
             raise UsageError("nvim", f"nvim produced no report (exit {status}):", stderr) from None
-
-    found, printed = session.output.diagnostics, session.output.printed
-    warnings = _at_most([each for each in found if not each.is_notice], "warnings about steps")
-    idle = _at_most([each for each in found if each.is_notice], "steps had no effect")
-    if len(printed) > _MOST_PRINTED_LINES + 1:
-        printed[_MOST_PRINTED_LINES:] = [f"{len(printed) - _MOST_PRINTED_LINES} more printed lines"]
-    text = "".join(line + "\n" for line in printed)
-    return Replayed(session.cursor, warnings + skipped + idle, text)
-
-
-def _at_most(diagnostics: list[Diagnostic], noun: str) -> list[Diagnostic]:
-    shown, rest = diagnostics[:_MOST_WARNINGS], diagnostics[_MOST_WARNINGS:]
-    if len(rest) < 2:
-        return diagnostics
-    return [*shown, Diagnostic("warning", rest[0].code, f"{len(rest)} more {noun}")]
+    return runner.output
 
 
 def _timed_out(

@@ -1,7 +1,6 @@
 """Keep open files and their Neovim buffers in step, sending and fetching as little as possible."""
 
 import os
-from collections.abc import Iterable
 
 from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.steps.patterns import required_text, with_literal_bracket
@@ -56,10 +55,6 @@ class Buffers:
             file.take_buffer_edit(LineEdit(head, old_end, lines), changes["splices"])
             file.buffer_is_ahead = False
         return file.document.lines
-
-    def fetch_all(self, files: Iterable[OpenFile]) -> None:
-        for file in [each for each in files if each.buffer_is_ahead]:
-            self.fetch(file)
 
     def set_indent(self, file: OpenFile) -> None:
         if not file.indent_is_set:

@@ -3,16 +3,18 @@
 from neovain.errors import EditFailed
 from neovain.syntax.document import Document
 from neovain.text import FILE_FORMATS, Text
+from neovain.text.drafts import Draft
 from neovain.text.lines import LineEdit, Region
 
 
 class OpenFile:
     """A document, and how far its buffer is from it."""
 
-    def __init__(self, name: str, text: Text) -> None:
-        self.original = self._text = text
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.original = self._text = draft.new or draft.blank
         self._splices: list[Region] = []
-        self.document = Document(name, text.lines)
+        self.document = Document(draft.name, self.original.lines)
         self.buffer: int | None = None
         """Made only when a step needs Neovim for this file."""
         self.unsent: list[list[LineEdit]] = []
@@ -31,11 +33,11 @@ class OpenFile:
     def take_verb_edits(self) -> None:
         if edits := self.document.edits:
             self.unsent.append(edits)
-            self._settle([edit.region for edit in edits])
+            self._follow([edit.region for edit in edits])
 
     def take_buffer_edit(self, edit: LineEdit, splices: list[Region]) -> None:
         self.document.edit([edit])
-        self._settle(splices)
+        self._follow(splices)
 
     def set_option(self, option: str, value: object) -> None:
         """Neovim never writes the file, so options about its bytes are ours to carry out."""
@@ -49,6 +51,6 @@ class OpenFile:
         elif option == "endofline" or enabled:
             self._text = self.text._replace(final_newline=enabled)
 
-    def _settle(self, splices: list[Region]) -> None:
+    def _follow(self, splices: list[Region]) -> None:
         self._splices += splices
         self.document.edits = []

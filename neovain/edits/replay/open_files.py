@@ -24,7 +24,6 @@ class OpenFiles:
         self._by_document: dict[Document, OpenFile] = {}
         self._selected_names = files
         self.by_draft: dict[Draft, OpenFile] = {}
-        self._drafts: dict[OpenFile, Draft] = {}
         self.selected = self._gather(files, create=True)
         self._first = self.selected.copy()
         self._current: OpenFile | None = self.selected[0]
@@ -83,11 +82,10 @@ class OpenFiles:
 
     def rename(self, old: str | None, new: str) -> None:
         file = self._gather([old])[0] if old else self.current
-        draft, (target,) = self._drafts[file], self._groups[new]
-        draft.rename_to(target)
-        self.by_draft[target] = self.by_draft.pop(draft)
-        self._drafts[file] = target
-        file.document.name = new
+        (target,) = self._groups[new]
+        file.draft.rename_to(target)
+        self.by_draft[target] = self.by_draft.pop(file.draft)
+        file.draft, file.document.name = target, new
 
     def finish(self) -> None:
         for draft, file in self.by_draft.items():
@@ -109,14 +107,13 @@ class OpenFiles:
             drafts |= {draft: None for draft in new if self.path_of(draft.name).startswith(folders)}
         for draft in drafts:
             if draft not in self.by_draft:
-                file = self.by_draft[draft] = OpenFile(draft.name, draft.new or draft.blank)
-                self._drafts[file], self._by_document[file.document] = draft, file
+                file = self.by_draft[draft] = OpenFile(draft)
+                self._by_document[file.document] = file
         return [self.by_draft[draft] for draft in drafts]
 
     def _remove(self, file: OpenFile) -> None:
-        draft = self._drafts[file]
-        draft.remove()
-        del self.by_draft[draft]
+        file.draft.remove()
+        del self.by_draft[file.draft]
         self.selected = [other for other in self.selected if other is not file]
         self._first = [other for other in self._first if other is not file]
         if file is self._current:

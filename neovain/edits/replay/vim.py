@@ -1,6 +1,6 @@
 """Run anchors, ex commands and keys on the selected files, which act as one text."""
 
-from collections.abc import Callable
+import os
 from contextlib import suppress
 
 from neovain.edits.replay import diagnose
@@ -8,17 +8,18 @@ from neovain.edits.replay.buffers import Buffers
 from neovain.edits.replay.instructions import ex_instruction, key_pieces, may_indent
 from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.replay.open_files import OpenFiles
-from neovain.edits.replay.output import Output
+from neovain.edits.replay.output import StepOutput
 from neovain.edits.script import validate
 from neovain.edits.steps.ex import Command
 from neovain.edits.steps.patterns import plain_text, required_text, with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
-from neovain.errors import EditFailed, Miss
+from neovain.errors import EditFailed, Miss, UsageError
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import clip, numbered
 from neovain.nvim.channel import Channel
 from neovain.nvim.rpc import NvimError
 from neovain.request import Settings
+from neovain.text import codec
 
 _MOST_LISTED = 10
 
@@ -27,20 +28,10 @@ class Vim:
     """One confined Neovim, and the steps that run in it."""
 
     def __init__(
-        self,
-        channel: Channel,
-        settings: Settings,
-        files: OpenFiles,
-        read: Callable[[str], list[str]],
-        output: Output,
+        self, channel: Channel, settings: Settings, files: OpenFiles, output: StepOutput
     ) -> None:
-        """`read` gives the lines of a file that `:read` names."""
-        self.buffers = Buffers(channel, settings)
-        self._output = output
-        self.channel = channel
-        self._settings = settings
-        self._files = files
-        self._read = read
+        self.channel, self.buffers = channel, Buffers(channel, settings)
+        self._settings, self._files, self._output = settings, files, output
         self._may_ignore_case = False
 
     def run(self, step: Step) -> None:
@@ -93,14 +84,15 @@ class Vim:
             return self._files.current
         from neovain.edits.blocks.locations import nearest_locations
 
-        files = {file.document: file for file in self._files.selected}
-        locations = nearest_locations([*files], plain_text(pattern))
-        return files[locations[0][0]] if locations else self._files.current
+        documents = [file.document for file in self._files.selected]
+        locations = nearest_locations(documents, plain_text(pattern))
+        return self._files.holding(locations[0][0]) if locations else self._files.current
 
     def _may_match(self, files: list[OpenFile], pattern: str) -> list[OpenFile]:
         """Spares Neovim the files that cannot."""
         required = required_text(with_literal_bracket(pattern))
-        self.buffers.fetch_all(files)
+        for file in files:
+            self.buffers.fetch(file)
         return [file for file in files if not required or file.document.holds(required)]
 
     def _on_each(self, step: Step, command: Command) -> list[diagnose.Outcome]:
@@ -109,12 +101,7 @@ class Vim:
             message = "with several files, an empty pattern could mean another in each"
             raise EditFailed("bad_step", message, "spell the pattern out")
         is_exact = not (self._may_ignore_case or "i" in (command.flags or ""))
-        if (
-            is_exact
-            and command.name != "vglobal"
-            and not command.bang
-            and command.name != "snomagic"
-        ):
+        if is_exact and not command.bang and command.name not in ("vglobal", "snomagic"):
             files = self._may_match(files, pattern)
         outcomes, missed = [], Miss.of(f"Pattern not found in any file: {pattern}", pattern)
         for done, file in enumerate(files):
@@ -154,6 +141,15 @@ class Vim:
             outcome = dict(self.channel.driver("ex", *ex_instruction(step, self._read)))
         file.document.cursor = outcome["cursor"] - 1
         return outcome
+
+    def _read(self, argument: str) -> list[str]:
+        """Serve `:read`, so that it has our decoding and stays inside the workspace."""
+        name, settings = os.path.expanduser(argument.replace("\\ ", " ")), self._settings
+        self._output.files_read.append(name)
+        try:
+            return codec.decode(name, settings.workspace.read(name), settings.encoding).lines
+        except UsageError as error:
+            raise EditFailed(error.kind, error.message, *error.hints) from None
 
     def _note(self, file: OpenFile, step: Step, outcome: diagnose.Outcome) -> diagnose.Outcome:
         name = file.document.name

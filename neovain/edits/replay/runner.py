@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.replay.open_files import OpenFiles
-from neovain.edits.replay.output import Output
+from neovain.edits.replay.output import StepOutput
 from neovain.edits.replay.unfolding import run_verb
 from neovain.edits.script import validate
 from neovain.edits.script.lint import refuse_ambiguous
@@ -28,19 +28,12 @@ if TYPE_CHECKING:
     from neovain.nvim.channel import Channel
 
 
-class Session:
+class StepRunner:
     """The steps of one call, on its files. Verbs see it as their `Files`."""
 
-    def __init__(
-        self,
-        request: Request,
-        files: OpenFiles,
-        neovim: "Callable[[], Channel]",
-        read: Callable[[str], list[str]],
-    ) -> None:
-        self.output = Output()
-        self.cursor = 1
-        self._request, self._files, self._neovim, self._read = request, files, neovim, read
+    def __init__(self, request: Request, files: OpenFiles, neovim: "Callable[[], Channel]") -> None:
+        self.output = StepOutput()
+        self._request, self._files, self._neovim = request, files, neovim
         self._by_folder: defaultdict[str, list[Step]] = defaultdict(list)
         """The steps that ran while each folder was selected."""
 
@@ -49,7 +42,7 @@ class Session:
         """The first use starts Neovim."""
         from neovain.edits.replay.vim import Vim
 
-        return Vim(self._neovim(), self._request.settings, self._files, self._read, self.output)
+        return Vim(self._neovim(), self._request.settings, self._files, self.output)
 
     def run(self, step: Step) -> None:
         try:
@@ -77,12 +70,12 @@ class Session:
                 raise
             raise self._death().at(step.number, step.source) from None
 
-    def finish(self) -> list[Diagnostic]:
+    def finish(self) -> None:
         """Give the drafts their new text, and warn of matches in files that were passed over."""
         self._fetch([*self._files.by_draft.values()])
         self._files.finish()
         found = self._skipped_matches(self._by_folder, has_missed=False)
-        return [Diagnostic("warning", "skipped_match", text) for text in found]
+        self.output.skipped = [Diagnostic("warning", "skipped_match", text) for text in found]
 
     def matching_rows(self, documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
         found = self.vim.matches([*map(self._files.holding, documents)], pattern)
@@ -144,7 +137,7 @@ class Session:
 
     def _note_cursor(self) -> None:
         if self._files.selected:
-            self.cursor = self._files.current.document.cursor + 1
+            self.output.cursor = self._files.current.document.cursor + 1
 
     def _blame(self, step: Step, failure: EditFailed) -> EditFailed:
         from neovain.edits.replay.diagnose import notation_hints
@@ -159,7 +152,7 @@ class Session:
             elif failure.kind == "stopped" and (
                 lines := self.vim.buffers.fetch(self._files.current)
             ):
-                hints += numbered(lines, [self.cursor])
+                hints += numbered(lines, [self.output.cursor])
             if failure.kind == "no_match":
                 folders = {folder: [step] for folder in self._files.selected_folders()}
                 failure.hints += self._skipped_matches(folders, has_missed=True)
@@ -168,7 +161,7 @@ class Session:
             return failure.at(step.number, step.source)
         if len(self._files.by_draft) > 1:
             failure.hints.append(f"the current file was {self._files.current.document.name}")
-        return failure.at(step.number, step.source, self.cursor)
+        return failure.at(step.number, step.source, self.output.cursor)
 
     def _death(self) -> EditFailed:
         from neovain.edits.replay.diagnose import CONFINED_HINT
