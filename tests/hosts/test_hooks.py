@@ -70,7 +70,10 @@ def test_each_host_is_answered_in_its_own_shape(run, hook, host):
 def test_a_pause_holds_for_the_project_and_its_subfolders(run, hook, tmp_path):
     run("pause", "first")
     run("pause", "wait", "for me")
-    assert hook("gate", cwd=str(tmp_path / "a/b")).endswith("wait for me")
+    assert hook("gate", cwd=str(tmp_path / "a/b")) == (
+        "The user has paused work in this project. Call no more tools; end your turn.\n"
+        "Their reason: wait for me"
+    )
     assert hook("gate", cwd="/", workspacePaths=[str(tmp_path)])
     assert hook("gate", "claude", cwd="/", env={"CLAUDE_PROJECT_DIR": str(tmp_path)})
     assert hook("gate", cwd=f"{tmp_path}-other") is None

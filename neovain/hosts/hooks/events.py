@@ -50,9 +50,7 @@ def gate(call: HookCall) -> str:
     if not (pauses := PAUSES.over(*call.folders)):
         return ""
     reason = f"\nTheir reason: {pauses[-1].text}" if pauses[-1].text else ""
-    return (
-        f"The user has paused work in this project. HookCall no more tools; end your turn.{reason}"
-    )
+    return f"The user has paused work in this project. Call no more tools; end your turn.{reason}"
 
 
 def nudge(call: HookCall) -> str:
