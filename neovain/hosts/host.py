@@ -54,13 +54,17 @@ class Hook(NamedTuple):
     applies: Callable[[Json], bool] = lambda payload: True
 
 
+def hook_output(event: str, **fields: object) -> Json:
+    """A hook's answer in Claude Code's shape."""
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
 def context(text: str) -> Json:
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+    return hook_output("SessionStart", additionalContext=text)
 
 
 def denial(text: str, event: str = "PreToolUse") -> Json:
-    decision = {"permissionDecision": "deny", "permissionDecisionReason": text}
-    return {"hookSpecificOutput": {"hookEventName": event, **decision}}
+    return hook_output(event, permissionDecision="deny", permissionDecisionReason=text)
 
 
 def decision(word: str) -> Callable[[str], Json]:

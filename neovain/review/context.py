@@ -27,8 +27,8 @@ def as_text(context: Context) -> str:
         start, end, text = selection
         rows.append(f"The user is in {context.active}, on line {start.line + 1}.")
         if text:
-            rows += [f"Lines {start.line + 1}-{end.line + 1} are selected:"]
-            rows += [clip(text, _MOST_SELECTED)]
+            rows.append(f"Lines {start.line + 1}-{end.line + 1} are selected:")
+            rows.append(clip(text, _MOST_SELECTED))
     if context.files:
         rows.append(f"Open in the editor: {', '.join(context.files[:_MOST_ROWS])}")
     for each in context.diagnostics[:_MOST_ROWS]:
@@ -82,9 +82,8 @@ def _selection(view: WorkspaceView, buffer: Buffer, selected: list[int]) -> Sele
     if found and (found["active"] or is_held):
         first, last = found["start"], found["finish"]
         if first["line"] <= cursor["line"] <= last["line"]:
-            start = _position(
-                view, buffer, first["line"], 1 if found["mode"] == "V" else first["col"]
-            )
+            column = 1 if found["mode"] == "V" else first["col"]
+            start = _position(view, buffer, first["line"], column)
             is_flush = first["line"] != last["line"] and found["mode"] != "\x16"
             end = _width(found["lines"][-1]) + (0 if is_flush else start.character)
             return Selection(start, Position(last["line"] - 1, end), "\n".join(found["lines"]))

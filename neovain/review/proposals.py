@@ -35,8 +35,7 @@ class Review:
         self._prompts, self._in_transaction = prompts, in_transaction
         self._title, self._folder = snapshot.title, snapshot.folder
         self._key = os.urandom(4).hex()
-        self._verdict: Verdict | None = None
-        self._is_accepted = False
+        self._verdict = Verdict("withdrawn")  # unless the user answers
         self._is_finished = False
         self._finishing = asyncio.Lock()
         self._asking = asyncio.create_task(self._ask(summary))
@@ -53,7 +52,7 @@ class Review:
             self.withdraw()
         if not self._asking.cancelled():
             self._asking.result()
-        return self._verdict or Verdict("withdrawn")
+        return self._verdict
 
     def withdraw(self) -> None:
         self._asking.cancel()
@@ -69,7 +68,7 @@ class Review:
         while not (self._is_finished or self._is_on_disk()) and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
         async with self._finishing:
-            was_refused = self._verdict and not self._is_accepted
+            was_refused = self._verdict.outcome == "rejected"
             if self._is_finished or (was_refused and not self._is_on_disk()):
                 return ""
             found = [(file, files.read(file.path)) for file in self._proposed]
@@ -86,7 +85,7 @@ class Review:
                 note = await asyncio.to_thread(self._record, made)
             finally:
                 self._prompts.wire.tell("changes.reload")
-            if self._is_accepted and not self._is_on_disk():
+            if self._verdict.is_accepted and not self._is_on_disk():
                 self._prompts.wire.notify(f"{self._title} did not write what you accepted")
             return note
 
@@ -99,7 +98,7 @@ class Review:
         return self._is_finished
 
     async def commit(self) -> str:
-        if not self._is_accepted:
+        if not self._verdict.is_accepted:
             raise EditFailed("rejected", "the edit was not accepted")
         self._is_finished = True
         return (await asyncio.to_thread(files.write, self._folder, self.final, self._title)).report
@@ -118,13 +117,11 @@ class Review:
                 files=[files.sides(self._folder, file) for file in self._proposed],
             )
             self._verdict = self._verdict_of(answer)
-        self._is_accepted = self._verdict.is_accepted
 
     def _verdict_of(self, answer: Answer) -> Verdict:
         if answer["choice"] == "review":
-            comments = [
-                Comment(self.paths[index - 1], *rest) for index, *rest in answer["comments"]
-            ]
+            rows = answer["comments"]
+            comments = [Comment(self.paths[index - 1], *rest) for index, *rest in rows]
             return Verdict("rejected", self._feedback(comments), comments)
         if answer["choice"] != "accept":
             return Verdict("rejected")
@@ -169,7 +166,7 @@ class Review:
     def _record(self, made: list[FileChange]) -> str:
         """Journal what the host made, then see that the reviewer's version is what stays."""
         files.journal(self._folder, made, self._title)
-        if not self._is_accepted:
+        if not self._verdict.is_accepted:
             return ""
         notes, repairs = [], []
         for asked, final in zip(self._proposed, self.final, strict=True):

@@ -6,6 +6,7 @@ group `neovain.providers`. `providers/fake.py` is a short example, and `listener
 """
 
 from abc import ABC, abstractmethod
+from asyncio import Task
 from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
@@ -185,8 +186,8 @@ class Run(Protocol):
         What was there is put back when the run ends, or by the next helper after a crash.
         """
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        """Run in the background until the run ends. The user is told if it fails."""
+    def spawn(self, work: Coroutine[Any, Any, object]) -> Task[object]:
+        """Run in the background until cancelled or the run ends. The user is told if it fails."""
 
 
 class Provider(ABC):

@@ -101,8 +101,8 @@ class HostedRun:
             self._snapshot.ignore(str(path))
         self._placed[path](content)
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        self._tasks.spawn(work)
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        return self._tasks.spawn(work)
 
     def _dry_run(self, edit: Edit) -> Result:
         try:

@@ -15,10 +15,11 @@ class Tasks:
         self._notify = notify
         self._running: set[asyncio.Task[object]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._finish)
+        return task
 
     async def close(self) -> None:
         for task in self._running:

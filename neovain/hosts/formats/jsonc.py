@@ -34,6 +34,12 @@ def parse(text: str) -> Any:
         raise Unusable(f"line {error.lineno}: not valid JSON: {error.msg}") from None
 
 
+def parse_object(text: str) -> dict[str, Any]:
+    if not isinstance(data := parse(text), dict):
+        raise Unusable("its top level is not an object")
+    return data
+
+
 def is_empty(text: str) -> bool:
     return not _blanked(_COMMENT, text).strip()
 

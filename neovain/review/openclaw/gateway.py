@@ -34,9 +34,8 @@ class Gateway:
 
     def __post_init__(self) -> None:
         if not _is_address(self.url):  # not quoted: it may hold a secret
-            raise UsageError(
-                "gateway", "the gateway's address is not ws://HOST:PORT or wss://HOST:PORT"
-            )
+            message = "the gateway's address is not ws://HOST:PORT or wss://HOST:PORT"
+            raise UsageError("gateway", message)
         if self.url.lower().startswith("ws:") and not self.is_loopback:
             message = f"{self.url} is not encrypted, so no token is sent there"
             raise UsageError("gateway", message, "use wss://, or a tunnel to 127.0.0.1")
@@ -100,7 +99,6 @@ def _is_address(url: str) -> bool:
     with suppress(ValueError):
         parts = urlsplit(url)
         is_bare = not ("@" in parts.netloc or parts.query or parts.fragment)
-        return (
-            parts.scheme in ("ws", "wss") and bool(parts.hostname) and parts.port != 0 and is_bare
-        )
+        has_server = bool(parts.hostname) and parts.port != 0
+        return parts.scheme in ("ws", "wss") and has_server and is_bare
     return False

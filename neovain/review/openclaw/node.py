@@ -70,9 +70,8 @@ class Node(Client):
         except NeovainError:
             return ClientState("connected; its approval is unknown", _FIND_REQUEST)
         if row.get("approvalState", "").startswith("pending"):
-            id = self._row(await operator.request_as(_APPROVER, "node.list")).get(
-                "pendingRequestId"
-            )
+            row = self._row(await operator.request_as(_APPROVER, "node.list"))
+            id = row.get("pendingRequestId")
             step = f"openclaw nodes approve {id}" if id else _FIND_REQUEST
             return ClientState("waiting for its commands to be approved", step)
         if missing := {*NVIMCLAW_TOOLS} - {*row.get("commands", ())}:
@@ -114,10 +113,8 @@ class Node(Client):
 
     async def _run_once(self, invoke: Json, cancellation: Cancellation) -> Json:
         """The gateway passes a repeated key on. Models reuse keys, so the call is compared too."""
-        call = [
-            invoke.get(key) for key in ("idempotencyKey", "sessionKey", "command", "paramsJSON")
-        ]
-        key = sha256(json.dumps(call).encode()).digest()
+        fields = "idempotencyKey", "sessionKey", "command", "paramsJSON"
+        key = sha256(json.dumps([invoke.get(name) for name in fields]).encode()).digest()
         async with self._one_change:
             reply = self._replies.get(key) or await self._run(invoke, cancellation)
             if reply["ok"] and invoke.get("idempotencyKey"):

@@ -33,9 +33,8 @@ class OpenClaw:
             folder, editor = _workspace(folder), self._wire.address
             snapshot = self._changes.snapshots.get("openclaw")
             if not (isinstance(snapshot, BufferSnapshot) and snapshot.folder == Path(folder)):
-                snapshot = self._changes.snapshots["openclaw"] = BufferSnapshot(
-                    Path(folder), editor
-                )
+                snapshot = BufferSnapshot(Path(folder), editor)
+                self._changes.snapshots["openclaw"] = snapshot
             writer = NodeWriter(self._prompts, snapshot, reviews=review)
             if session != self._option:
                 self._option = self._session = session

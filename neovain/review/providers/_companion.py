@@ -16,14 +16,14 @@ from typing import ClassVar
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from neovain import __version__
 from neovain.edits.patches import Write
 from neovain.errors import NeovainError, UsageError
 from neovain.hosts.formats import Unusable, jsonc
-from neovain.hosts.host import Json
+from neovain.hosts.host import Json, hook_output
 from neovain.review.context import as_text
 from neovain.review.listeners import serve_http
 from neovain.review.provider import Context, Mention, Proposal, Provider, Run
+from neovain.review.providers._mcp import result_of
 
 KEEP_ALIVE_SECONDS = 30.0  # after five silent minutes, the CLIs stop sending diffs
 PROMPT_CLOSE_SECONDS = 0.5  # for the CLI to close its own prompt
@@ -72,13 +72,12 @@ class Companion(Provider):
         event, text = call["hook_event_name"], ""
         if event == self.prompt_event:
             self.own_prompts = 0
-            self.unwritten = {p: each for p, each in self.unwritten.items() if self._is_shown(each)}
+            self.unwritten = {k: v for k, v in self.unwritten.items() if v in self._shown.values()}
             text = "\n\n".join(filter(None, [self._take_feedback(), await self._new_diagnostics()]))
         elif event == self.written_event:
             proposal = self.unwritten.pop(self.real_path(call["tool_input"]["file_path"]), None)
             text = await proposal.written() if proposal else ""
-        output = {"hookEventName": event, "additionalContext": text}
-        return {"hookSpecificOutput": output} if text else None
+        return hook_output(event, additionalContext=text) if text else None
 
     def real_path(self, path: str) -> str:
         return os.path.realpath(self.run.folder / path)
@@ -92,29 +91,22 @@ class Companion(Provider):
             message = await request.json()
             if "id" not in message:
                 return Response(status_code=202)
-            answer = await self._answer(message["method"], message.get("params", {}))
+            result = await result_of(message, _TOOLS, self._call)
         except (ValueError, LookupError, TypeError):
             return Response(status_code=400)
+        if message["method"] == "initialize":
+            self.connected.set()
+        error = {"code": -32601, "message": f"no such method: {message['method']}"}
+        answer = {"error": error} if result is None else {"result": result}
         return JSONResponse({"jsonrpc": "2.0", "id": message["id"], **answer})
 
-    async def _answer(self, method: str, params: Json) -> Json:
-        match method, params:
-            case "initialize", {"protocolVersion": version}:
-                self.connected.set()
-                server = {"name": "neovain", "version": __version__}
-                offer = {"capabilities": {"tools": {}}, "serverInfo": server}
-                return {"result": {"protocolVersion": version, **offer}}
-            case "ping", _:
-                return {"result": {}}
-            case "tools/list", _:
-                return {"result": {"tools": _TOOLS}}
-            case "tools/call", {"name": "openDiff", "arguments": given}:
-                await self._open_diff(given["filePath"], given["newContent"])
-                return {"result": {"content": []}}
-            case "tools/call", {"name": "closeDiff", "arguments": given}:
-                text = json.dumps({"content": await self._close_diff(given["filePath"])})
-                return {"result": {"content": [{"type": "text", "text": text}]}}
-        return {"error": {"code": -32601, "message": f"no such method: {method}"}}
+    async def _call(self, tool: str, arguments: Json) -> list[str] | None:
+        if tool == "openDiff":
+            await self._open_diff(arguments["filePath"], arguments["newContent"])
+            return []
+        if tool == "closeDiff":
+            return [json.dumps({"content": await self._close_diff(arguments["filePath"])})]
+        return None
 
     async def _open_diff(self, path: str, content: str) -> None:
         await self._close_diff(path)
@@ -163,14 +155,10 @@ class Companion(Provider):
         feedback, self._feedback = self._feedback, []
         return "\n\n".join(feedback)
 
-    def _is_shown(self, proposal: Proposal) -> bool:
-        return any(each is proposal for each in self._shown.values())
-
     async def _new_diagnostics(self) -> str:
         """Only when they change, as Qwen also runs the prompt's hook after every tool."""
         diagnostics = (await self.run.context()).diagnostics
-        last = self._diagnostics
-        self._diagnostics = as_text(Context(diagnostics=diagnostics)) if diagnostics else ""
+        last, self._diagnostics = self._diagnostics, as_text(Context(diagnostics=diagnostics))
         return "" if self._diagnostics == last else self._diagnostics
 
     async def _send_contexts(self) -> None:
@@ -205,12 +193,9 @@ def read_settings(path: Path) -> tuple[str, Json]:
     """The text and the data. A file that is missing is empty."""
     try:
         text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
-        settings = jsonc.parse(text)
+        return text, jsonc.parse_object(text)
     except (OSError, UnicodeError, Unusable) as error:
         raise UsageError("config", f"{path}: {error}") from None
-    if not isinstance(settings, dict):
-        raise UsageError("config", f"{path}: its top level is not an object")
-    return text, settings
 
 
 def _event(method: str, params: Json) -> str:

@@ -6,7 +6,8 @@ Unverified: this follows its documentation and its users' reports, and has never
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -39,11 +40,10 @@ class Antigravity(Provider):
         self._notes: list[str] = []
 
     async def start(self) -> Launch:
-        gone = _denial(GONE)
         # A socket for each event, as older versions do not name it in the payload.
-        before = self._handler(await serve_hook(self.run, self._before_tool, fallback=gone))
-        after = self._handler(await serve_hook(self.run, self._after_edit, fallback={}))
-        prompt = self._handler(await serve_hook(self.run, self._before_model, fallback={}))
+        before = await self._hook(self._before_tool, _denial(GONE))
+        after = await self._hook(self._after_edit, {})
+        prompt = await self._hook(self._before_model, {})
         hooks = {
             "PreToolUse": [{"matcher": f"^({_EDITS}|run_command)$", "hooks": [before]}],
             "PostToolUse": [{"matcher": f"^({_EDITS})$", "hooks": [after]}],
@@ -55,9 +55,10 @@ class Antigravity(Provider):
         self.run.place(plugin / "hooks.json", json.dumps({self._name: hooks}))
         return Launch([self.program, *self.run.arguments], {_MARK: self._name})
 
-    def _handler(self, command: str) -> Json:
+    async def _hook(self, answer: Callable[[Json], Awaitable[Json]], fallback: Json) -> Json:
         """Any other agy loads the plugin too. To that one the hook says nothing."""
-        command = f'[ "${_MARK}" != {self._name} ] || {command}'
+        relay = await serve_hook(self.run, answer, fallback=fallback)
+        command = f'[ "${_MARK}" != {self._name} ] || {relay}'
         return {"type": "command", "command": command, "timeout": _WEEK}
 
     async def _before_tool(self, payload: Json) -> Json:
@@ -111,67 +112,57 @@ def _operation(given: Json) -> Operation | None:
         case {"Path": path, "Target": old, "Replacement": new}:
             return Replacement(path, old, new)
         case {"Path": path, "Content": content, "Append": True}:
-            return _Append(path, content)
+            return _Rewrite(path, lambda lines: "".join(lines) + content)
         case {"Path": path, "Content": content} | {"TargetFile": path, "CodeContent": content}:
             return Write(path, content)
         case {"TargetFile": path, "ReplacementChunks": list(chunks)}:
-            return _Chunks(path, chunks)
+            return _Rewrite(path, partial(_with_chunks, path, chunks))
         case {"TargetFile": path, "TargetContent": _, "ReplacementContent": _}:
-            return _Chunks(path, [given])
+            return _Rewrite(path, partial(_with_chunks, path, [given]))
     return None
 
 
-class _Append(NamedTuple):
+class _Rewrite(NamedTuple):
+    """An operation that makes a file's new text from its lines."""
+
     path: str
-    content: str
+    new_text: Callable[[list[str]], str]
+    """Each line comes with a plain newline, where it has an ending."""
 
     @property
     def names(self) -> list[str]:
         return [self.path]
 
     def apply(self, drafts: Mapping[str, Draft]) -> None:
-        Write(self.path, "".join(_lines(drafts[self.path])) + self.content).apply(drafts)
+        text = drafts[self.path].new or drafts[self.path].blank
+        lines = [f"{line}\n" for line in text.lines]
+        if not text.final_newline:
+            lines[-1:] = text.lines[-1:]
+        Write(self.path, self.new_text(lines)).apply(drafts)
 
 
-class _Chunks(NamedTuple):
-    """Replacements, each within its own range of the file's original lines."""
-
-    path: str
-    chunks: Sequence[Json]
-
-    @property
-    def names(self) -> list[str]:
-        return [self.path]
-
-    def apply(self, drafts: Mapping[str, Draft]) -> None:
-        lines = _lines(drafts[self.path])
-        edits = sorted(edit for chunk in self.chunks for edit in self._find(chunk, lines))
-        text, pieces, done = "".join(lines), [], 0
-        for start, end, new in edits:
-            if start < done:
-                raise EditFailed("ambiguous", f"{self.path}: two replacements overlap")
-            pieces += [text[done:start], new]
-            done = end
-        Write(self.path, "".join([*pieces, text[done:]])).apply(drafts)
-
-    def _find(self, chunk: Json, lines: list[str]) -> list[tuple[int, int, str]]:
-        first = max(chunk.get("StartLine", 1), 1) - 1
-        offset = sum(map(len, lines[:first]))
-        stretch = "".join(lines[first : chunk.get("EndLine") or None])
-        old = chunk["TargetContent"].replace("\r\n", "\n")
-        found = [match.span() for match in re.finditer(re.escape(old), stretch)]
-        if not found:
-            raise EditFailed("no_match", f"{self.path}: the old text is not in the given lines")
-        if len(found) > 1 and not chunk.get("AllowMultiple"):
-            raise EditFailed("ambiguous", f"{self.path}: the old text matches {len(found)} times")
-        return [(offset + start, offset + end, chunk["ReplacementContent"]) for start, end in found]
+def _with_chunks(path: str, chunks: list[Json], lines: list[str]) -> str:
+    """Make replacements, each within its own range of the file's original lines."""
+    text, pieces, done = "".join(lines), [], 0
+    for start, end, new in sorted(edit for chunk in chunks for edit in _find(path, chunk, lines)):
+        if start < done:
+            raise EditFailed("ambiguous", f"{path}: two replacements overlap")
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
-def _lines(draft: Draft) -> list[str]:
-    """Each with a plain newline, where it has an ending."""
-    text = draft.new or draft.blank
-    lines = [f"{line}\n" for line in text.lines]
-    return lines if text.final_newline else [*lines[:-1], *text.lines[-1:]]
+def _find(path: str, chunk: Json, lines: list[str]) -> list[tuple[int, int, str]]:
+    first = max(chunk.get("StartLine", 1), 1) - 1
+    offset = sum(map(len, lines[:first]))
+    stretch = "".join(lines[first : chunk.get("EndLine") or None])
+    old = chunk["TargetContent"].replace("\r\n", "\n")
+    found = [match.span() for match in re.finditer(re.escape(old), stretch)]
+    if not found:
+        raise EditFailed("no_match", f"{path}: the old text is not in the given lines")
+    if len(found) > 1 and not chunk.get("AllowMultiple"):
+        raise EditFailed("ambiguous", f"{path}: the old text matches {len(found)} times")
+    return [(offset + start, offset + end, chunk["ReplacementContent"]) for start, end in found]
 
 
 PROVIDER = Antigravity

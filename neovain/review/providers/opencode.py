@@ -7,7 +7,6 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import httpx
 
@@ -40,7 +39,7 @@ class OpenCode(Provider):
             verify=False,  # there is no TLS, and loading certificates is slow
             timeout=30,
         )
-        self._open: dict[str, asyncio.Event] = {}  # by request; set once it is answered
+        self._questions: dict[str, asyncio.Task[object]] = {}  # by request, until it is answered
         self._unwritten: dict[str, Proposal] = {}  # by tool call
 
     async def start(self) -> Launch:
@@ -87,8 +86,8 @@ class OpenCode(Provider):
 
     async def _catch_up(self) -> None:
         waiting = (await self._server.get("/permission")).raise_for_status().json()
-        for gone in self._open.keys() - {request["id"] for request in waiting}:
-            self._open.pop(gone).set()
+        for gone in self._questions.keys() - {request["id"] for request in waiting}:
+            self._questions.pop(gone).cancel()
         for request in waiting:
             self._on_request(request)
 
@@ -97,20 +96,13 @@ class OpenCode(Provider):
             case {"type": "permission.asked", "properties": request}:
                 self._on_request(request)
             case {"type": "permission.replied", "properties": {"requestID": name}}:
-                if answered := self._open.pop(name, None):
-                    answered.set()
+                if question := self._questions.pop(name, None):
+                    question.cancel()
 
     def _on_request(self, request: Json) -> None:
-        if request["permission"] in ("edit", "bash") and request["id"] not in self._open:
-            self._open[request["id"]] = answered = asyncio.Event()
-            self.run.spawn(self._ask_until_answered(request, answered))
-
-    async def _ask_until_answered(self, request: Json, answered: asyncio.Event) -> None:
         """OpenCode asks in its own interface too, and the first answer counts."""
-        async with asyncio.TaskGroup() as tasks:
-            ours = tasks.create_task(self._reply(request))
-            await answered.wait()
-            ours.cancel()
+        if request["permission"] in ("edit", "bash") and request["id"] not in self._questions:
+            self._questions[request["id"]] = self.run.spawn(self._reply(request))
 
     async def _reply(self, request: Json) -> None:
         with suppress(httpx.HTTPError):  # its own prompt is still there
@@ -169,7 +161,7 @@ async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
 
 def _with_plugin(settings: str) -> str:
     try:
-        config: Any = jsonc.parse(settings)
+        config = jsonc.parse_object(settings)
     except Unusable as error:
         raise UsageError("config", f"OPENCODE_CONFIG_CONTENT: {error}") from None
     return json.dumps(config | {"plugin": [*config.get("plugin", []), _PLUGIN.as_uri()]})

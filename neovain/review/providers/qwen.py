@@ -8,7 +8,7 @@ from pathlib import Path
 from neovain.edits.patches import Operation, Replacement, Write
 from neovain.errors import NeovainError
 from neovain.hosts import host_named
-from neovain.hosts.host import Json, denial
+from neovain.hosts.host import Json, denial, hook_output
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import DENIED, GONE, REJECTED, Launch
 from neovain.review.providers._companion import Companion, hook_groups, read_settings
@@ -63,7 +63,7 @@ class Qwen(Companion):
         decision = {"behavior": "deny", "message": DENIED}
         if await self.run.approve(given["command"], given.get("description", "")):
             decision = {"behavior": "allow"}
-        return {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
+        return hook_output("PermissionRequest", decision=decision)
 
     async def _before_edit(self, call: Json) -> Json | None:
         """This runs after Qwen's question. If there was none, the review happens here."""

@@ -4,7 +4,7 @@ import asyncio
 import os
 from pathlib import Path
 
-from neovain.hosts.host import Json
+from neovain.hosts.host import Json, hook_output
 from neovain.review.provider import DENIED, Run
 from neovain.review.providers.claude.edits import EditReviews
 
@@ -34,10 +34,6 @@ class HookHandler:
         self._questions: dict[str, asyncio.Task[Json]] = {}
 
     async def answer(self, call: Json) -> Json | None:
-        event, fields = call["hook_event_name"], await self._fields(call)
-        return fields and {"hookSpecificOutput": {"hookEventName": event, **fields}}
-
-    async def _fields(self, call: Json) -> Json | None:
         """Nothing says that the terminal's prompt was answered, so later events close ours."""
         event, arguments = call["hook_event_name"], call.get("tool_input", {})
         subject = arguments.get("command") or arguments.get("file_path")
@@ -45,16 +41,16 @@ class HookHandler:
             case "PreToolUse", _:
                 # It sends a diff only where it would ask. Its plans lie outside the project.
                 if Path(os.path.realpath(subject)).is_relative_to(self._run.folder):
-                    return {"permissionDecision": "ask"}
+                    return hook_output(event, permissionDecision="ask")
             case "PermissionRequest", is_command:
                 self._close(subject)
                 work = self._approve(arguments) if is_command else self._object(subject)
                 self._questions[subject] = asyncio.create_task(work)
-                return {"decision": await self._questions[subject]}
+                return hook_output(event, decision=await self._questions[subject])
             case "PostToolUse", False:
                 self._close(subject)
                 if note := await self._edits.written(subject):
-                    return {"additionalContext": note}
+                    return hook_output(event, additionalContext=note)
             case "Stop", _:
                 self._close(*self._questions)
             case _:

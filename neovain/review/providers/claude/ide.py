@@ -1,7 +1,4 @@
-"""The IDE channel: MCP over a WebSocket, with Claude Code as the client.
-
-The MCP SDK's server cannot send this dialect's notifications, or leave a call to be overtaken.
-"""
+"""The IDE channel: MCP over a WebSocket, with Claude Code as the client."""
 
 import asyncio
 import json
@@ -12,9 +9,9 @@ from pathlib import Path
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
-from neovain import __version__
 from neovain.hosts.host import Json
 from neovain.review.provider import Context, Diagnostic, Mention, Run, Selection
+from neovain.review.providers._mcp import result_of
 from neovain.review.providers.claude.edits import EditReviews
 from neovain.review.tasks import Tasks
 
@@ -50,8 +47,8 @@ class IdeChannel:
         fields: Json = {"filePath": mention.path}
         if mention.lines:
             fields |= {"lineStart": mention.lines[0] - 1, "lineEnd": mention.lines[1] - 1}
-        for client in self._clients[:1]:
-            await _send(client, method="at_mentioned", params=fields)
+        if self._clients:
+            await _send(self._clients[0], method="at_mentioned", params=fields)
         return bool(self._clients)
 
     async def _handle(self, client: ServerConnection, message: Json) -> None:
@@ -59,27 +56,9 @@ class IdeChannel:
         if method == "ide_connected":
             await self._push_selections(client)
         elif method and "id" in message:
-            result = await self._result(method, message.get("params") or {})
+            result = await result_of(message, [_DIAGNOSTICS], self._call)
             answer = {"error": _NO_SUCH_METHOD} if result is None else {"result": result}
             await _send(client, id=message["id"], **answer)
-
-    async def _result(self, method: str, parameters: Json) -> Json | None:
-        match method:
-            case "initialize":
-                return {
-                    "protocolVersion": parameters["protocolVersion"],
-                    "capabilities": {"tools": {}},
-                    "serverInfo": {"name": "neovain", "version": __version__},
-                }
-            case "ping":
-                return {}
-            case "tools/list":
-                return {"tools": [_DIAGNOSTICS]}
-            case "tools/call":
-                texts = await self._call(parameters["name"], parameters.get("arguments") or {})
-                if texts is not None:
-                    return {"content": [{"type": "text", "text": text} for text in texts]}
-        return None
 
     async def _call(self, tool: str, arguments: Json) -> list[str] | None:
         match tool:
@@ -109,7 +88,7 @@ class IdeChannel:
                 answer = texts
                 closed.set()
 
-        reviewing = asyncio.create_task(review())
+        reviewing = self._run.spawn(review())
         try:
             await closed.wait()
         finally:

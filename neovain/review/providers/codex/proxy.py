@@ -34,7 +34,7 @@ class Proxy:
         self._from_server, self._to_server = from_server, to_server
         self._changes: dict[str, list[Json]] = {}
         self._proposals: dict[str, Proposal] = {}
-        self._questions: dict[int | str, asyncio.Task[None]] = {}
+        self._questions: dict[int | str, asyncio.Task[object]] = {}
         self._replies: dict[str, asyncio.Future[Json]] = {}
         self._numbers = count()
 
@@ -84,9 +84,9 @@ class Proxy:
                 # Before anyone can answer, so that the files are seen as they were.
                 if proposal := await self._propose(item):
                     review = self._review(number, fields, proposal)
-                    self._questions[number] = asyncio.create_task(review)
+                    self._questions[number] = self._run.spawn(review)
             case "item/commandExecution/requestApproval", {"command": str()}:
-                self._questions[number] = asyncio.create_task(self._approve(number, fields))
+                self._questions[number] = self._run.spawn(self._approve(number, fields))
             case "serverRequest/resolved", {"requestId": resolved}:
                 self._stop_asking(resolved)
             case "item/completed", {"item": {"type": "fileChange", "id": item, "status": status}}:
