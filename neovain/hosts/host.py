@@ -95,12 +95,15 @@ class Host(NamedTuple):
     hooks: dict[str, Hook] = COMMON_HOOKS
     """By our own names: brief, gate and nudge."""
 
+    def folder(self) -> Path:
+        """Where it keeps the user's settings."""
+        moves = [Path(os.environ[v], tail) for v, tail in self.variables.items() if os.getenv(v)]
+        return Path(os.path.abspath(os.path.expanduser(moves[0] if moves else self.home)))
+
     def place(self, program: str, project: str | None = None) -> Place:
         if project:
             return Place(Path(project), True, False, program)
-        moves = [Path(os.environ[v], tail) for v, tail in self.variables.items() if os.getenv(v)]
-        folder = os.path.abspath(os.path.expanduser(moves[0] if moves else self.home))
-        return Place(Path(folder), False, bool(moves), program)
+        return Place(self.folder(), False, any(map(os.getenv, self.variables)), program)
 
 
 def server(path: Path, entry: Json, table: str = "mcpServers") -> Setting:
@@ -113,16 +116,12 @@ def hook_mark(event: str, host: str) -> str:
 
 def hook_groups(path: Path, place: Place, host: Host, timeout: int = HOOK_SECONDS) -> list[Part]:
     """Hooks as Claude Code lays them out."""
-    return [
-        Setting(
-            str(path),
-            ["hooks", hook.event],
-            {"type": "command", "command": place.hook_command(name, host.name), "timeout": timeout},
-            hook_mark(name, host.name),
-            "hooks",
-        )
-        for name, hook in host.hooks.items()
-    ]
+    parts: list[Part] = []
+    for name, hook in host.hooks.items():
+        command, mark = place.hook_command(name, host.name), hook_mark(name, host.name)
+        handler = {"type": "command", "command": command, "timeout": timeout}
+        parts.append(Setting(str(path), ["hooks", hook.event], handler, mark, group="hooks"))
+    return parts
 
 
 def guide(path: Path) -> Section:

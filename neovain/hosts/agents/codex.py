@@ -31,11 +31,11 @@ _FALLBACKS = "project_doc_fallback_filenames"
 
 def _parts(place: Place) -> list[Part]:
     config, instructions = place.config(".codex"), _instructions(place)
-    return [
-        server(config / "config.toml", {**place.server, "env_vars": _PASSED}, "mcp_servers"),
-        *([guide(instructions)] if instructions else []),
-        *hook_groups(config / "hooks.json", place, HOST),
-    ]
+    entry = {**place.server, "env_vars": _PASSED}
+    parts: list[Part] = [server(config / "config.toml", entry, "mcp_servers")]
+    if instructions:
+        parts.append(guide(instructions))
+    return parts + hook_groups(config / "hooks.json", place, HOST)
 
 
 def _instructions(place: Place) -> Path | None:
@@ -51,7 +51,7 @@ def _instructions(place: Place) -> Path | None:
 def _fallbacks(project: Place) -> list[str]:
     import tomllib
 
-    for folder in project.config(".codex"), HOST.place(project.program).folder:
+    for folder in project.config(".codex"), HOST.folder():
         with suppress(tomllib.TOMLDecodeError):
             names = tomllib.loads(text_of(folder / "config.toml")).get(_FALLBACKS)
             if isinstance(names, list):

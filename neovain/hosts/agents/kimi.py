@@ -16,26 +16,21 @@ from neovain.hosts.host import (
 
 def _parts(place: Place) -> list[Part]:
     config = place.config(".kimi-code")
-    hooks = [
-        Setting(
-            str(config / "config.toml"),
-            ["hooks"],
-            {"event": hook.event, "command": place.hook_command(name, HOST.name)},
-            hook_mark(name, HOST.name),
-        )
-        for name, hook in HOST.hooks.items()
-        if not place.is_project
-    ]
-    return [server(config / "mcp.json", place.server), guide(config / "AGENTS.md"), *hooks]
+    parts: list[Part] = [server(config / "mcp.json", place.server), guide(config / "AGENTS.md")]
+    if place.is_project:
+        return parts
+    for name, hook in HOST.hooks.items():
+        entry = {"event": hook.event, "command": place.hook_command(name, HOST.name)}
+        mark = hook_mark(name, HOST.name)
+        parts.append(Setting(str(config / "config.toml"), ["hooks"], entry, mark))
+    return parts
 
 
 def _advice(place: Place) -> list[str]:
-    if not place.is_project:
-        return ["restart Kimi Code"]
-    return [
-        "restart Kimi Code, and trust the project",
-        "for hooks, which a project cannot hold, run `neovain install kimi`",
-    ]
+    advice = [place.restart_advice("Kimi Code")]
+    if place.is_project:
+        advice.append("for hooks, which a project cannot hold, run `neovain install kimi`")
+    return advice
 
 
 HOST = Host(

@@ -12,8 +12,8 @@ from neovain.hosts.host import Host, Part, Place, packaged
 _ALLOWED = ["gateway", "nodes", "commands", "allow"]
 
 
-def config_file(place: Place) -> Path:
-    return Path(os.getenv("OPENCLAW_CONFIG_PATH") or place.folder / "openclaw.json").expanduser()
+def config_file(folder: Path) -> Path:
+    return Path(os.getenv("OPENCLAW_CONFIG_PATH") or folder / "openclaw.json").expanduser()
 
 
 def _parts(place: Place) -> list[Part]:
@@ -22,7 +22,7 @@ def _parts(place: Place) -> list[Part]:
 
     if place.is_project:
         raise UsageError("usage", "OpenClaw has no settings for a project", "leave out --project")
-    config = str(config_file(place))
+    config = str(config_file(place.folder))
     # The gateway takes no patterns here.
     allowed = [Setting(config, _ALLOWED, name, f"^{re.escape(name)}$") for name in NVIMCLAW_TOOLS]
     skill = f"{packaged('hosts/agents/openclaw.md')}\n{guide()}"

@@ -57,6 +57,11 @@ def can_hold(data: Any, key: str | int) -> bool:
     return isinstance(data, list if isinstance(key, int) else dict)
 
 
+def wrapped(value: Any, key: str | int) -> Any:
+    """A list or an object that holds only `value`."""
+    return [value] if isinstance(key, int) else {key: value}
+
+
 def lookup(data: Any, keys: Keys) -> Any:
     """Raises LookupError if it is not there."""
     for key in keys:

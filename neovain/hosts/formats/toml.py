@@ -10,14 +10,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from operator import getitem
 from typing import Any
 
 import tomlkit
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from neovain.hosts.formats import Keys, Unusable, cut, has, with_paragraph
+from neovain.hosts.formats import Keys, Unusable, cut, has, lookup, with_paragraph, wrapped
 
 
 def parse(text: str) -> Any:
@@ -33,12 +32,12 @@ def put(text: str, keys: Keys, value: Any) -> str:
     *way, last = keys
     is_new = not has(parse(text), keys)
     if is_new and _is_tables(value) and not any(isinstance(key, int) for key in way):
-        nested = reduce(_wrapped, reversed(keys), value)
+        nested = reduce(wrapped, reversed(keys), value)
         with suppress(Unusable):  # as where its parent is written inline
             parse(longer := with_paragraph(text, tomlkit.dumps(nested)))
             return longer
     document = tomlkit.parse(text)
-    parent = _reach(document, way)
+    parent = lookup(document, way)
     if is_new and isinstance(last, int):
         parent.append(_inline(value))
     else:
@@ -61,7 +60,7 @@ def delete(text: str, keys: Keys) -> str:
     if doomed:
         return text
     document = tomlkit.parse(text)
-    del _reach(document, keys[:-1])[keys[-1]]
+    del lookup(document, keys[:-1])[keys[-1]]
     return document.as_string()
 
 
@@ -76,7 +75,8 @@ def _tables(data: bytes) -> Iterator[tuple[list[str | int], Node]]:
         while header:
             name, header = header.popitem()
             way.append(name)
-            counts[*way] += not header and node.type == "table_array_element"
+            if not header and node.type == "table_array_element":
+                counts[*way] += 1
             if counts[*way]:
                 way.append(counts[*way] - 1)
         yield way, node
@@ -86,17 +86,9 @@ def _is_tables(value: Any) -> bool:
     return isinstance(value[0] if isinstance(value, list) and value else value, dict)
 
 
-def _wrapped(value: Any, key: str | int) -> Any:
-    return [value] if isinstance(key, int) else {key: value}
-
-
 def _inline(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     table = tomlkit.inline_table()
     table.update(value)
     return table
-
-
-def _reach(document: Any, keys: Keys) -> Any:
-    return reduce(getitem, keys, document)

@@ -42,9 +42,8 @@ def _entries(project: str, since: float, until: float) -> Iterator[Entry]:
     for path in recent:
         with suppress(OSError, Unreadable):
             header = journal.read(path, contents=False)
-            if header.action != "interrupted" and any(
-                is_under(file.path, project) for file in header.files
-            ):
+            is_in_project = any(is_under(file.path, project) for file in header.files)
+            if is_in_project and header.action != "interrupted":
                 yield journal.read(path, contents=True)
 
 

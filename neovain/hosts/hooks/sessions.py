@@ -27,8 +27,7 @@ def advance(session: str) -> tuple[float, float]:
     """Give the stretch of time since the last call. Raises OSError rather than give it twice."""
     path, now = _path(session), time.time()
     since = os.path.getmtime(path) if os.path.exists(path) else now - _UNSEEN_SECONDS
-    with open(path, "wb"):
-        pass
+    open(path, "wb").close()
     os.utime(path, (now, now))
     return since, now
 

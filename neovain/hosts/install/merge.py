@@ -55,9 +55,7 @@ def _locate(data: Any, part: Setting) -> Keys | None:
         return part.keys if has(data, part.keys) else None
     candidates = _items(data, part.keys)
     if part.group:
-        candidates = [
-            location for group in candidates for location in _items(data, [*group, part.group])
-        ]
+        candidates = [item for group in candidates for item in _items(data, [*group, part.group])]
     for location in candidates:
         item = lookup(data, location)
         strings = item.values() if isinstance(item, dict) else [item]

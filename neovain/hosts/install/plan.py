@@ -39,9 +39,8 @@ def revise(
         if _location(part) not in needed:
             new = removed(new, part, before or "")
     for part in wanted:
-        new = added(
-            new, part, next((p for p in recorded + others if _location(p) == _location(part)), None)
-        )
+        earlier = next((p for p in recorded + others if _location(p) == _location(part)), None)
+        new = added(new, part, earlier)
 
     result = None if _is_blank(new) and (before is None or text is None) else new
     return result, Original(before, _hash(result) if is_untouched else None) if needed else None

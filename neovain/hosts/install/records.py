@@ -82,9 +82,8 @@ def parse(data: bytes | None) -> Records:
             raise UsageError("records", message, "upgrade neovain")
         # Resolved anew: the file may have moved to a dotfiles folder, leaving a link.
         files = {os.path.realpath(name): Original(**file) for name, file in whole["files"].items()}
-        return Records(
-            [_load_install(**each) for each in whole["installs"]], files, whole["folders"]
-        )
+        installs = [_load_install(**each) for each in whole["installs"]]
+        return Records(installs, files, whole["folders"])
     except (ValueError, LookupError, TypeError, AttributeError):
         hint = "remove it; entries that are just as neovain writes them are still recognised"
         raise UsageError("records", f"{path()} is damaged", hint) from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from neovain.hosts.formats import Keys, Unusable, can_hold, format_of, has, lookup
+from neovain.hosts.formats import Keys, Unusable, can_hold, format_of, has, lookup, wrapped
 
 
 class SettingsFile:
@@ -16,7 +16,7 @@ class SettingsFile:
     def put(self, keys: Keys, value: Any) -> None:
         """Make whatever is missing on the way to it."""
         while not has(self.data, keys[:-1]):
-            keys, value = keys[:-1], [value] if isinstance(keys[-1], int) else {keys[-1]: value}
+            keys, value = keys[:-1], wrapped(value, keys[-1])
         *way, last = keys
         parent = lookup(self.data, way)
         if not can_hold(parent, last):

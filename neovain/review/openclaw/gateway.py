@@ -50,7 +50,7 @@ class Gateway:
 
 def find(url: str | None = None, token: str | None = None) -> Gateway:
     """`url` and `token` are the user's own. The config's token goes only to its own gateway."""
-    path = config_file(HOST.place(""))
+    path = config_file(HOST.folder())
     try:
         config = json5.parse(text_of(path).removeprefix("\ufeff"))
     except (Unusable, OSError) as error:
@@ -77,7 +77,7 @@ def _configured(config: Any) -> tuple[str, str, str]:
     address = f"127.0.0.1:{os.environ.get('OPENCLAW_GATEWAY_PORT') or get('port') or _PORT}"
     if not get("tls.enabled"):
         return f"ws://{address}", get("auth.token"), ""
-    certificate = Path(get("tls.certPath") or HOST.place("").folder / _CERTIFICATE).expanduser()
+    certificate = Path(get("tls.certPath") or HOST.folder() / _CERTIFICATE).expanduser()
     return f"wss://{address}", get("auth.token"), _fingerprint(certificate)
 
 

@@ -49,7 +49,7 @@ class Antigravity(Provider):
             "PostToolUse": [{"matcher": f"^({_EDITS})$", "hooks": [after]}],
             "PreInvocation": [prompt],
         }
-        plugin = host_named("antigravity").place(self.program).folder / "plugins" / self._name
+        plugin = host_named("antigravity").folder() / "plugins" / self._name
         manifest = {"name": self._name, "version": __version__}
         self.run.place(plugin / "plugin.json", json.dumps(manifest))
         self.run.place(plugin / "hooks.json", json.dumps({self._name: hooks}))

@@ -38,7 +38,7 @@ class Gemini(Companion):
 
     async def start(self) -> Launch:
         discovery = await self.listen()
-        port, home = discovery["port"], host_named("gemini").place(self.program).folder
+        port, home = discovery["port"], host_named("gemini").folder()
         name = f"gemini-ide-server-{self.run.editor_pid}-{port}.json"
         self.run.place(_discovery_folder() / name, json.dumps(discovery))
         self._enable_companion(home / "settings.json")

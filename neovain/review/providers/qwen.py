@@ -29,7 +29,7 @@ class Qwen(Companion):
 
     async def start(self) -> Launch:
         discovery = await self.listen()
-        home = host_named("qwen").place(self.program).folder
+        home = host_named("qwen").folder()
         self.run.place(home / f"ide/{discovery['port']}.lock", json.dumps(discovery))
         defaults = self.run.scratch / "qwen.json"
         defaults.write_text(json.dumps(await self._defaults()), "utf-8")

@@ -33,7 +33,7 @@ class Claude(Provider):
             "transport": "ws",
             "authToken": run.token,
         }
-        config = host_named("claude").place(self.program).folder
+        config = host_named("claude").folder()
         run.place(config / "ide" / f"{port}.lock", json.dumps(lock))
         # A plugin, since a second --settings from the user would replace ours.
         hooks = settings(await serve_hook(run, self._hooks.answer))
