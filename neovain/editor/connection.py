@@ -4,6 +4,8 @@ import os
 import socket
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from neovain.errors import NeovainError
@@ -81,6 +83,13 @@ class EditorConnection:
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
         self._socket.settimeout(left)
+
+
+def connections(addresses: list[str], cancellation: Cancellation) -> Iterator[EditorConnection]:
+    """Connect to each in turn. The caller closes those that it takes."""
+    for address in addresses:
+        with suppress(OSError):  # it has quit, or we are in a sandbox
+            yield EditorConnection(address, cancellation)
 
 
 def _is_waiting(state: dict[str, Any]) -> bool:

@@ -1,11 +1,11 @@
 """The open buffers of a transaction's files. One with unsaved changes stands in for its file."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from neovain.editor.buffer_writer import BufferChange, applying
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.connection import EditorConnection, EditorError
+from neovain.editor.connection import EditorError, connections
 from neovain.errors import EditFailed
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
@@ -20,13 +20,8 @@ def connected(
     buffers = OpenBuffers()
     with ExitStack() as stack:
         try:
-            for address in addresses:
-                try:
-                    connection = stack.enter_context(
-                        closing(EditorConnection(address, cancellation))
-                    )
-                except OSError:  # it has quit, or we are in a sandbox
-                    continue
+            for connection in connections(addresses, cancellation):
+                stack.callback(connection.close)
                 buffers.add(Editor(connection, folder), paths)
             yield buffers
         except EditorError as error:

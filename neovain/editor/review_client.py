@@ -6,7 +6,7 @@ So no other variable has to get past a host that strips the environment.
 
 import json
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any
 
 from neovain.editor.connection import connect
@@ -25,10 +25,9 @@ def review(
     cancellation: Cancellation,
 ) -> list[FileChange]:
     """Wait for the user, and give the files they amended. Raises EditFailed unless accepted."""
+    request = {"files": packed(files), "diagnostics": diagnostics}
     try:
-        answer = _exchange(
-            address, {"files": packed(files), "diagnostics": diagnostics}, cancellation
-        )
+        answer = _exchange(address, request, cancellation)
     except PermissionError:  # a sandbox; the edit still shows in :Neovain changes
         return []
     except (OSError, ValueError):
@@ -40,23 +39,19 @@ def review(
 
 def packed(files: Sequence[FileChange]) -> list[list[object]]:
     """JSON has no bytes, and Latin-1 has a character for each."""
-    return [
-        [*file[:-2], *(None if data is None else data.decode("latin-1") for data in file[-2:])]
-        for file in files
-    ]
+    return [[v.decode("latin-1") if isinstance(v, bytes) else v for v in file] for file in files]
 
 
 def unpacked(rows: list[list[Any]]) -> list[FileChange]:
-    return [
-        FileChange._make(
-            [*row[:-2], *(None if t is None else t.encode("latin-1") for t in row[-2:])]
-        )
-        for row in rows
-    ]
+    def data(text: Any) -> bytes | None:
+        return None if text is None else text.encode("latin-1")
+
+    files = map(FileChange._make, rows)
+    return [file._replace(before=data(file.before), after=data(file.after)) for file in files]
 
 
 def _exchange(address: str, request: object, cancellation: Cancellation) -> Any:
-    with closing(connect(address)) as connection:
+    with connect(address) as connection:
         connection.sendall(json.dumps(request).encode() + b"\n")
         connection.settimeout(_POLL_SECONDS)
         received = bytearray()

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from neovain.editor import finding
 from neovain.editor.buffers import Buffer, Editor
-from neovain.editor.connection import EditorConnection, EditorError
+from neovain.editor.connection import EditorError, connections
 from neovain.request import Cancellation
 from neovain.store.paths import Workspace
 
@@ -14,16 +14,12 @@ from neovain.store.paths import Workspace
 @contextmanager
 def editor_for(workspace: Workspace, address: str, cancellation: Cancellation) -> Iterator[Editor]:
     """Connect to the editor at `address`, or if that is empty, to one that has registered."""
-    for each in finding.serving(address, workspace.folder):
-        try:
-            connection = EditorConnection(each, cancellation)
-        except OSError:
-            continue
-        with closing(connection):
-            yield Editor(connection, workspace.base)
-        return
-    hint = "it is found through --server, $NVIM, or the neovain plugin in a Neovim opened here"
-    raise EditorError("no_editor", f"no editor can be reached for {workspace.folder}", hint)
+    addresses = finding.serving(address, workspace.folder)
+    if not (connection := next(connections(addresses, cancellation), None)):
+        hint = "it is found through --server, $NVIM, or the neovain plugin in a Neovim opened here"
+        raise EditorError("no_editor", f"no editor can be reached for {workspace.folder}", hint)
+    with closing(connection):
+        yield Editor(connection, workspace.base)
 
 
 class WorkspaceView:

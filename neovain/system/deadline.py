@@ -87,6 +87,5 @@ def time_left() -> float:
 
 
 def timed_out(seconds: float) -> str:
-    return (
-        f"timed out after {seconds:g}s" if seconds >= 1 else f"timed out after {seconds * 1000:g}ms"
-    )
+    duration = f"{seconds:g}s" if seconds >= 1 else f"{seconds * 1000:g}ms"
+    return f"timed out after {duration}"

@@ -34,10 +34,9 @@ class Sandbox(Workspace):
     def check_writes(self, paths: Iterable[str], dry_run: bool = False) -> None:
         for path in dict.fromkeys(os.path.normpath(self.absolute(path)) for path in paths):
             if self.read_only and not dry_run:
-                message = (
-                    f"{self.shown(path)} cannot be written while the host is in read-only mode"
-                )
-                raise EditFailed("read_only", message, "dry_run still shows an edit")
+                why = "cannot be written while the host is in read-only mode"
+                hint = "dry_run still shows an edit"
+                raise EditFailed("read_only", f"{self.shown(path)} {why}", hint)
             if objection := self._objection(path):
                 hint = "this server does not write it; ask the user"
                 raise EditFailed("protected", f"{self.shown(path)} {objection}", hint)

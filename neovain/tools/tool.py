@@ -1,5 +1,6 @@
 """What a tool is: its typed arguments, what it may do, and what it answers."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -38,20 +39,20 @@ class Call(NamedTuple):
     """The caller expects nvimclaw's results, whose extra fields only repeat others."""
 
 
-class Image(NamedTuple):
-    """A picture in a reply."""
-
-    data: bytes
-    media_type: str = "image/png"
-
-
 class Reply(NamedTuple):
     """A tool's answer: text for the model, or `data` for the protocol to encode."""
 
     text: str = ""
-    images: Sequence[Image] = ()
+    images: Sequence[bytes] = ()
+    """PNG files."""
     is_error: bool = False
     data: Data | None = None
+
+
+def json_line(data: Data) -> str:
+    """A byte that is not UTF-8 is written as `\\udcXX`."""
+    line = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return line.encode(errors="backslashreplace").decode()
 
 
 class BadArguments(UsageError):

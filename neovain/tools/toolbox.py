@@ -1,6 +1,5 @@
 """Run the tools of some groups, for whichever protocol serves them."""
 
-import json
 import os
 import threading
 import traceback
@@ -13,7 +12,7 @@ from neovain.errors import EditFailed, NeovainError, UsageError
 from neovain.messages.wording import as_bytes
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox, default_folders
-from neovain.tools.tool import Call, Data, Group, Reply
+from neovain.tools.tool import Call, Data, Group, Reply, json_line
 
 
 class Toolbox(AbstractContextManager["Toolbox"]):
@@ -70,7 +69,7 @@ class Toolbox(AbstractContextManager["Toolbox"]):
             reply = _failure(error)
         return Reply(_text(reply), reply.images, reply.is_error)
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         """Cancel the running calls and wait for them, so that no commit is cut short."""
         with self._changed:
             self._is_closed = True
@@ -78,9 +77,6 @@ class Toolbox(AbstractContextManager["Toolbox"]):
                 cancellation.cancel()
             self._changed.wait_for(lambda: not self._running)
         self._groups.close()
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _sandbox(self, roots: Sequence[str], read_only: bool) -> Sandbox:
         folders = [self.workspace] if self.workspace else default_folders(roots, self._start_folder)
@@ -118,6 +114,5 @@ def _text(reply: Reply) -> str:
     text = as_bytes(reply.text).decode("utf-8", "backslashreplace")
     if reply.data is None:
         return text
-    line = json.dumps(reply.data, ensure_ascii=False, separators=(",", ":"))
-    line = line.encode(errors="backslashreplace").decode()  # here a stray byte becomes \udcXX
+    line = json_line(reply.data)
     return f"{line}\n{text}" if text else line

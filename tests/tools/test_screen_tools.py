@@ -61,6 +61,8 @@ async def test_a_session_from_launch_to_close(tmp_path):
         assert (diff["mode"]["after"]["name"], diff["menu"]) == ("normal", None)
 
         assert (await call(client, "command", command="echo 6*7"))["output"] == "42"
+        await call(client, "command", command='execute "file \\xe9"')
+        assert (await call(client, "observe"))["buffer"]["name"].endswith("\udce9")
         long = await call(client, "command", command="echo repeat('x', 20005)")
         assert long["output"].endswith("x\n[5 more characters]")
         await call(client, "command", command="match Todo /apricot/")

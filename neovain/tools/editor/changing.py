@@ -178,10 +178,8 @@ def _dry_run(
     if isinstance(edit, str):
         result = apply_to_text(name, data, edit)
     else:
-        options = Options(
-            workspace=view.workspace, cancellation=view.editor.connection.cancellation
-        )
-        options |= Options(safe=needs_safe_steps(), force=force)
+        options = Options(workspace=view.workspace, safe=needs_safe_steps(), force=force)
+        options["cancellation"] = view.editor.connection.cancellation
         result = Engine(keep_spare=False).edit_text(name, data, edit, **options)
     if (after := result.files[0].after) is None:
         raise bad("patch", "a buffer cannot be removed")

@@ -113,7 +113,7 @@ def _is_read_only(context: Context) -> bool:
 
 def _result(reply: Reply) -> types.CallToolResult:
     images = [
-        types.ImageContent(data=base64.b64encode(image.data).decode(), mime_type=image.media_type)
+        types.ImageContent(data=base64.b64encode(image).decode(), mime_type="image/png")
         for image in reply.images
     ]
     return types.CallToolResult(

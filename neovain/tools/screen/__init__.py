@@ -11,7 +11,7 @@ from neovain.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.screen import ScreenError, Session, Snapshot, attach, launch
 from neovain.tools.screen import arguments, replies
-from neovain.tools.tool import Call, Group, Image, Reply, Tool
+from neovain.tools.tool import Call, Group, Reply, Tool
 
 _LAUNCH = "Start a Neovim to drive. It ends with nvim_close or this server."
 _ATTACH = (
@@ -58,16 +58,14 @@ class _ScreenTools:
     def launch(self, given: arguments.Launch, call: Call) -> Reply:
         _refuse_if_read_only(call)
         options = given.model_dump(exclude={"nvim_path", "cwd"})
-        session = launch(
-            program=given.nvim_path, cwd=call.workspace.absolute(given.cwd or ""), **options
-        )
+        cwd = call.workspace.absolute(given.cwd or "")
+        session = launch(program=given.nvim_path, cwd=cwd, **options)
         return self._add(session, mode="test", pid=session.pid)
 
     def attach(self, given: arguments.Attach, call: Call) -> Reply:
         path = call.workspace.absolute(given.address)
-        session = attach(
-            path if os.path.exists(path) else given.address, rows=given.rows, cols=given.cols
-        )
+        address = path if os.path.exists(path) else given.address
+        session = attach(address, rows=given.rows, cols=given.cols)
         return self._add(session, mode="attach", address=session.address)
 
     def observe(self, given: arguments.Observe, call: Call) -> Reply:
@@ -75,7 +73,7 @@ class _ScreenTools:
             seen = session.observe()
         more = {"highlights": replies.highlights(seen)} if given.highlights else {}
         reply = replies.screen(seen, {"sessionId": given.session_id, **more})
-        return reply._replace(images=[Image(seen.png())] if given.screenshot else [])
+        return reply._replace(images=[seen.png()] if given.screenshot else [])
 
     def diff(self, given: arguments.InSession, call: Call) -> Reply:
         with self._using(given.session_id) as session:
@@ -112,7 +110,7 @@ class _ScreenTools:
             if not given.release:
                 session.close()
         self._release(given.session_id)
-        return replies.plain({"sessionId": given.session_id, "closed": True})
+        return Reply(data={"sessionId": given.session_id, "closed": True})
 
     def close(self) -> None:
         for name in [*self._sessions]:

@@ -1,26 +1,17 @@
 """Snapshots and diffs as a model reads them: the screen's text, then one line of JSON."""
 
-import json
-from typing import Any
-
 from neovain.screen import Diff, Snapshot
-from neovain.tools.tool import Reply
-
-Fields = dict[str, Any]
+from neovain.tools.tool import Data, Reply, json_line
 
 _MOST_OUTPUT = 20_000
 
 
-def plain(fields: Fields) -> Reply:
-    return Reply(json.dumps(fields, ensure_ascii=False, separators=(",", ":")))
-
-
-def opened(seen: Snapshot, fields: Fields) -> Reply:
+def opened(seen: Snapshot, fields: Data) -> Reply:
     """The reply for a new session: its size, without the screen."""
-    return plain(fields | _parts(seen)["size"] | _state(seen))
+    return Reply(data=fields | _parts(seen)["size"] | _state(seen))
 
 
-def screen(seen: Snapshot, fields: Fields) -> Reply:
+def screen(seen: Snapshot, fields: Data) -> Reply:
     parts = _parts(seen)
     fields = fields | parts["size"] | {"cursor": parts["cursor"], "mode": parts["mode"]}
     fields |= _state(seen)
@@ -29,10 +20,10 @@ def screen(seen: Snapshot, fields: Fields) -> Reply:
         fields["floats"] = parts["floats"]
     if parts["menu"]:
         fields["menu"] = parts["menu"]
-    return Reply(f"{seen.text}\n\n{plain(fields).text}")
+    return Reply(f"{seen.text}\n\n{json_line(fields)}")
 
 
-def changes(diff: Diff, fields: Fields) -> Reply:
+def changes(diff: Diff, fields: Data) -> Reply:
     rows = [change._asdict() for change in diff.row_changes]
     fields = fields | {"changed": diff.changed, "rowChanges": rows} | _state(diff.after)
     if restyled := diff.restyled:
@@ -44,12 +35,12 @@ def changes(diff: Diff, fields: Fields) -> Reply:
     for name in ("floats", "menu"):
         if diff.after.state == "ready" and before[name] != after[name]:
             fields[name] = after[name]
-    return plain(fields)
+    return Reply(data=fields)
 
 
-def highlights(seen: Snapshot) -> Fields:
+def highlights(seen: Snapshot) -> Data:
     """The runs of cells that each combination of highlight groups has."""
-    found: Fields = {}
+    found: Data = {}
     for row, col, width, text, groups in seen.highlights:
         if groups[-1] != "EndOfBuffer":  # a row each, and the ~ says as much
             found.setdefault("+".join(groups), []).append([row, col, width, text.strip()])
@@ -61,7 +52,7 @@ def clipped(output: str) -> str:
     return f"{output[:_MOST_OUTPUT]}\n[{excess} more characters]" if excess > 0 else output
 
 
-def _parts(seen: Snapshot) -> Fields:
+def _parts(seen: Snapshot) -> Data:
     floats = [box._asdict() for box in seen.floats]
     return {
         "size": {"rows": seen.rows, "cols": seen.cols},
@@ -72,5 +63,5 @@ def _parts(seen: Snapshot) -> Fields:
     }
 
 
-def _state(seen: Snapshot) -> Fields:
+def _state(seen: Snapshot) -> Data:
     return {} if seen.state == "ready" else {"state": seen.state}
