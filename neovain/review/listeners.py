@@ -142,9 +142,10 @@ async def serve_lines(run: Run, path: Path, handler: Callable[[Any], Awaitable[o
         finally:
             writer.close()
 
-    server = await asyncio.start_server(
-        lambda *streams: run.spawn(talk(*streams)), sock=_private_socket(path), limit=_MAX_BYTES
-    )
+    def accept(*streams: Any) -> None:
+        run.spawn(talk(*streams))
+
+    server = await asyncio.start_server(accept, sock=_private_socket(path), limit=_MAX_BYTES)
     run.cleanup.callback(server.close)
 
 

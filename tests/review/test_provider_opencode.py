@@ -10,6 +10,7 @@ import pytest
 from fake_plugin import COMMENTS, NOTE, WatchedRun, play, until
 from homes import home as home
 
+from neovain.errors import UsageError
 from neovain.review.provider import Context, Mention
 from neovain.review.providers.opencode import OpenCode
 
@@ -188,6 +189,12 @@ def test_the_users_own_launch_settings_are_kept(tmp_path, monkeypatch):
         assert (config["model"], config["plugin"][:-1]) == ("m", ["theirs"])
 
     play(tmp_path, scenario)
+
+
+def test_launch_settings_that_are_not_an_object_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENCODE_CONFIG_CONTENT", "[]")
+    with pytest.raises(UsageError, match="OPENCODE_CONFIG_CONTENT: its top level is not an object"):
+        play(tmp_path, lambda run: OpenCode(run).start())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems may refuse in other ways")

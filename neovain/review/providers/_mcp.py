@@ -14,7 +14,7 @@ CallTool = Callable[[str, Json], Awaitable[list[str] | None]]
 
 async def result_of(request: Json, tools: list[Json], call: CallTool) -> Json | None:
     """None if there is no such method."""
-    match request["method"], request.get("params"):
+    match request["method"], request.get("params") or {}:
         case "initialize", {"protocolVersion": version}:
             server = {"name": "neovain", "version": __version__}
             return {"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": server}
