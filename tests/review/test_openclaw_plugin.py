@@ -1,5 +1,6 @@
 """`:Neovain openclaw` in a real editor, with its helper and a stand-in for the gateway."""
 
+import time
 from base64 import b64decode
 from contextlib import contextmanager
 
@@ -181,6 +182,18 @@ def test_an_edit_of_an_empty_unnamed_buffer_is_reviewed(connected, gateway):
         user.type("A!<Esc>a")
         assert gateway.result(id)["ok"]
         assert user.lines(buffer) == ["new!"]
+
+
+def test_the_first_review_waits_for_a_pause_in_typing(connected, gateway):
+    with connected(review=True) as user:
+        user.ex("new")
+        user.type("i")
+        gateway.begin("nvim.buffer.replace_lines", path="f.txt", start=1, end=2, lines=["new"])
+        for _ in range(20):
+            user.type("x")
+            time.sleep(0.05)
+        assert user.lines() == ["x" * 20]
+        until(lambda: user.lines() == ["a", "new"])
 
 
 def test_edits_are_reviewed_listed_and_reverted(connected, gateway, file):

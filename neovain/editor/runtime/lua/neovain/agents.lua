@@ -30,7 +30,6 @@ end
 ---@param given { args: string }
 local function open(words, given)
   local name = named(words)
-  require("neovain.question") -- it follows typing from now on
   if not terminal.show(name) then
     local folder = config.get("workspace_root") or vim.fn.getcwd()
     local arguments = given.args:match("^%S+%s+%S+(.*)") or "" -- as typed, with their quotes

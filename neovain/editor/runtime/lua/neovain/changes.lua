@@ -56,22 +56,20 @@ end
 function M.show(given)
   local window, file = api.nvim_get_current_win(), given.file
   local original, proposed = diff.sides(file)
-  local buffers, teardown, unwatch = { original, proposed, diff.summary(given.summary) }, nil, nil
+  local buffers, hide = { original, proposed, diff.summary(given.summary) }, nil
   local function close()
-    unwatch()
-    teardown()
+    hide()
     diff.discard(buffers)
     vim.fn.win_gotoid(window)
   end
-  teardown = diff.present({
+  hide = diff.present({
     title = ("%s: %s %s in this run"):format(given.agent, file.name, file.status),
     path = file.name,
     hints = keys.bind(buffers, { { "close", "close", close } }),
     summary_buf = buffers[3],
     original_buf = original,
     proposed_buf = proposed,
-  })
-  unwatch = diff.on_close(proposed, close)
+  }, close)
 end
 
 return M

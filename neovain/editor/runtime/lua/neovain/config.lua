@@ -29,12 +29,6 @@ local M = {}
 M.TIERS = { "safe", "privileged" }
 
 ---@param value any
----@return neovain.Tier?
-local function tier(value)
-  return vim.tbl_contains(M.TIERS, value) and value or nil
-end
-
----@param value any
 ---@return string?
 local function folder(value)
   local path = type(value) == "string" and vim.uv.fs_realpath(vim.fs.normalize(value))
@@ -42,22 +36,16 @@ local function folder(value)
 end
 
 ---@param kind type
----@return fun(value: any): any
-local function of_type(kind)
-  return function(value)
-    return type(value) == kind and value or nil
-  end
-end
-
----@param default boolean
+---@param expected string
+---@param default? any
 ---@return neovain.Option
-local function switch(default)
+local function of_type(kind, expected, default)
   local function parse(value)
-    if type(value) == "boolean" then
+    if type(value) == kind then
       return value
     end
   end
-  return { default = default, expected = "true or false", parse = parse }
+  return { default = default, expected = expected, parse = parse }
 end
 
 ---@param words string[] The default first.
@@ -107,20 +95,20 @@ end
 
 ---@type table<string, neovain.Option>
 local OPTIONS = {
-  command = { default = { "neovain" }, expected = "a list", parse = of_type("table") },
-  provider = { default = "claude", expected = "a name", parse = of_type("string") },
-  split = { default = "botright vsplit", expected = "an ex command", parse = of_type("string") },
+  command = of_type("table", "a list", { "neovain" }),
+  provider = of_type("string", "a name", "claude"),
+  split = of_type("string", "an ex command", "botright vsplit"),
   keymaps = { default = KEYMAPS, expected = "keys by known action", parse = keymaps },
-  presenter = { expected = "a function", parse = of_type("function") },
-  chooser = { expected = "a function", parse = of_type("function") },
-  tier = { default = "safe", expected = "safe or privileged", parse = tier },
+  presenter = of_type("function", "a function"),
+  chooser = of_type("function", "a function"),
+  tier = one_of(M.TIERS),
   workspace_root = { expected = "a folder", parse = folder },
-  openclaw = switch(false),
-  openclaw_gateway = { expected = "an address", parse = of_type("string") },
-  openclaw_token = { expected = "a string", parse = of_type("string") },
-  openclaw_session = { expected = "a session's key", parse = of_type("string") },
-  openclaw_review = switch(false),
-  openclaw_keys = switch(true),
+  openclaw = of_type("boolean", "true or false", false),
+  openclaw_gateway = of_type("string", "an address"),
+  openclaw_token = of_type("string", "a string"),
+  openclaw_session = of_type("string", "a session's key"),
+  openclaw_review = of_type("boolean", "true or false", false),
+  openclaw_keys = of_type("boolean", "true or false", true),
   openclaw_attach = one_of({ "buffer", "selection", "none" }),
   openclaw_side = one_of({ "right", "left", "bottom" }),
   openclaw_width = { default = 0.4, expected = "between 0 and 1", parse = share },

@@ -136,11 +136,6 @@ local function side_by_side(view)
   end
 end
 
----@type neovain.Presenter
-function M.present(view)
-  return (require("neovain.config").get("presenter") or side_by_side)(view) or function() end
-end
-
 ---Call `closed` when `buffer` has left its last window, until the function that this gives.
 ---@param buffer integer
 ---@param closed fun()
@@ -157,6 +152,21 @@ function M.on_close(buffer, closed)
   })
   return function()
     is_watching = false
+  end
+end
+
+---Show a view until the function that this gives is called.
+---@param view neovain.View
+---@param closed fun() Called if the user closes the proposed side first.
+---@return fun()
+function M.present(view, closed)
+  local teardown = (require("neovain.config").get("presenter") or side_by_side)(view)
+  local unwatch = M.on_close(view.proposed_buf, closed)
+  return function()
+    unwatch()
+    if teardown then
+      teardown()
+    end
   end
 end
 

@@ -48,6 +48,7 @@ local function start()
   if vim.fn.executable(command[1]) == 0 then
     error(("neovain: `%s` is not on PATH"):format(command[1]), 0)
   end
+  require("neovain.question") -- it must follow typing before the first question comes
   return vim.fn.jobstart(command, {
     rpc = true,
     on_exit = on_exit,

@@ -147,19 +147,14 @@ function M.ask(question, answer)
       -- The count comes first, where a long name cannot push it off the screen.
       title = ("%s, file %d of %d: %s   %s"):format(question.agent, index, #files, subject, turning)
     end
-    local teardown = diff.present({
+    hide = diff.present({
       title = title,
       path = file.name,
       hints = bind(page),
       summary_buf = summary,
       original_buf = page.original,
       proposed_buf = page.proposed,
-    })
-    local unwatch = diff.on_close(page.proposed, closed)
-    hide = function()
-      unwatch()
-      teardown()
-    end
+    }, closed)
   end
 
   function turn(step)

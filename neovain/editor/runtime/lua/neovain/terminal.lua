@@ -15,7 +15,7 @@ local SUBMIT_MS = 600
 ---@type table<string, { buffer: integer, job: integer }>
 local running = {}
 
----The buffers of those that failed. Their last words stay until they are opened again.
+---The buffers of those that failed. Their output stays until they are opened again.
 ---@type table<string, integer>
 local failed = {}
 

@@ -65,7 +65,7 @@ local ACTIONS = {
 }
 
 local function toggle_tier()
-  require("neovain.tier").run({ config.get("tier") == "safe" and "privileged" or "safe" })
+  vim.cmd.Neovain("tier", config.get("tier") == "safe" and "privileged" or "safe")
 end
 
 ---@return string[]
