@@ -29,40 +29,40 @@ class NvimPool:
 
     def __init__(self, *, keep_spare: bool = False, started: Process | None = None) -> None:
         self._started = [started] if started else []
-        self._keeper = _Keeper() if keep_spare else None
-        if self._keeper:
+        self._spares = _SpareThread() if keep_spare else None
+        if self._spares:
             from weakref import finalize
 
-            self._stop_keeper = finalize(self, self._keeper.stop)  # also if nobody closes us
+            self._stop_spares = finalize(self, self._spares.stop)  # also if nobody closes us
 
     @contextmanager
     def neovim(self, confinement: Confinement) -> Iterator[Channel]:
         with ExitStack() as stack:
-            channel = stack.enter_context(self._keeper.spare(confinement)) if self._keeper else None
+            channel = stack.enter_context(self._spares.spare(confinement)) if self._spares else None
             if not channel:
                 channel = _connect(self._started.pop() if self._started else None, confinement)
                 stack.callback(channel.process.close)
             yield channel
 
     def close(self) -> None:
-        if self._keeper:
-            self._keeper = None
-            self._stop_keeper()
+        if self._spares:
+            self._spares = None
+            self._stop_spares()
         while self._started:
             self._started.pop().close()
 
 
-class _Keeper:
+class _SpareThread:
     """A thread that clears away each used Neovim and starts the next."""
 
     def __init__(self) -> None:
         from queue import SimpleQueue
 
         self._turn, self._is_wanted = threading.Lock(), threading.Event()
-        self._orders: SimpleQueue[tuple[Channel | None, Confinement | None]] = SimpleQueue()
-        self._spares: SimpleQueue[tuple[Channel | None, Confinement]] = SimpleQueue()
-        self._orders.put((None, Confinement()))
-        self._thread = threading.Thread(target=self._keep, name="neovain spare", daemon=True)
+        self._requests: SimpleQueue[tuple[Channel | None, Confinement | None]] = SimpleQueue()
+        self._ready: SimpleQueue[tuple[Channel | None, Confinement]] = SimpleQueue()
+        self._requests.put((None, Confinement()))
+        self._thread = threading.Thread(target=self._run, name="neovain spare", daemon=True)
         self._thread.start()
 
     @contextmanager
@@ -72,25 +72,25 @@ class _Keeper:
             yield None
             return
         self._is_wanted.set()
-        spare, confined_as = self._spares.get()
+        spare, confined_as = self._ready.get()
         try:
             fits = spare and confined_as == confinement and spare.process.is_running()
             yield spare if fits else None
         finally:
             self._is_wanted.clear()
-            self._orders.put((spare, confinement))
+            self._requests.put((spare, confinement))
             self._turn.release()
 
     def stop(self) -> None:
         if threading.current_thread() is self._thread or not self._turn.acquire(timeout=1):
             return  # our exit will end it: waiting could be for ever
         self._is_wanted.set()
-        self._orders.put((self._spares.get()[0], None))
+        self._requests.put((self._ready.get()[0], None))
         self._thread.join()
 
-    def _keep(self) -> None:
+    def _run(self) -> None:
         while True:
-            used, confinement = self._orders.get()
+            used, confinement = self._requests.get()
             if used:
                 self._is_wanted.wait(0.005)  # let the caller deliver its result first
                 used.process.close()
@@ -101,7 +101,7 @@ class _Keeper:
                 with suppress(UsageError):  # the next edit meets it again, and reports it
                     spare = _connect(None, confinement)
             finally:
-                self._spares.put((spare, confinement))
+                self._ready.put((spare, confinement))
 
 
 def _connect(started: Process | None, confinement: Confinement) -> Channel:
@@ -109,7 +109,7 @@ def _connect(started: Process | None, confinement: Confinement) -> Channel:
     problem = _cannot_run("nvim", "not found on PATH")
     for program in candidates():
         try:
-            return _greet(started or Process(program), confinement)
+            return _handshake(started or Process(program), confinement)
         except OSError as error:
             problem = _cannot_run(program, error.strerror)
         except UsageError as error:
@@ -118,7 +118,7 @@ def _connect(started: Process | None, confinement: Confinement) -> Channel:
     raise problem
 
 
-def _greet(process: Process, confinement: Confinement) -> Channel:
+def _handshake(process: Process, confinement: Confinement) -> Channel:
     channel = Channel(process)
     minimum = ".".join(map(str, MINIMUM))
     try:
@@ -137,7 +137,7 @@ def _greet(process: Process, confinement: Confinement) -> Channel:
 def _confine(channel: Channel, confinement: Confinement) -> bool:
     settings: dict[str, object] = {
         "shell": confinement.shell,
-        "watchdog": not channel.process.has_lifeline,
+        "watchdog": not channel.process.ends_if_we_are_killed,
     }
     if confinement.shell:  # a filter is the user's own program, and may need their variables
         settings["environment"] = {k: v for k, v in os.environ.items() if k not in SET_BY_NVIM}

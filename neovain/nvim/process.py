@@ -25,8 +25,8 @@ class Process:
     By default it has the step driver loaded, and waits on its pipes. `options` are Popen's.
     """
 
-    has_lifeline = ProcessGroup.ends_if_we_are_killed
-    """Without one, a thread inside Neovim watches for our death."""
+    ends_if_we_are_killed = ProcessGroup.ends_if_we_are_killed
+    """If not, a thread inside Neovim watches for our death."""
 
     def __init__(
         self, program: str, arguments: Sequence[str] = _FOR_STEPS, **options: object

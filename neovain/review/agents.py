@@ -20,7 +20,7 @@ class Agents:
     """The service behind `:Neovain open`, `stop` and `send`."""
 
     def __init__(self, prompts: PromptQueue, changes: ChangeList) -> None:
-        self._wire, self._prompts, self._changes = prompts.wire, prompts, changes
+        self._plugin, self._prompts, self._changes = prompts.plugin, prompts, changes
         self._running: dict[str, tuple[Provider, HostedRun]] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._selected: list[int] = []
@@ -43,7 +43,7 @@ class Agents:
                 await run.close()
                 raise
             self._running[name], self._changes.snapshots[name] = (provider, run), snapshot
-            self._wire.tell(
+            self._plugin.tell(
                 "terminal.start",
                 name=name,
                 command=[*launch.command],
@@ -57,7 +57,7 @@ class Agents:
             async with self._turns[each]:
                 if each in self._running:
                     _, run = self._running.pop(each)
-                    self._wire.tell("terminal.close", name=each)
+                    self._plugin.tell("terminal.close", name=each)
                     await run.close()
 
     async def on_send(self, path: str, lines: list[int]) -> None:

@@ -5,18 +5,18 @@ import os
 
 from neovain.errors import EditFailed
 from neovain.review import files
+from neovain.review.plugin import PluginConnection
 from neovain.review.snapshot import FolderSnapshot
-from neovain.review.wire import PluginConnection
 from neovain.store.entry import FileChange
 
 
 class ChangeList:
     """The service that lists, shows and reverts changed files."""
 
-    def __init__(self, wire: PluginConnection) -> None:
+    def __init__(self, plugin: PluginConnection) -> None:
         self.snapshots: dict[str, FolderSnapshot] = {}
         """By provider or service. One stays after its run, until the next takes its place."""
-        self._wire = wire
+        self._plugin = plugin
         self._listed: dict[str, tuple[FolderSnapshot, FileChange]] = {}
 
     async def on_list(self) -> None:
@@ -31,14 +31,14 @@ class ChangeList:
                 self._listed[key := f"{name}:{file.path}"] = snapshot, file
                 label = f"{file.status:8}{files.name_in(snapshot.folder, file.path)}"
                 rows.append({"text": f"  {label}  +{file.added} -{file.removed}", "key": key})
-        self._wire.tell("changes.reload")
-        self._wire.tell("changes.list", rows=rows or [{"text": "No agent has run yet."}])
+        self._plugin.tell("changes.reload")
+        self._plugin.tell("changes.list", rows=rows or [{"text": "No agent has run yet."}])
 
     async def on_show(self, key: str) -> None:
         snapshot, file = self._listed[key]
         summary = await asyncio.to_thread(files.summary, snapshot.folder, [file])
         sides = files.sides(snapshot.folder, file)
-        self._wire.tell("changes.show", agent=snapshot.title, summary=summary, file=sides)
+        self._plugin.tell("changes.show", agent=snapshot.title, summary=summary, file=sides)
 
     async def on_revert(self, key: str) -> None:
         """Refused if the file has changed since it was listed."""
@@ -51,7 +51,7 @@ class ChangeList:
             if error.kind != "stale":
                 raise
             name = files.name_in(snapshot.folder, file.path)
-            self._wire.notify(f"not reverted: {name} is unsaved, or changed after it was listed")
+            self._plugin.notify(f"not reverted: {name} is unsaved, or changed after it was listed")
         finally:
             await self.on_list()
 

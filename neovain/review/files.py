@@ -63,7 +63,7 @@ def with_lines(file: FileChange, lines: list[str]) -> FileChange:
 
 
 def sides(folder: Path, file: FileChange) -> dict[str, str]:
-    """For the plugin's diff. One string crosses the wire faster than a list of lines."""
+    """For the plugin's diff. One string is sent faster than a list of lines."""
     return {
         "name": name_in(folder, file.path),
         "status": file.status,

@@ -4,7 +4,7 @@ import asyncio
 from itertools import count
 from typing import Any
 
-from neovain.review.wire import PluginConnection
+from neovain.review.plugin import PluginConnection
 
 Answer = dict[str, Any]
 """From question.lua. Its `choice` is "closed" if the user made none."""
@@ -13,8 +13,8 @@ Answer = dict[str, Any]
 class PromptQueue:
     """Shows one question at a time, in the order of asking."""
 
-    def __init__(self, wire: PluginConnection) -> None:
-        self.wire = wire
+    def __init__(self, plugin: PluginConnection) -> None:
+        self.plugin = plugin
         self._turn = asyncio.Lock()
         self._numbers = count(1)
         self._open: dict[int, asyncio.Future[Answer]] = {}
@@ -26,11 +26,11 @@ class PromptQueue:
         self._count()
         try:
             async with self._turn:
-                self.wire.tell("question.show", id=number, kind=kind, **question)
+                self.plugin.tell("question.show", id=number, kind=kind, **question)
                 return await self._open[number]
         finally:
             del self._open[number]
-            self.wire.tell("question.withdraw", id=number)
+            self.plugin.tell("question.withdraw", id=number)
             self._count()
 
     async def on_answer(self, id: int, **answer: Any) -> None:
@@ -42,4 +42,4 @@ class PromptQueue:
             await self.on_answer(number, choice="closed")
 
     def _count(self) -> None:
-        self.wire.tell("question.count", waiting=max(len(self._open) - 1, 0))
+        self.plugin.tell("question.count", waiting=max(len(self._open) - 1, 0))

@@ -60,7 +60,7 @@ class Review:
     async def current_texts(self) -> Mapping[str, str | None]:
         if not self._asking.done():
             with suppress(UnicodeEncodeError):  # the agent's own version stands
-                self._amend(await self._prompts.wire.ask("review.edits", key=self._key) or [])
+                self._amend(await self._prompts.plugin.ask("review.edits", key=self._key) or [])
         return self._texts()
 
     async def written(self, wait: float = 0) -> str:
@@ -84,9 +84,9 @@ class Review:
             try:
                 note = await asyncio.to_thread(self._record, made)
             finally:
-                self._prompts.wire.tell("changes.reload")
+                self._prompts.plugin.tell("changes.reload")
             if self._verdict.is_accepted and not self._is_on_disk():
-                self._prompts.wire.notify(f"{self._title} did not write what you accepted")
+                self._prompts.plugin.notify(f"{self._title} did not write what you accepted")
             return note
 
     async def finish(self) -> bool:
@@ -144,7 +144,7 @@ class Review:
         return None
 
     def _refuse(self, why: str, advice: str) -> Verdict:
-        self._prompts.wire.notify(f"not applied: {why}")
+        self._prompts.plugin.notify(f"not applied: {why}")
         return Verdict("rejected", f"The edit was not applied: {why}; {advice}.")
 
     def _amend(self, edits: list[tuple[int, str]]) -> None:

@@ -38,7 +38,7 @@ class HostedRun:
         self.editor_pid = os.getppid()
         self.token = secrets.token_urlsafe(32)
         self.cleanup = AsyncExitStack()
-        self.watcher = ContextWatcher(prompts.wire.address, self.folder)
+        self.watcher = ContextWatcher(prompts.plugin.address, self.folder)
         self.scratch = self.cleanup.enter_context(temp_files.scratch())
         self.environment: Mapping[str, str] = {"NVIM": str(self.scratch / "nvim")}
         self._name, self._prompts, self._snapshot = name, prompts, snapshot
@@ -51,7 +51,7 @@ class HostedRun:
 
     async def open(self) -> None:
         alias = self.environment["NVIM"]
-        os.symlink(self._prompts.wire.address, alias)
+        os.symlink(self._prompts.plugin.address, alias)
         await serve_lines(self, Path(alias + finding.REVIEW_SUFFIX), self._review_transaction)
         # The classifier and the parsers load on first use, which should not be the first review.
         self.spawn(asyncio.to_thread(files.summary, self.folder, [_WARM_UP]))
@@ -90,10 +90,10 @@ class HostedRun:
 
     def paste(self, text: str, submit: bool = False) -> None:
         plain = "".join(char for char in text if char >= " " or char in "\n\t")
-        self._prompts.wire.tell("terminal.paste", name=self._name, text=plain, submit=submit)
+        self._prompts.plugin.tell("terminal.paste", name=self._name, text=plain, submit=submit)
 
     def notify(self, message: str) -> None:
-        self._prompts.wire.notify(f"{self._snapshot.title}: {message}")
+        self._prompts.plugin.notify(f"{self._snapshot.title}: {message}")
 
     def place(self, path: Path, content: str) -> None:
         if (path := path.resolve()) not in self._placed:
@@ -111,7 +111,7 @@ class HostedRun:
             # It was tried on any unsaved text, which the agent has not seen.
             operations = parse_patch(edit) if isinstance(edit, str) else edit
             paths = [os.path.realpath(self.folder / n) for each in operations for n in each.names]
-            editors = Editors(self._prompts.wire.address, str(self.folder), Cancellation())
+            editors = Editors(self._prompts.plugin.address, str(self.folder), Cancellation())
             with editors.buffers(paths) as buffers:
                 if buffers and buffers.unsaved:
                     name = files.name_in(self.folder, next(iter(buffers.unsaved)))

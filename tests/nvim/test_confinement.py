@@ -53,7 +53,7 @@ WITHOUT_LIFELINE = [
     sys.executable,
     "-c",
     "from neovain import __main__; from neovain.nvim import process\n"
-    "process.Process.has_lifeline = False; __main__.main()",
+    "process.Process.ends_if_we_are_killed = False; __main__.main()",
 ]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 

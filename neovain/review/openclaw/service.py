@@ -20,7 +20,7 @@ class OpenClaw:
     """Connects and disconnects, and passes the chat window's events on."""
 
     def __init__(self, prompts: PromptQueue, changes: ChangeList) -> None:
-        self._prompts, self._changes, self._wire = prompts, changes, prompts.wire
+        self._prompts, self._changes, self._plugin = prompts, changes, prompts.plugin
         self._clients: NodeAndChat | None = None
         self._turn = asyncio.Lock()  # so that events take effect in the order they were sent
         self._option = self._session = ""  # a switch outlasts a pause, but not a new option
@@ -30,7 +30,7 @@ class OpenClaw:
     ) -> None:
         async with self._turn:
             await self.close()
-            folder, editor = _workspace(folder), self._wire.address
+            folder, editor = _workspace(folder), self._plugin.address
             snapshot = self._changes.snapshots.get("openclaw")
             if not (isinstance(snapshot, BufferSnapshot) and snapshot.folder == Path(folder)):
                 snapshot = BufferSnapshot(Path(folder), editor)
@@ -50,7 +50,7 @@ class OpenClaw:
             lines = await (await self._connected()).status()
         except UsageError:
             lines = [f"chat: {_STOPPED}", f"node: {_STOPPED}", f"  next: {_START}"]
-        self._wire.tell("openclaw.report", lines=lines)
+        self._plugin.tell("openclaw.report", lines=lines)
 
     async def on_send(self, id: int, text: str, attach: str) -> None:
         """The plugin holds the text until it hears how this ended."""
@@ -62,13 +62,13 @@ class OpenClaw:
         except NeovainError as error:
             problem = str(error)
         finally:
-            self._wire.tell("openclaw.finish_send", id=id, problem=problem)
+            self._plugin.tell("openclaw.finish_send", id=id, problem=problem)
 
     async def on_cancel(self) -> None:
         await (await self._connected()).chat.cancel()
 
     async def on_sessions(self) -> None:
-        self._wire.tell("openclaw.choose", keys=await (await self._connected()).chat.sessions())
+        self._plugin.tell("openclaw.choose", keys=await (await self._connected()).chat.sessions())
 
     async def on_switch(self, session: str) -> None:
         await (await self._connected()).chat.switch(session)
@@ -86,7 +86,7 @@ class OpenClaw:
             return self._clients
 
     def _show(self, session: str, lines: list[str]) -> None:
-        self._wire.tell("openclaw.show", session=session, lines=lines)
+        self._plugin.tell("openclaw.show", session=session, lines=lines)
 
 
 def _workspace(folder: str) -> str:

@@ -1,4 +1,4 @@
--- The Python helper, started on first use. Nothing here waits for it; review/wire.py is its end.
+-- The Python helper, started on first use. Nothing here waits for it; review/plugin.py is its end.
 local config = require("neovain.config")
 
 local M = {}
