@@ -17,7 +17,7 @@ from mcp import Client, MCPError, StdioServerParameters, types
 
 from neovain import system
 from neovain.tools.mcp import _result
-from neovain.tools.tool import Image, Reply
+from neovain.tools.tool import Reply
 
 pytestmark = pytest.mark.anyio
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -287,5 +287,5 @@ def test_only_the_server_imports_the_sdk():
 
 
 def test_images_follow_the_text():
-    text, image = _result(Reply("look", [Image(b"png")])).content
+    text, image = _result(Reply("look", [b"png"])).content
     assert (text.text, image.data, image.mime_type) == ("look", "cG5n", "image/png")
