@@ -5,10 +5,10 @@ import subprocess
 import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from patiencediff import PatienceSequenceMatcher
 from tasks import TASKS, Task
 from tasks.patches import apply_patch
 from tasks.replacements import call_size
@@ -89,7 +89,7 @@ def quoted_lines(task: Task, form: str):
         for old, new in task.replace_all if form == "replacements" else ():
             text = text.replace(old, new)
         lines = text.splitlines(True)
-        matcher = PatienceSequenceMatcher(None, lines, wanted.splitlines(True))
+        matcher = SequenceMatcher(None, lines, wanted.splitlines(True), autojunk=False)
         for tag, first, last, _, _ in matcher.get_opcodes():
             if tag != "equal":
                 yield from lines[first:last]

@@ -1,9 +1,8 @@
 """Codex's patch format."""
 
 import re
+from difflib import SequenceMatcher
 from pathlib import Path
-
-from patiencediff import PatienceSequenceMatcher
 
 
 def shortest_patch(changes) -> str:
@@ -43,7 +42,7 @@ def _side(hunk, sign):
 
 
 def _hunks(old, new):
-    opcodes = PatienceSequenceMatcher(None, old, new).get_opcodes()
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     changes = [opcode[1:] for opcode in opcodes if opcode[0] != "equal"]
     floor = 0
     while changes:

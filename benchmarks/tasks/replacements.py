@@ -2,10 +2,9 @@
 
 import json
 import re
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
-
-from patiencediff import PatienceSequenceMatcher
 
 TOKEN = re.compile(r"\w+|.", re.DOTALL)
 
@@ -69,7 +68,7 @@ def _differences(path, text, wanted):
     old, new = text.splitlines(True), wanted.splitlines(True)
     overhead = Replacement(path, "", "").size()
     runs = []
-    for tag, i, j, k, m in PatienceSequenceMatcher(None, old, new).get_opcodes():
+    for tag, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag == "equal":
             continue
         if runs and 2 * _length(old[runs[-1][1] : i]) < overhead:

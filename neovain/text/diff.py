@@ -10,7 +10,7 @@ from neovain.text.layout import cut_cost
 from neovain.text.lines import Region
 
 _FEW_EDITS = 64  # covers every diff that is short enough to be printed unasked
-_SMALL_TABLE = 1_000_000  # cells that `few_lines` fills sooner than patiencediff is imported
+_SMALL_TABLE = 1_000_000  # cells that `few_lines` fills in about a millisecond
 _WINDOW = 4096
 _PROBES = 256
 _SLIDE = 50
@@ -35,8 +35,10 @@ def diff_lines(old: list[str], new: list[str], deadline: float = float("inf")) -
     while pending:
         checkpoint()
         region = a, b, c, d = _trim(old, new, pending.pop())
+        if a == b and c == d:
+            continue
         if a == b or c == d:
-            edits += [region] if a < b or c < d else []
+            edits.append(region)
         elif found := _solve(old, new, region):
             edits += found
         elif monotonic() > deadline:
@@ -67,20 +69,29 @@ def _solve(old: list[str], new: list[str], region: Region) -> list[Region] | Non
 
 def _anchors(old: list[str], new: list[str], region: Region) -> list[tuple[int, int]]:
     """Pair up unique lines. A sample of them is enough to cut the region into easy pieces."""
-    from patiencediff import unique_lcs
-
     a, b, c, d = region
     left, right = old[a:b], new[c:d]
     shorter = min(left, right, key=len)
-    sample = Counter(shorter[:: len(shorter) // _PROBES + 1])
-    probes = {line for line, times in sample.items() if times == 1 and line}
-    olds = list(compress(count(a), map(probes.__contains__, left)))
-    news = list(compress(count(c), map(probes.__contains__, right)))
-    matched = unique_lcs([old[i] for i in olds], [new[j] for j in news])
-    pairs = [(olds[x], news[y]) for x, y in matched]
+    probes = set(_unique(shorter[:: len(shorter) // _PROBES + 1])) - {""}
+    olds, news = _positions(probes, left, a), _positions(probes, right, c)
+    in_old, in_new = list(olds), list(news)
+    for i, j, _, _ in reversed(few_lines(in_old, in_new, (0, len(in_old), 0, len(in_new)))):
+        del in_old[i:j]  # what is left comes in the same order on both sides
+    pairs = [(olds[line], news[line]) for line in in_old]
     # A match that nothing else supports is chance, as in a sorted or reindented file.
     shifts = Counter(j - i for i, j in pairs)
     return [(i, j) for i, j in pairs if shifts[j - i] > 1 or old[i : i + 4] == new[j : j + 4]]
+
+
+def _unique(lines: list[str]) -> list[str]:
+    return [line for line, times in Counter(lines).items() if times == 1]
+
+
+def _positions(probes: set[str], lines: list[str], start: int) -> dict[str, int]:
+    """Map each probe that `lines` holds just once to its index, counted from `start`."""
+    found = list(compress(count(), map(probes.__contains__, lines)))
+    index = {lines[i]: start + i for i in found}
+    return {line: index[line] for line in _unique([lines[i] for i in found])}
 
 
 def _between(anchors: list[tuple[int, int]], region: Region) -> list[Region]:
