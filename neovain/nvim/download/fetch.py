@@ -81,7 +81,7 @@ def _refuse_foreign(folder: Path) -> None:
 
 def _native_source() -> Source:
     if (platform.system(), platform.machine()) == ("Linux", "x86_64"):
-        from neovain.nvim.download import conda
+        from neovain.nvim.download import conda_packages as conda
 
         return conda.stage
     from neovain.nvim.download import release
