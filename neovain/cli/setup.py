@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from neovain.errors import UsageError
-from neovain.nvim.download import DEFAULT_SERIES, VERSIONS, Progress
+from neovain.nvim.download import DEFAULT_SERIES, MACHINE, VERSIONS, Progress, conda, release
 from neovain.nvim.download.fetch import fetch, fetched
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import Installed, dotted, first_usable
@@ -36,7 +36,7 @@ def command(force: bool, series: str | None, into: Path | None) -> None:
     if not force and (present := _usable() if any_will_do else fetched(folder, series)):
         click.echo(f"{present} is ready; nothing to fetch")
         return
-    nvim = _fetch_in_view(folder, series, force=force)
+    nvim = _fetch_with_progress(folder, series, force=force)
     click.echo(f"installed {nvim}")
     in_use = first_usable()
     if not in_use or Path(in_use.program).resolve() != Path(nvim.program):
@@ -48,7 +48,7 @@ def offer_install() -> bool:
     folder = Path(private_folder())
     if not _user_agrees(folder):
         return False
-    click.echo(f"installed {_fetch_in_view(folder, DEFAULT_SERIES)}", err=True)
+    click.echo(f"installed {_fetch_with_progress(folder, DEFAULT_SERIES)}", err=True)
     return True
 
 
@@ -75,9 +75,10 @@ def _user_agrees(folder: Path) -> bool:
         return click.confirm(question, default=True, err=True)
 
 
-def _fetch_in_view(folder: Path, series: str, *, force: bool = False) -> Installed:
+def _fetch_with_progress(folder: Path, series: str, *, force: bool = False) -> Installed:
+    source = conda.stage if MACHINE == "Linux x86_64" else release.stage
     with _progress_bar(f"fetching Neovim {VERSIONS[series]}") as progress:
-        return fetch(folder, series, progress, force=force)
+        return fetch(folder, series, source, progress, force=force)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 from neovain.errors import UsageError
-from neovain.nvim.download import VERSIONS, DownloadRequest, release
+from neovain.nvim.download import MACHINE, VERSIONS, DownloadRequest, conda, release
 from neovain.nvim.download.fetch import fetch
 from neovain.nvim.find import candidates, private_folder
 from neovain.nvim.installed import first_usable
@@ -144,7 +144,18 @@ def test_a_home_that_cannot_be_written_is_named(tmp_path: Path) -> None:
     assert "--into DIR" in done.stderr
 
 
-def test_no_network_is_an_error_with_a_next_step(private: Path) -> None:
+@pytest.mark.parametrize(
+    "has_installer", [False, pytest.param(True, marks=pytest.mark.network)], ids=["pip", "conda"]
+)
+def test_no_network_is_an_error_with_a_next_step(
+    private: Path, monkeypatch: pytest.MonkeyPatch, has_installer: bool
+) -> None:
+    if has_installer:
+        if MACHINE != "Linux x86_64":
+            pytest.skip("needs Linux on x86-64")
+        run(sys.executable, "-m", "pip", "download", conda._RATTLER.split()[0]).check_returncode()
+        monkeypatch.setenv("PIP_NO_INDEX", "1")
+        monkeypatch.setenv("PIP_FIND_LINKS", Path.cwd().as_uri())
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
@@ -154,6 +165,17 @@ def test_no_network_is_an_error_with_a_next_step(private: Path) -> None:
     assert done.returncode == 2
     assert "neovain: cannot fetch Neovim" in done.stderr
     assert "check the network" in done.stderr
+    assert not (has_installer and "pip could not" in done.stderr)
+    assert beside_the_lock(private.parent) == []
+
+
+@pytest.mark.skipif(MACHINE != "Linux x86_64", reason="needs Linux on x86-64")
+def test_an_altered_installer_is_refused(private: Path) -> None:
+    version = conda._RATTLER.split()[0].partition("==")[2]
+    Path(f"py_rattler-{version}-py3-none-any.whl").write_text("altered")
+    done = run(*NEOVAIN, "setup", PIP_NO_INDEX="1", PIP_FIND_LINKS=Path.cwd().as_uri())
+    assert done.returncode == 2
+    assert "DO NOT MATCH THE HASHES" in done.stderr
     assert beside_the_lock(private.parent) == []
 
 
@@ -278,9 +300,7 @@ class Releases:
         self, folder: Path, series: str = "0.12", machine: str = "Darwin arm64", force: bool = False
     ) -> str:
         source = partial(release.stage, releases=self.url, machine=machine)
-        nvim = fetch(
-            folder, series, lambda *at: self.progress.append(at), force=force, source=source
-        )
+        nvim = fetch(folder, series, source, lambda *at: self.progress.append(at), force=force)
         return nvim.program
 
 
@@ -314,8 +334,8 @@ def test_a_release_archive_is_installed(
 
 def test_a_windows_archive_is_unpacked(releases: Releases, tmp_path: Path) -> None:
     releases.publish("nvim-win64.zip")
-    order = DownloadRequest("0.12", tmp_path / "nvim", tmp_path, lambda *_: None)
-    assert (release.stage(order, releases.url, "Windows AMD64") / "bin/nvim").is_file()
+    request = DownloadRequest("0.12", tmp_path / "nvim", tmp_path, lambda *_: None)
+    assert (release.stage(request, releases.url, "Windows AMD64") / "bin/nvim").is_file()
 
 
 @pytest.mark.parametrize(

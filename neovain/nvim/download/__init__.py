@@ -1,5 +1,6 @@
 """Places to download Neovim from. Each has a `stage` function, which is a `Source`."""
 
+import platform
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from neovain.nvim.installed import dotted
 # The release that is fetched for each series.
 VERSIONS = {"0.9": "0.9.5", "0.10": "0.10.4", "0.11": "0.11.7", "0.12": "0.12.2"}
 DEFAULT_SERIES = "0.12"
+MACHINE = f"{platform.system()} {platform.machine()}"
 
 INSTALL_IT_YOURSELF = (
     f"install Neovim {dotted(MINIMUM)} or newer yourself, on PATH or named by NEOVAIN_NVIM"
@@ -21,6 +23,8 @@ Progress = Callable[[int, int], None]
 
 
 class DownloadRequest(NamedTuple):
+    """What a `Source` is asked for, and where it may work."""
+
     series: str
     destination: Path
     scratch: Path

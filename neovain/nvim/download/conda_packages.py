@@ -12,36 +12,37 @@ from neovain.nvim.download import DownloadRequest, Progress
 _EXTRA_SPECS = {"0.9": ["unibilium 2.1.1.*", "libtree-sitter <0.25"]}
 
 
-def stage(order: DownloadRequest) -> Path:
+def install(request: DownloadRequest) -> Path:
+    """Install the packages inside the scratch folder, and return their prefix."""
     try:
-        return asyncio.run(_install(order))
+        return asyncio.run(_install(request))
     except (GatewayError, InstallerError, IoError, SolverError) as error:
-        raise order.failure(error) from error
+        raise request.failure(error) from error
 
 
-async def _install(order: DownloadRequest) -> Path:
+async def _install(request: DownloadRequest) -> Path:
     client = rattler.Client(timeout=300)  # seconds for a whole download, on a slow line too
     packages = await rattler.solve(
         ["conda-forge"],
-        [f"nvim =={order.version}", *_EXTRA_SPECS.get(order.series, [])],
-        gateway=rattler.Gateway(cache_dir=order.scratch / "index", client=client),
+        [f"nvim =={request.version}", *_EXTRA_SPECS.get(request.series, [])],
+        gateway=rattler.Gateway(cache_dir=request.scratch / "index", client=client),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     size = sum(package.size or 0 for package in packages)
-    staged = order.scratch / "prefix"
+    staged = request.scratch / "prefix"
     await rattler.install(
         packages,
         staged,
         # Packages have their folder's path written into them: give the one they will end up in.
-        alternative_target_prefix=order.destination,
-        cache_dir=order.scratch / "packages",
+        alternative_target_prefix=request.destination,
+        cache_dir=request.scratch / "packages",
         client=client,
-        reporter=_Downloads(order.progress, size),  # type: ignore[abstract]  # no-op defaults
+        reporter=_ProgressReporter(request.progress, size),  # type: ignore[abstract]  # no-op defaults
     )
     return staged
 
 
-class _Downloads(rattler.InstallerReporter):
+class _ProgressReporter(rattler.InstallerReporter):
     """Add parallel downloads up into one figure."""
 
     def __init__(self, progress: Progress, expected: int) -> None:

@@ -1,6 +1,5 @@
 """Put a Neovim into a folder, whole or not at all."""
 
-import platform
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,12 +23,7 @@ def fetched(folder: Path, series: str) -> Installed | None:
 
 
 def fetch(
-    folder: Path,
-    series: str,
-    progress: Progress,
-    *,
-    force: bool = False,
-    source: Source | None = None,
+    folder: Path, series: str, source: Source, progress: Progress, *, force: bool = False
 ) -> Installed:
     """Make `folder` hold a Neovim of `series`, or raise UsageError and leave it as it was."""
     try:
@@ -39,9 +33,7 @@ def fetch(
             if not force and (nvim := fetched(folder, series)):
                 return nvim
             _refuse_foreign(folder)
-            staged = (source or _native_source())(
-                DownloadRequest(series, folder, scratch, progress)
-            )
+            staged = source(DownloadRequest(series, folder, scratch, progress))
             nvim = _require_running(staged, series)
             (staged / _MARKER).touch()
             if folder.exists():
@@ -77,16 +69,6 @@ def _refuse_foreign(folder: Path) -> None:
             f"{folder} holds files that neovain did not put there",
             "move them away, or name a new folder with `neovain setup --into DIR`",
         )
-
-
-def _native_source() -> Source:
-    if (platform.system(), platform.machine()) == ("Linux", "x86_64"):
-        from neovain.nvim.download import conda_packages as conda
-
-        return conda.stage
-    from neovain.nvim.download import release
-
-    return release.stage
 
 
 def _require_running(staged: Path, series: str) -> Installed:

@@ -1,7 +1,6 @@
 """Neovim's official release archives, checked against the SHA-256 published with them."""
 
 import hashlib
-import platform
 import shutil
 import tarfile
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import NotRequired, TypedDict
 import httpx
 
 from neovain.errors import UsageError
-from neovain.nvim.download import INSTALL_IT_YOURSELF, DownloadRequest
+from neovain.nvim.download import INSTALL_IT_YOURSELF, MACHINE, DownloadRequest
 
 _RELEASES = "https://api.github.com/repos/neovim/neovim/releases"
 
@@ -31,48 +30,48 @@ class _Asset(TypedDict):
     digest: NotRequired[str | None]
 
 
-def stage(order: DownloadRequest, releases: str = _RELEASES, machine: str | None = None) -> Path:
-    machine = machine or f"{platform.system()} {platform.machine()}"
+def stage(request: DownloadRequest, releases: str = _RELEASES, machine: str = MACHINE) -> Path:
+    """The `Source` for every machine but Linux on x86-64."""
     try:
         with httpx.Client(follow_redirects=True, timeout=30) as client:
-            listing = client.get(f"{releases}/tags/v{order.version}").raise_for_status().json()
+            listing = client.get(f"{releases}/tags/v{request.version}").raise_for_status().json()
             assets = {asset["name"]: asset for asset in listing["assets"]}
-            asset = _archive_for(machine, assets, order)
-            checksum = _published_checksum(client, asset, assets, order)
-            archive = _download(client, asset, order)
+            asset = _archive_for(machine, assets, request)
+            checksum = _published_checksum(client, asset, assets, request)
+            archive = _download(client, asset, request)
     except (httpx.HTTPError, ValueError) as error:  # ValueError: a log-in page instead of JSON
-        raise order.failure(str(error).partition("\n")[0]) from error
+        raise request.failure(str(error).partition("\n")[0]) from error
     if hashlib.sha256(archive.read_bytes()).hexdigest() != checksum:
-        raise order.failure(f"{archive.name} does not match its published checksum")
-    return _unpack(archive, order.scratch / "unpacked")
+        raise request.failure(f"{archive.name} does not match its published checksum")
+    return _unpack(archive, request.scratch / "unpacked")
 
 
-def _archive_for(machine: str, assets: dict[str, _Asset], order: DownloadRequest) -> _Asset:
+def _archive_for(machine: str, assets: dict[str, _Asset], request: DownloadRequest) -> _Asset:
     for name in _ARCHIVES.get(machine, []):
         if name in assets:
             return assets[name]
     raise UsageError(
-        "fetch_failed", f"Neovim {order.version} has no build for {machine}", INSTALL_IT_YOURSELF
+        "fetch_failed", f"Neovim {request.version} has no build for {machine}", INSTALL_IT_YOURSELF
     )
 
 
 def _published_checksum(
-    client: httpx.Client, asset: _Asset, assets: dict[str, _Asset], order: DownloadRequest
+    client: httpx.Client, asset: _Asset, assets: dict[str, _Asset], request: DownloadRequest
 ) -> str:
     """Read GitHub's digest of the asset, or the file that releases before 0.11 put beside it."""
     if digest := asset.get("digest"):
         return digest.removeprefix("sha256:")
     if beside := assets.get(f"{asset['name']}.sha256sum"):
         return client.get(beside["browser_download_url"]).raise_for_status().text[:64].lower()
-    raise order.failure(f"{asset['name']} has no published checksum")
+    raise request.failure(f"{asset['name']} has no published checksum")
 
 
-def _download(client: httpx.Client, asset: _Asset, order: DownloadRequest) -> Path:
-    archive = order.scratch / asset["name"]
+def _download(client: httpx.Client, asset: _Asset, request: DownloadRequest) -> Path:
+    archive = request.scratch / asset["name"]
     with client.stream("GET", asset["browser_download_url"]) as reply, archive.open("wb") as file:
         for chunk in reply.raise_for_status().iter_bytes():
             file.write(chunk)
-            order.progress(file.tell(), asset["size"])
+            request.progress(file.tell(), asset["size"])
     return archive
 
 
