@@ -1,12 +1,21 @@
 """Draw a frame as a terminal would, in a font that ships with the package."""
 
 import io
+import shlex
+import subprocess
+import sys
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from PIL import Image, ImageDraw, ImageFont
-
+from neovain.screen.connection import ScreenError
 from neovain.screen.grid import Frame, Position
+
+try:
+    from PIL import Image, ImageDraw, ImageFont
+except ModuleNotFoundError:
+    _join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    _command = _join([sys.executable, "-m", "pip", "install", "pillow"])
+    raise ScreenError("no_pillow", f"screenshots need Pillow; run: {_command}") from None
 
 # At this size the font's box-drawing characters fill a cell exactly, so borders join up.
 _FONT_SIZE, _WIDTH, _HEIGHT, _BASELINE = 15, 9, 18, 14
@@ -15,13 +24,14 @@ _UNDERLINES = {"underline", "undercurl", "underdouble", "underdotted", "underdas
 
 
 def png(frame: Frame) -> bytes:
+    """Draw `frame`, and return the picture as a PNG file's bytes."""
     size = max(map(len, frame.cells), default=1) * _WIDTH, max(len(frame.cells), 1) * _HEIGHT
     image = Image.new("RGB", size, _rgb(frame.colors[1]))
     for row, cells in enumerate(frame.cells):
         for col, cell in enumerate(cells):
             if cell.text:
                 is_wide = col + 1 < len(cells) and not cells[col + 1].text
-                _draw_cell(image, frame, Position(row, col), _WIDTH * (1 + is_wide))
+                _draw_cell(image, frame, Position(row, col), 2 * _WIDTH if is_wide else _WIDTH)
     data = io.BytesIO()
     image.save(data, "PNG")
     return data.getvalue()
@@ -56,8 +66,9 @@ def _glyph(text: str, width: int, is_bold: bool, is_italic: bool) -> Image.Image
     """A mask. Bold and italic are derived, which saves shipping three more fonts."""
     mask = Image.new("L", (width, _HEIGHT))
     left = (width - _WIDTH) // 2
-    for shift in range(1 + is_bold):
-        ImageDraw.Draw(mask).text((left + shift, _BASELINE), text, 255, _font(), anchor="ls")
+    ImageDraw.Draw(mask).text((left, _BASELINE), text, 255, _font(), anchor="ls")
+    if is_bold:
+        ImageDraw.Draw(mask).text((left + 1, _BASELINE), text, 255, _font(), anchor="ls")
     if is_italic:
         shear = (1, _SLANT, -_SLANT * _HEIGHT / 2, 0, 1, 0)
         return mask.transform(mask.size, Image.Transform.AFFINE, shear, Image.Resampling.BILINEAR)

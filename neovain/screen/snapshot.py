@@ -134,7 +134,7 @@ class Snapshot:
 
     def png(self, path: str | Path | None = None) -> bytes:
         """A screenshot, which is also saved if there is a path."""
-        from neovain.screen.picture import png  # Pillow is slow to import
+        from neovain.screen.picture import png  # Pillow is optional
 
         data = png(self.frame)
         if path:
