@@ -1,9 +1,8 @@
 """JSON5, which adds unquoted keys, single quotes and more to JSON with comments."""
 
-import re
 from typing import Any
 
-import pyjson5
+import json5
 
 from neovain.hosts.formats import Unusable
 from neovain.hosts.formats.jsonc import delete, is_empty, put
@@ -12,9 +11,13 @@ __all__ = ["delete", "parse", "put"]
 
 
 def parse(text: str) -> Any:
+    if is_empty(text):
+        return {}
     try:
-        return {} if is_empty(text) else pyjson5.decode(text)
-    except pyjson5.Json5DecoderException as error:
-        near = re.search(r"near (\d+)", str(error.message))
-        line = text.count("\n", 0, int(near[1])) + 1 if near else 1
-        raise Unusable(f"line {line}: not valid JSON5") from None
+        value, error, position = json5.parse(text)
+    except RecursionError:
+        raise Unusable("nested too deeply") from None
+    if error:
+        line = text.count("\n", 0, position) + 1
+        raise Unusable(f"line {line}: not valid JSON5")
+    return value
