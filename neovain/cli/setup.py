@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from neovain.cli.bootstrap.questions import Question
 from neovain.errors import UsageError
 from neovain.nvim.download import DEFAULT_SERIES, MACHINE, VERSIONS, Progress, conda, release
 from neovain.nvim.download.fetch import fetch, fetched
@@ -64,10 +65,8 @@ def _usable() -> Installed | None:
 
 
 def _user_agrees(folder: Path) -> bool:
-    if answer := os.environ.get("NEOVAIN_INSTALL_NVIM"):
-        if answer.lower() not in ("yes", "no"):
-            raise UsageError("bad_value", f'NEOVAIN_INSTALL_NVIM must be yes or no, not "{answer}"')
-        return answer.lower() == "yes"
+    if answer := Question("NEOVAIN_INSTALL_NVIM").preset:
+        return answer == "yes"
     if not (os.isatty(0) and os.isatty(2)):
         return False
     question = f"neovain needs Neovim {dotted(MINIMUM)} or newer. Fetch a copy into {folder}?"

@@ -29,6 +29,7 @@ class Diff:
 
 
 def diff_lines(old: list[str], new: list[str], deadline: float = float("inf")) -> Diff:
+    """Compare the lists, searching no later than `deadline` on the monotonic clock."""
     edits: list[Region] = []
     rough = False
     pending = [(0, len(old), 0, len(new))]

@@ -23,7 +23,7 @@ else:
 
 
 def main(source: str, arguments: list[str]) -> int:
-    """`source` is the checkout or wheel that this module was imported from."""
+    """Run the installer. `source` is the checkout or wheel that this module comes from."""
     parser = argparse.ArgumentParser(
         prog="install",
         description="Install or upgrade neovain for this user.",
@@ -68,7 +68,7 @@ def _install(source: str, home: Path, command: Path) -> None:
             program = environment.build(source, home)
             if fetches:
                 environment.run("fetching Neovim", program, "setup")
-            findings = _try(program, can_edit=has_neovim or fetches)
+            findings = _try_out(program, can_edit=has_neovim or fetches)
             launcher.point(command, program)  # until here, the old install is untouched
         finally:
             for folder in home.iterdir():
@@ -88,7 +88,7 @@ def _install(source: str, home: Path, command: Path) -> None:
         print("to connect an agent: `neovain install` lists the hosts")
 
 
-def _try(program: Path, can_edit: bool) -> str:
+def _try_out(program: Path, can_edit: bool) -> str:
     # Not by doctor's exit code: an upgrade itself puts the hosts' entries out of date.
     check, proof = ("doctor", "edits work") if can_edit else ("--version", None)
     return environment.run("trying the new install", program, check, proof=proof)

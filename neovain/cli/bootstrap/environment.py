@@ -34,7 +34,8 @@ def run(doing: str, *command: str | Path, proof: str | None = None) -> str:
         env={name: value for name, value in os.environ.items() if name not in _MISLEADING},
         errors="replace",
     )
-    if proof not in done.stdout.splitlines() if proof else done.returncode:
+    succeeded = proof in done.stdout.splitlines() if proof else done.returncode == 0
+    if not succeeded:
         message = f"{doing} failed:\n{done.stdout.strip()}"
         raise UsageError("install_failed", message, "any earlier install is unchanged")
     return done.stdout

@@ -13,7 +13,7 @@ NAME = "neovain.exe" if sys.platform == "win32" else "neovain"
 
 
 def point(command: Path, program: Path) -> None:
-    """Switch over in one rename."""
+    """Make `command` run `program`, in one rename."""
     command.parent.mkdir(parents=True, exist_ok=True)
     staged = command.with_name(f".{command.name}.new")
     staged.unlink(missing_ok=True)
@@ -28,6 +28,7 @@ def point(command: Path, program: Path) -> None:
 
 
 def leads_into(command: Path, folder: Path) -> bool:
+    """Tell whether `command` runs a program inside `folder`."""
     if sys.platform == "win32":
         spellings = (os.fsencode(os.path.join(each, "")) for each in (folder, folder.resolve()))
         return command.is_file() and any(each in command.read_bytes() for each in spellings)

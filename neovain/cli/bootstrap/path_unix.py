@@ -9,7 +9,7 @@ _MARK = b" # added by neovain's installer\n"
 
 
 def add(folder: Path) -> str:
-    """Return where it was recorded."""
+    """Put `folder` on PATH, and return where that is recorded."""
     shell, files = os.path.basename(os.environ.get("SHELL", "")), _start_up_files()
     file, quoted = files.get(shell, files["sh"]), shlex.quote(str(folder))
     line = f"set -gx PATH {quoted} $PATH" if shell == "fish" else f'export PATH={quoted}:"$PATH"'
@@ -17,11 +17,14 @@ def add(folder: Path) -> str:
     if _MARK not in text:
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("ab") as stream:
-            stream.write(b"\n" * (text[-1:] not in (b"", b"\n")) + os.fsencode(line) + _MARK)
+            if text and not text.endswith(b"\n"):
+                stream.write(b"\n")
+            stream.write(os.fsencode(line) + _MARK)
     return str(file)
 
 
 def remove() -> None:
+    """Undo `add`."""
     for file in _start_up_files().values():
         if file.is_file() and _MARK in (text := file.read_bytes()):
             lines = text.splitlines(keepends=True)

@@ -14,7 +14,7 @@ _HWND_BROADCAST, _WM_SETTINGCHANGE, _SMTO_ABORTIFHUNG = 0xFFFF, 0x1A, 2
 
 
 def add(folder: Path) -> str:
-    """Return where it was recorded."""
+    """Put `folder` on PATH, and return where that is recorded."""
     entries = _read()
     if folder not in (Path(winreg.ExpandEnvironmentStrings(entry)) for entry in entries):
         _write([str(folder), *entries])
@@ -23,6 +23,7 @@ def add(folder: Path) -> str:
 
 
 def remove() -> None:
+    """Undo `add`."""
     try:
         added = winreg.QueryValue(winreg.HKEY_CURRENT_USER, _ADDED)
     except FileNotFoundError:
