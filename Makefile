@@ -19,7 +19,7 @@ WITH_NVIM = export NEOVAIN_NVIM="$${NEOVAIN_NVIM:-$$($(PRINT_USABLE_NVIM))}"; \
 PRINT_USABLE_NVIM = $(BIN)/python -c \
 	'from neovain.nvim.installed import first_usable as f; n = f(); print(n.program if n else "")'
 
-.PHONY: help demo test test-versions lint bench bench-sizes sweep site clean
+.PHONY: help demo test test-versions lint check-wheels bench bench-sizes sweep site clean
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -51,11 +51,15 @@ test-hosts: $(VENV) ## test with real agent programs and a scripted model; K=wor
 bench-agents: $(VENV) ## run agents on the benchmark tasks; ARGS=--help lists the options
 	@$(WITH_NVIM) PYTHONPATH=benchmarks $(BIN)/python -m agents $(ARGS)
 
-lint: $(VENV) ## check style, types and the order of imports between layers
+lint: $(VENV) ## check style, types, the order of imports between layers, and licences
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	for system in linux darwin win32; do $(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system || exit; done
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/check_licences.py
+
+check-wheels: $(VENV) ## check that each dependency has wheels for every supported machine
+	$(BIN)/python scripts/check_wheels.py
 
 bench: $(VENV) ## measure speed
 	@$(WITH_NVIM) $(BIN)/python benchmarks/speed.py && $(BIN)/python benchmarks/mcp_speed.py

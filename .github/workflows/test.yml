@@ -48,4 +48,4 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: make lint
+      - run: make lint check-wheels

@@ -38,6 +38,32 @@ def test_a_wheel_fetches_neovim_and_edits_on_a_bare_machine(tmp_path: Path) -> N
 
 
 @pytest.mark.network
+def test_a_screenshot_names_the_command_that_enables_it(tmp_path: Path) -> None:
+    (folder := tmp_path / "my tools").mkdir()
+    python = install(ROOT, folder).with_name("python")
+    script = """
+import subprocess
+from neovain.screen import ScreenError, launch
+with launch(clean=True) as nvim:
+    try:
+        nvim.observe().png()
+    except ScreenError as error:
+        print(error.kind, flush=True)
+        subprocess.run(error.message.partition("run: ")[2], shell=True, check=True)
+    nvim.observe().png("screen.png")
+"""
+    assert run(python, "-c", script, cwd=folder).startswith("no_pillow\n")
+    assert (folder / "screen.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.network
+def test_an_install_with_ty_and_ruff_stays_under_210_mb(tmp_path: Path) -> None:
+    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    run(tmp_path / "venv/bin/pip", "install", ROOT, "ty", "ruff", cwd=tmp_path)
+    assert int(run("du", "-sm", "venv", cwd=tmp_path).split()[0]) < 210
+
+
+@pytest.mark.network
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_an_install_from_a_git_url_edits(tmp_path: Path) -> None:
     # A repository of its own, so that the working files are tested and not the last commit.
