@@ -15,7 +15,7 @@ from neovain.screen.snapshot import Snapshot
 
 
 class ScreenError(NeovainError):
-    """A failed call. `kind` is launch, attach, attached, blocked, command, exited, no_pillow or timeout."""
+    """Its `kind` is launch, attach, attached, blocked, command, exited, no_pillow or timeout."""
 
 
 class UiConnection(asyncio.Protocol):
