@@ -1,5 +1,5 @@
 # Install, upgrade or (with -Uninstall) remove neovain for this user. See docs/install.md.
-# This finds Python and the source; neovain/cli/bootstrap/ in that source does the rest.
+# This finds Python and the source; neovain/system_install/ in that source does the rest.
 param([switch]$Uninstall)
 
 # Piped into Invoke-Expression, this runs in the user's session: so it keeps to a scope of its
@@ -20,7 +20,7 @@ param([switch]$Uninstall)
     function Find-Source($scratch) {
         $source, $version = $env:NEOVAIN_SOURCE, $env:NEOVAIN_VERSION
         if (-not $source) {
-            if (-not ($PSScriptRoot -and (Test-Path -LiteralPath "$PSScriptRoot/neovain/cli/bootstrap"))) {
+            if (-not ($PSScriptRoot -and (Test-Path -LiteralPath "$PSScriptRoot/neovain/system_install"))) {
                 throw "neovain: set NEOVAIN_SOURCE to neovain's git URL or wheel, or run this from a checkout"
             }
             $source = $PSScriptRoot
@@ -49,7 +49,7 @@ param([switch]$Uninstall)
         $arguments = @(Find-Source $scratch)
         if ($Uninstall) { $arguments += '--uninstall' }
         $start = 'import sys; sys.path.insert(0, sys.argv[1]); ' +
-            'from neovain.cli.bootstrap import main; sys.exit(main(sys.argv[1], sys.argv[2:]))'
+            'from neovain.system_install import main; sys.exit(main(sys.argv[1], sys.argv[2:]))'
         & $python -IBc $start @arguments
         if ($LASTEXITCODE) { throw 'neovain: the installer failed' }
     }

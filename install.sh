@@ -1,6 +1,6 @@
 #!/bin/sh
 # Install, upgrade or (with --uninstall) remove neovain for this user. See docs/install.md.
-# This finds Python and the source; neovain/cli/bootstrap/ in that source does the rest.
+# This finds Python and the source; neovain/system_install/ in that source does the rest.
 set -eu
 
 fail() {
@@ -48,7 +48,7 @@ main() {
     find_python
     find_source
     "$python" -IBc 'import sys; sys.path.insert(0, sys.argv[1])
-from neovain.cli.bootstrap import main; sys.exit(main(sys.argv[1], sys.argv[2:]))' "$source" "$@"
+from neovain.system_install import main; sys.exit(main(sys.argv[1], sys.argv[2:]))' "$source" "$@"
 }
 
 # Standard input may be this script, so answers come from the terminal, if there is one.

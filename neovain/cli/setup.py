@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
-from neovain.cli.bootstrap.questions import Question
 from neovain.errors import UsageError
 from neovain.nvim.download import DEFAULT_SERIES, MACHINE, VERSIONS, Progress, conda, release
 from neovain.nvim.download.fetch import fetch, fetched
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import Installed, dotted, first_usable
+from neovain.system_install.questions import Question
 
 
 @click.command("setup")

@@ -36,7 +36,7 @@ def start(script, *arguments):
     return child
 
 
-@pytest.mark.parametrize("module", ["system/{}.py", "cli/bootstrap/path_{}.py"])
+@pytest.mark.parametrize("module", ["system/{}.py", "system_install/path_{}.py"])
 def test_both_systems_define_the_same_functions(module):
     def signatures(name):
         nodes = ast.walk(ast.parse((PACKAGE / module.format(name)).read_text()))

@@ -9,17 +9,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from neovain import __version__, system
-from neovain.cli.bootstrap import environment, launcher
-from neovain.cli.bootstrap.questions import Question
 from neovain.errors import UsageError
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import dotted, first_usable
 from neovain.system.signals import stop_on_signals
+from neovain.system_install import environment, launcher
+from neovain.system_install.questions import Question
 
 if sys.platform == "win32":
-    from neovain.cli.bootstrap import path_windows as search_path
+    from neovain.system_install import path_windows as search_path
 else:
-    from neovain.cli.bootstrap import path_unix as search_path
+    from neovain.system_install import path_unix as search_path
 
 
 def main(source: str, arguments: list[str]) -> int:

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from neovain.cli.bootstrap import launcher
 from neovain.errors import UsageError
+from neovain.system_install import launcher
 
 _PYTHON = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
 # These would make pip count other packages as installed, or put files somewhere else.
