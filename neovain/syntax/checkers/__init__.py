@@ -6,7 +6,7 @@ Fault = tuple[int, str]
 """A row, from 0, and a cause."""
 
 
-class Parser:
+class Checker:
     has_units = True
     """Whether a run of top-level statements parses without the rest of its file."""
     has_heredocs = False
@@ -29,23 +29,23 @@ class Parser:
         return self.unit_fault(lines, depth)
 
 
-def parser_for(language: Language) -> Parser | None:
+def checker_for(language: Language) -> Checker | None:
     match language.name:
         case "markdown" | "html":
             return None  # any text is valid
         case "python":
-            from neovain.syntax.checkers.python import PythonParser
+            from neovain.syntax.checkers.python import PythonChecker
 
-            return PythonParser(language)
+            return PythonChecker(language)
         case "json" | "toml":
-            from neovain.syntax.checkers.data import JsonParser, TomlParser
+            from neovain.syntax.checkers.data import JsonChecker, TomlChecker
 
-            return JsonParser() if language.name == "json" else TomlParser()
+            return JsonChecker() if language.name == "json" else TomlChecker()
         case "c" | "cpp":
-            from neovain.syntax.checkers.c import CParser
+            from neovain.syntax.checkers.c import CChecker
 
-            return CParser()
+            return CChecker()
         case _:
-            from neovain.syntax.checkers.grammar import grammar_parser
+            from neovain.syntax.checkers.grammar import grammar_checker
 
-            return grammar_parser(language)
+            return grammar_checker(language)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from neovain.syntax.checkers import Fault, Parser
+from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.checkers.brackets import unbalanced
 from neovain.syntax.fallback.macros.tokens import COMMENT, DIRECTIVE, NUMBER, RAW_STRING, STRING
 
@@ -12,7 +12,7 @@ _TOKEN = re.compile(
 )
 
 
-class CParser(Parser):
+class CChecker(Checker):
     def fault(self, lines: list[str]) -> Fault | None:
         """Each arm of an `#if` may open the same bracket, so one balanced reading is enough."""
         tokens = list(_tokens("\n".join(lines)))

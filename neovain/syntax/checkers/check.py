@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from neovain.messages.diagnostics import Diagnostic
-from neovain.syntax.checkers import Fault, parser_for
+from neovain.syntax.checkers import Fault, checker_for
 from neovain.syntax.checkers.rename_only import same_shape
 from neovain.syntax.checkers.units import Unit, changed_units
 from neovain.syntax.language import Language
@@ -26,19 +26,21 @@ def check_syntax(
     thorough: bool = False,
 ) -> Diagnostic | None:
     """`edits` turn `old` into `new`. Parts can clear them, but it takes the whole to blame them."""
-    parser = parser_for(language)
-    if not parser or not edits:
+    checker = checker_for(language)
+    if not checker or not edits:
         return None
 
     suspect = None
-    if parser.has_units and old:
-        edits = [(a, b, c, d) for a, b, c, d in edits if not same_shape(old[a:b], new[c:d], parser)]
+    if checker.has_units and old:
+        edits = [
+            (a, b, c, d) for a, b, c, d in edits if not same_shape(old[a:b], new[c:d], checker)
+        ]
         for wide in (False, True):
-            changes = changed_units(old, new, edits, parser, wide=wide)
+            changes = changed_units(old, new, edits, checker, wide=wide)
             if not thorough and _is_large([unit.lines for _, came in changes for unit in came]):
                 break
             faults = [
-                (_first(parser.doubt, gone), _first(parser.unit_fault, came))
+                (_first(checker.doubt, gone), _first(checker.unit_fault, came))
                 for gone, came in changes
             ]
             if not any(before or after for before, after in faults):
@@ -49,9 +51,9 @@ def check_syntax(
 
     if not thorough and _is_large([new]):
         return _describe(suspect, new) or _SKIPPED
-    after = parser.fault(new)
-    if after and old and (before := parser.fault(old)):
-        if parser.has_units:
+    after = checker.fault(new)
+    if after and old and (before := checker.fault(old)):
+        if checker.has_units:
             is_copy = suspect and _line(suspect, new) == _line(before, old)
             after = None if is_copy else suspect
         elif before[0] < edits[-1][1] or len(new) - after[0] <= len(old) - before[0]:

@@ -2,12 +2,12 @@
 
 import re
 
-from neovain.syntax.checkers import Fault, Parser
+from neovain.syntax.checkers import Checker, Fault
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 
 
-class JsonParser(Parser):
+class JsonChecker(Checker):
     has_units = False
 
     def fault(self, lines: list[str]) -> Fault | None:
@@ -19,7 +19,7 @@ class JsonParser(Parser):
         return fault
 
 
-class TomlParser(Parser):
+class TomlChecker(Checker):
     has_units = False
 
     def fault(self, lines: list[str]) -> Fault | None:

@@ -6,7 +6,7 @@ from functools import cache
 
 from tree_sitter import Node
 
-from neovain.syntax.checkers import Fault, Parser
+from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.checkers.brackets import unbalanced
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import first_error, text_of
@@ -19,7 +19,7 @@ _SHELL_PAIRS = {"{": "}", "if": "fi", "do": "done", "case": "esac"}
 _SHELL_TOKEN = r"(?:^|\s)#.*|(?:^|[;&|(){]|then|else)\s*(if|fi|do|done|case|esac)\b"
 
 
-class GrammarParser(Parser):
+class GrammarChecker(Checker):
     has_heredocs = True
 
     def __init__(self, language: Language) -> None:
@@ -60,8 +60,8 @@ class GrammarParser(Parser):
 
 
 @cache
-def grammar_parser(language: Language) -> Parser:
-    return GrammarParser(language)
+def grammar_checker(language: Language) -> Checker:
+    return GrammarChecker(language)
 
 
 def _loose_tokens(root: Node) -> Iterator[tuple[int, str]]:

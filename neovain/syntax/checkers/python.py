@@ -5,7 +5,7 @@ import warnings
 from _symtable import symtable  # type: ignore[import-not-found]
 from keyword import kwlist
 
-from neovain.syntax.checkers import Fault, Parser
+from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.language import Language
 from neovain.system.deadline import checkpoint
 
@@ -15,7 +15,7 @@ _PIECE = 2000  # lines
 _STATEMENT = r"(?!(?:else|elif|except|finally)\b)[A-Za-z_]"
 
 
-class PythonParser(Parser):
+class PythonChecker(Checker):
     heads = ("def ", "class ", "async def ", "@")
     compounds = ("if ", "for ", "while ", "with ", "try:")
     keywords = frozenset([*kwlist, "_", "case", "lazy", "match", "type"])

@@ -3,16 +3,16 @@
 import re
 from functools import cache
 
-from neovain.syntax.checkers import Parser
+from neovain.syntax.checkers import Checker
 
 _LONGEST_LINE = 100_000  # split into words, a line takes 30 times its size
 
 
-def same_shape(old: list[str], new: list[str], parser: Parser) -> bool:
+def same_shape(old: list[str], new: list[str], checker: Checker) -> bool:
     if len(old) != len(new):
         return False
     for before, after in zip(old, new, strict=True):
-        if before != after and not _is_renamed(before, after, parser):
+        if before != after and not _is_renamed(before, after, checker):
             return False
     return True
 
@@ -22,18 +22,18 @@ def _words() -> re.Pattern[str]:
     return re.compile(r"(\w+)", re.ASCII)
 
 
-def _is_renamed(before: str, after: str, parser: Parser) -> bool:
+def _is_renamed(before: str, after: str, checker: Checker) -> bool:
     if max(len(before), len(after)) > _LONGEST_LINE:
         return False
     olds, news = _words().split(before), _words().split(after)
     if olds[::2] != news[::2] or "\\N" in before:
         return False
-    if parser.has_heredocs and (len(olds) == 3 or "<<" in before):
+    if checker.has_heredocs and (len(olds) == 3 or "<<" in before):
         return False  # perhaps one of a here-document's marks, which must agree
     for index in range(1, len(olds), 2):
         if olds[index] != news[index]:
             for word in olds[index], news[index]:
-                if word in parser.keywords or word[0].isdigit():
+                if word in checker.keywords or word[0].isdigit():
                     return False
                 if len(word) <= 2 and olds[index + 1].startswith(("'", '"')):
                     return False  # a string's prefix

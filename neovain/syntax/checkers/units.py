@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import compress, count, groupby, pairwise
 from operator import not_
 
-from neovain.syntax.checkers import Parser
+from neovain.syntax.checkers import Checker
 from neovain.syntax.checkers.rename_only import same_shape
 from neovain.text.lines import Region
 
@@ -27,16 +27,16 @@ class Unit:
 
 
 def changed_units(
-    old: list[str], new: list[str], edits: list[Region], parser: Parser, *, wide: bool
+    old: list[str], new: list[str], edits: list[Region], checker: Checker, *, wide: bool
 ) -> list[tuple[list[Unit], list[Unit]]]:
     """For each changed region, the units that went and those that came, less those that moved."""
-    regions = _Layout(parser, wide).regions(old, new, edits)
+    regions = _Layout(checker, wide).regions(old, new, edits)
     if len(regions) == 1 and len(edits) == 1:
         ((a, b, c, d, depth),) = regions
         return [([Unit(a, old[a:b], depth)], [Unit(c, new[c:d], depth)])]
-    gone = [_split(old, a, b, depth, parser) for a, b, _, _, depth in regions]
-    came = [_split(new, c, d, depth, parser) for _, _, c, d, depth in regions]
-    moved = _moved(_movable(gone, parser), _movable(came, parser), parser)
+    gone = [_split(old, a, b, depth, checker) for a, b, _, _, depth in regions]
+    came = [_split(new, c, d, depth, checker) for _, _, c, d, depth in regions]
+    moved = _moved(_movable(gone, checker), _movable(came, checker), checker)
     return [
         (_without(olds, moved), _without(news, moved))
         for olds, news in zip(gone, came, strict=True)
@@ -46,9 +46,9 @@ def changed_units(
 class _Layout:
     """Where units start and stop. Wide ones run from one top-level definition to another."""
 
-    def __init__(self, parser: Parser, wide: bool) -> None:
-        self.heads = parser.heads
-        self.compounds = () if wide else parser.compounds
+    def __init__(self, checker: Checker, wide: bool) -> None:
+        self.heads = checker.heads
+        self.compounds = () if wide else checker.compounds
         self.wide = wide
 
     def regions(
@@ -134,9 +134,9 @@ def _is_statement(code: str) -> bool:
     return code[:1].isidentifier() and code.split()[0].partition(":")[0] not in _CLAUSES
 
 
-def _split(lines: list[str], start: int, stop: int, depth: int, parser: Parser) -> list[Unit]:
+def _split(lines: list[str], start: int, stop: int, depth: int, checker: Checker) -> list[Unit]:
     """Cut before each top-level definition that follows a blank line."""
-    heads = () if depth else parser.heads
+    heads = () if depth else checker.heads
     below_blanks = compress(count(start + 1), map(not_, lines[start : stop - 1])) if stop else ()
     cuts = [start, *[row for row in below_blanks if lines[row].startswith(heads)], stop]
     return [Unit(a, lines[a:b], depth) for a, b in pairwise(cuts) if a < b]
@@ -151,12 +151,12 @@ def _without(units: list[Unit], moved: set[Unit]) -> list[Unit]:
     ]
 
 
-def _movable(regions: list[list[Unit]], parser: Parser) -> list[Unit]:
+def _movable(regions: list[list[Unit]], checker: Checker) -> list[Unit]:
     """Definitions at the top level, which parse the same wherever they stand."""
-    return [u for units in regions for u in units if u.lines[0].startswith(parser.heads)]
+    return [u for units in regions for u in units if u.lines[0].startswith(checker.heads)]
 
 
-def _moved(gone: list[Unit], came: list[Unit], parser: Parser) -> set[Unit]:
+def _moved(gone: list[Unit], came: list[Unit], checker: Checker) -> set[Unit]:
     texts = {unit: "\n".join(unit.lines).rstrip("\n") for unit in gone + came}
     by_text = defaultdict(list)
     for unit in gone:
@@ -177,7 +177,7 @@ def _moved(gone: list[Unit], came: list[Unit], parser: Parser) -> set[Unit]:
     for unit in rest:
         length = texts[unit].count("\n") + 1
         for twin in by_length[length][:_TRIES]:
-            if same_shape(twin.lines[:length], unit.lines[:length], parser):
+            if same_shape(twin.lines[:length], unit.lines[:length], checker):
                 by_length[length].remove(twin)
                 moved |= {unit, twin}
                 break
