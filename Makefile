@@ -19,7 +19,7 @@ WITH_NVIM = export NEOVAIN_NVIM="$${NEOVAIN_NVIM:-$$($(PRINT_USABLE_NVIM))}"; \
 PRINT_USABLE_NVIM = $(BIN)/python -c \
 	'from neovain.nvim.installed import first_usable as f; n = f(); print(n.program if n else "")'
 
-.PHONY: help demo test test-versions lint check-wheels bench bench-sizes sweep site clean
+.PHONY: help demo test test-versions lint check-wheels bench bench-sizes sweep false-alarms site clean
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -74,6 +74,9 @@ bench-sizes: $(VENV) ## measure the size of each way to edit, into docs/tokens.m
 
 sweep: $(VENV) ## check the verbs on real packages; ARGS='--sample 50 FOLDER' narrows it
 	@$(WITH_NVIM) $(BIN)/python benchmarks/sweep.py $(ARGS)
+
+false-alarms: $(VENV) ## measure the syntax check on real edits; ARGS=--help lists the options
+	@$(BIN)/python benchmarks/false_alarms.py $(ARGS)
 
 site: $(VENV) ## build the website into site/public/
 	@rm -rf site/public

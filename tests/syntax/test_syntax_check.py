@@ -1,4 +1,3 @@
-import ast
 import importlib
 import random
 import warnings
@@ -6,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from neovain.syntax.checkers import python
+from neovain.syntax.checkers import check, python
 from neovain.syntax.checkers.check import check_syntax
 from neovain.syntax.languages import language_of
 from neovain.text.diff import diff_lines
@@ -18,6 +17,13 @@ def verdict(name, old, new, **options):
     old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
     found = check_syntax(language_of(name, new), old, new, diff_lines(old, new).edits, **options)
     return found and found.message
+
+
+@pytest.fixture(params=["whole", "by units"])
+def either_way(request, monkeypatch):
+    """Small files are also checked as large ones are."""
+    if request.param == "by units":
+        monkeypatch.setattr(check, "_SMALL", 0)
 
 
 def functions(count):
@@ -48,9 +54,27 @@ def functions(count):
         ("f.lua", "if a then\n  b()\nend\n", "end\n", "", ""),
         ("f.sh", "if a; then\n  b\nfi\n", "fi\n", "", "1: 'if' was never closed"),
         ("f.yaml", "a: [1]\n", "]", "", "1: '[' was never closed"),
+        ("f.py", FUNCTION, "def f(a)", "if a", "2: 'return' outside function"),
+        ("f.py", "f(a=1, b=2)\n", "b", "a", "1: keyword argument repeated"),
+        ("f.yaml", "a: &x 1\n\nb: 2\n\nc: *x\n", "&x ", "", "5: the alias *x has no &x above it"),
+        ("f.yaml", "a: &x 1\n\nb: 2\n\nc: *x\n", "&x", "&y", "5: the alias *x has no &x above it"),
+        ("f.rs", "fn f() {\n    let x = 1;\n}\n", "1", "", "2: "),
+        ("f.go", "package p\n\nvar x = f(a, b)\n", ",", "", "3: "),
+        ("f.java", "class A {\n  int a = 1;\n}\n", ";", "", "2: missing ';'"),
+        ("f.cs", "class A {\n  int a = 1;\n}\n", ";", "", "2: "),
+        ("f.php", "<?php\n\nf();\ng();\n", "f();", "f()", "3: "),
+        ("f.ts", "let x = 1;\n", "1", "", "1: "),
+        ("f.tsx", "f(<a />, b);\n", ",", "", "1: "),
+        ("f.c", "void f() {\n  g(1);\n  h();\n}\n", "1);", "1)", "2: missing ';'"),
+        ("f.c", "void f() {\n  int x = 1;\n}\n", "1", "", "2: missing expression"),
+        ("f.cpp", "void f() {\n  g(1, b);\n}\n", ",", "", "2: missing ','"),
+        ("f.kt", "fun f() {\n  g(1, 2)\n}\n", ",", "", "2: missing ','"),
+        ("f.swift", "func f() {\n  g(a: 1, b: 2)\n}\n", ",", "", "2: missing ','"),
+        ("f.css", "a {\n  top: 0;\n  left: 0;\n}\n", "top: 0;", "top: 0", "2: missing ';'"),
+        ("f.sh", "if a\nthen\n  b\nfi\n", "then\n", "", ""),
     ],
 )
-def test_an_introduced_error_is_reported(name, text, gone, came, error):
+def test_an_introduced_error_is_reported(either_way, name, text, gone, came, error):
     found = verdict(name, text, text.replace(gone, came))
     assert found.startswith(f"syntax error at line {error}")
 
@@ -75,6 +99,15 @@ def test_an_introduced_error_is_reported(name, text, gone, came, error):
         ("f.sh", 'for a in b; do\n  [ "$op" "$a" ] || continue\ndone\n'),
         ("f.rs", "unsafe extern { pub safe fn f(); }\n"),
         ("f.lua", "x = '\udce9'\n"),
+        ("f.ts", "interface A<in out T> {\n  (a: T): T\n  <B>(b: B): B\n}\nexport type * from 'a'\n"),
+        ("f.ts", '<?xml version="1.0"?>\n<TS>(</TS>\n'),
+        ("f.js", "// @flow\nimport type {A} from 'a';\n"),
+        ("f.js", "var using = 1;\nusing = f(using);\n"),
+        ("f.go", "package p\n\nvar a, b = new(f(1)), new(2)\n"),
+        ("f.rb", "def f(&)\n  g(\n    1,\n    &\n  )\nend\n"),
+        ("f.c", "void f() {\n  EACH(a)\n  g(va_arg(b, long long));\n  END\n}\n"),
+        ("f.css", "a {\n  /*\n  b: c\n  d: e;\n  */\n  --f: ;\n  g: url(../h.png);\n}\n"),
+        ("f.yaml", "a: &x 1\nb: *x\nc: '*y'\n"),
         ("f.md", "(\n"),
         ("f.html", "<p <\n"),
     ],
@@ -84,14 +117,22 @@ def test_unusual_code_raises_no_alarm(name, text):
     assert verdict(name, "", text) is None
 
 
-def test_an_old_error_is_not_reported_but_a_new_one_is():
+def test_an_old_error_is_not_reported_but_a_new_one_is(either_way):
     old = "print 'old'\n\n\n" + functions(5)
     assert verdict("f.py", old, old.replace("'old'", "'old', 1")) is None
     assert verdict("f.py", old, old.replace("+ 3", "* 3")) is None
     assert verdict("f.py", old, old.replace("+ 3", "+")).endswith(": return value +")
 
 
-def test_an_old_error_may_move():
+@pytest.mark.parametrize("name", ["f.c", "f.java", "f.cs"])
+def test_a_grammar_tells_an_old_error_from_a_new_one(either_way, name):
+    bad, good = "void f() {\n  a = ;\n}\n\n", "void g() {\n  b = 1;\n}\n\nvoid h() {\n}\n\n"
+    assert verdict(name, bad + good, good + bad) is None
+    assert verdict(name, bad + good, bad.replace("a =", "c.d =") + good) is None
+    assert verdict(name, bad + good, bad + good.replace("1", "")).endswith(": b = ;")
+
+
+def test_an_old_error_may_move(either_way):
     bad, good = "    def bad(a):\n        print a\n", "    def good(a):\n        pass\n"
     text = "class A:\n{}" + good + "\n\n" + functions(5) + "class B:\n{}" + good
     assert verdict("f.py", text.format(bad, ""), text.format("", bad)) is None
@@ -119,12 +160,13 @@ def test_a_small_edit_of_a_large_file_is_still_checked():
 
 
 def test_moved_and_renamed_code_is_not_parsed(monkeypatch):
-    parsed = []
-    monkeypatch.setattr(python, "_parse", parsed.append)
-    old, head = functions(500), functions(100)
+    parsed, parse = [], python._parse
+    monkeypatch.setattr(python, "_parse", lambda text: parsed.append(text) or parse(text))
+    old, head = functions(2000), functions(400)
     new = (old.removeprefix(head) + head).replace("value + 7\n", "other + 7\n")
     assert verdict("f.py", old, new) is None
     assert len("".join(parsed)) < 200
+    assert verdict("f.py", old, new.replace("other + 7", "other +")).endswith("return other +")
 
 
 def mutated(lines, rng):
@@ -154,13 +196,13 @@ def mutated(lines, rng):
 def parses(text):
     with warnings.catch_warnings(action="ignore"):
         try:
-            return bool(ast.parse(text))
+            return bool(compile(text, "f.py", "exec"))
         except SyntaxError:
             return False
 
 
 @pytest.mark.parametrize("module", ["bisect", "json.decoder", "queue", "shlex", "textwrap"])
-def test_the_verdict_is_that_of_a_whole_parse(module):
+def test_the_verdict_is_that_of_a_whole_parse(either_way, module):
     old = Path(importlib.import_module(module).__file__).read_text("utf-8")
     rng = random.Random(module)
     for _ in range(50):

@@ -1,51 +1,107 @@
-"""Find the first syntax error in a text, with the most exact parser that its language has."""
+"""Find syntax errors in a text, with the most exact parser that its language has."""
 
 from neovain.syntax.language import Language
+from neovain.text.lines import Region
 
 Fault = tuple[int, str]
 """A row, from 0, and a cause."""
 
+_TYPESCRIPT_GAPS = {
+    r"(?m)((?:^|[<,])\s*)(?:(?:in|out) +)+(?=\w)": r"\1",
+    r"\bexport type \*": "export *",
+    r"""\bimport\(["'][^()\n]*\)(?=\.)""": "x",
+    # A generic call signature, after a member that has no semicolon.
+    r"(?<=[\w>\])}])(?<!=>)(?=\s*\n\s*(?:/\*(?:[^*]|\*(?!/))*+\*/\s*)?<(?:\n|[^\n/]*>\())": ";",
+}
+
 
 class Checker:
+    """Says whether text in one language parses."""
+
     has_units = True
     """Whether a run of top-level statements parses without the rest of its file."""
     has_heredocs = False
     heads: tuple[str, ...] = ()
     """How a line starts that opens a definition, at any depth."""
-    compounds: tuple[str, ...] = ()
-    """The same for other statements with a body, if the line also ends in a colon."""
     keywords: frozenset[str] = frozenset()
 
     def fault(self, lines: list[str]) -> Fault | None:
-        """None also where the parser cannot tell."""
+        """The first error in a file. None also where the parser cannot tell."""
         raise NotImplementedError
+
+    def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
+        """An error in `new` that `old` did not have."""
+        after = self.fault(new)
+        before = self.fault(old) if after and old else None
+        if not (before and after):
+            return after
+        # The parser stops at the first error, and that may be the old one.
+        is_above = before[0] >= edits[-1][1] and len(new) - after[0] > len(old) - before[0]
+        return after if is_above else None
 
     def unit_fault(self, lines: list[str], depth: int) -> Fault | None:
         """For statements that are indented by `depth`."""
         return self.fault(lines)
 
     def doubt(self, lines: list[str], depth: int) -> Fault | None:
-        """As `unit_fault`, on any evidence: a sign that the lines may not be whole statements."""
+        """As `unit_fault`, on any evidence: a sign that the rest of the file must be read."""
         return self.unit_fault(lines, depth)
 
 
 def checker_for(language: Language) -> Checker | None:
+    """None where any text is valid."""
     match language.name:
         case "markdown" | "html":
-            return None  # any text is valid
+            return None
         case "python":
             from neovain.syntax.checkers.python import PythonChecker
 
             return PythonChecker(language)
-        case "json" | "toml":
-            from neovain.syntax.checkers.data import JsonChecker, TomlChecker
+        case "json":
+            from neovain.syntax.checkers.data import JsonChecker
 
-            return JsonChecker() if language.name == "json" else TomlChecker()
+            return JsonChecker()
+        case "toml":
+            from neovain.syntax.checkers.data import TomlChecker
+
+            return TomlChecker()
         case "c" | "cpp":
             from neovain.syntax.checkers.c import CChecker
 
-            return CChecker()
-        case _:
-            from neovain.syntax.checkers.grammar import grammar_checker
+            return CChecker(language)
+        case "css":
+            from neovain.syntax.checkers.css import CssChecker
 
-            return grammar_checker(language)
+            return CssChecker(language, is_complete=False)
+        case "bash":
+            from neovain.syntax.checkers.shell import ShellChecker
+
+            return ShellChecker(language, is_complete=False)
+        case "yaml":
+            from neovain.syntax.checkers.yaml import YamlChecker
+
+            return YamlChecker(language, dialect=r"(?<!\$)\{\{|\{%|<%")
+
+    from neovain.syntax.checkers.grammar import GrammarChecker
+
+    match language.name:
+        case "go":
+            return GrammarChecker(language, gaps={r"\bnew\((?=[\w.]+\(|[\d\"-])": "f("})
+        case "javascript":
+            return GrammarChecker(
+                language, gaps={r"\busing\b(?! \w)": "x"}, dialect=r"@(no)?flow\b"
+            )
+        case "kotlin":
+            return GrammarChecker(language, is_complete=False, gaps={r"\bdynamic\b": "x"})
+        case "php":
+            return GrammarChecker(language, opening="<?php ")
+        case "ruby":
+            return GrammarChecker(language, gaps={r"&(?=\n\s*\))": "&x"})
+        case "rust":
+            return GrammarChecker(language, gaps={r"\b(un)?safe (?=fn|static|extern)": ""})
+        case "swift":
+            return GrammarChecker(language, is_complete=False)
+        case "tsx" | "typescript":
+            return GrammarChecker(language, gaps=_TYPESCRIPT_GAPS, dialect=r"\A<\?xml")  # Qt's .ts
+        case _:
+            return GrammarChecker(language)

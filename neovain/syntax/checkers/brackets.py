@@ -1,8 +1,11 @@
 """Unbalanced brackets: the evidence that holds where a grammar does not know all valid code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
 
 from neovain.syntax.checkers import Fault
+from neovain.syntax.nodes import text_of
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
@@ -22,3 +25,17 @@ def unbalanced(tokens: Iterable[tuple[int, str]], pairs: dict[str, str] = BRACKE
             else:
                 return row, f"unmatched '{token}'"
     return (opened[-1][0], f"'{opened[-1][1]}' was never closed") if opened else None
+
+
+def loose_tokens(root: Node) -> Iterator[tuple[int, str]]:
+    """The tokens around errors. What parsed is balanced within itself."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.child_count:
+            if node.has_error:
+                pending += reversed(node.children)
+        elif not node.is_missing and (node.is_error or not node.is_named):
+            text = text_of(node)
+            for token in [text] if text.isalpha() else text:  # `${` opens as `{` does
+                yield node.start_point[0], token

@@ -1,24 +1,52 @@
-"""C and C++, by brackets alone: macros defeat the grammars in half of all real headers."""
+"""C and C++, where macros defeat the grammars in half of all real headers."""
 
 import re
 from collections.abc import Iterator
 
-from neovain.syntax.checkers import Checker, Fault
+from neovain.syntax.checkers import Fault
 from neovain.syntax.checkers.brackets import unbalanced
+from neovain.syntax.checkers.grammar import GrammarChecker
+from neovain.syntax.checkers.repairs import CODE, NEXT_LINE, OPERAND_END, VALUE
 from neovain.syntax.fallback.macros.tokens import COMMENT, DIRECTIVE, NUMBER, RAW_STRING, STRING
+from neovain.text.lines import Region
 
 _TOKEN = re.compile(
     rf"(?m)^[ \t]*{DIRECTIVE}|{RAW_STRING}|{COMMENT}|{STRING}|{NUMBER}|(?P<bracket>[][(){{}}])"
 )
+_CALL = r"(?![A-Z\d_]+\()\w[\w.>:-]*(?<!if)(?<!for)(?<!while)\((?:[^()\n]|\([^()\n]*\))*\)"
+_STATEMENT = rf"(?:return\b|break|continue|goto |[\w *&.<>:\[\]-]+ [-+|&]?= ){CODE}|{_CALL}"
+_OPERAND = r"""(?:[a-z_]\w*(?:\.|->)\w+|\d+|[a-z]\w*(?= [\d"]))"""
 
 
-class CChecker(Checker):
-    def fault(self, lines: list[str]) -> Fault | None:
-        """Each arm of an `#if` may open the same bracket, so one balanced reading is enough."""
-        tokens = list(_tokens("\n".join(lines)))
-        if not unbalanced(tokens) or not unbalanced(_one_arm(tokens, first=False)):
-            return None
-        return unbalanced(_one_arm(tokens, first=True))
+class CChecker(GrammarChecker):
+    """A macro can stand anywhere, so only lines that do not look like one are repaired."""
+
+    repairs = (
+        (
+            rf"([ \t]++)(?:{_STATEMENT})(?<={OPERAND_END})(?={NEXT_LINE}(?:\1[A-Z]?[a-z]|\s*}}))",
+            ";",
+            "';'",
+        ),
+        (rf"[ \t].*?[({{,] ?{_OPERAND}(?= [a-z\d\"&])", ",", "','"),
+        (rf"([ \t]+)(?:\.\w+ = {CODE}{OPERAND_END}|\d\w*)(?={NEXT_LINE}\1[.\d])", ",", "','"),
+        VALUE,
+    )
+
+    def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
+        if fault := _unbalanced(new):
+            return None if _unbalanced(old) else fault
+        return self.missing_token(old, new, edits)
+
+    def doubt(self, lines: list[str], depth: int) -> Fault | None:
+        return self.fault(lines)
+
+
+def _unbalanced(lines: list[str]) -> Fault | None:
+    """Each arm of an `#if` may open the same bracket, so one balanced reading is enough."""
+    tokens = list(_tokens("\n".join(lines)))
+    if not unbalanced(tokens) or not unbalanced(_one_arm(tokens, first=False)):
+        return None
+    return unbalanced(_one_arm(tokens, first=True))
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str]]:

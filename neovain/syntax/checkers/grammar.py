@@ -1,84 +1,135 @@
-"""Any other language, by its tree-sitter grammar."""
+"""Check a language by its tree-sitter grammar, telling faults in the text from gaps in that."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Node
 
 from neovain.syntax.checkers import Checker, Fault
-from neovain.syntax.checkers.brackets import unbalanced
+from neovain.syntax.checkers.brackets import loose_tokens, unbalanced
+from neovain.syntax.checkers.repairs import REPAIRS, places
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import first_error, text_of
+from neovain.syntax.nodes import first_error
+from neovain.text.lines import Region
 
-_COMPLETE = {"javascript", "lua", "ruby", "yaml"}
-"""Grammars that know their whole language. With the others only unbalanced brackets count."""
-_TEMPLATE = r"(?<!\$)\{\{|\{%|<%"
-_SHELL_PAIRS = {"{": "}", "if": "fi", "do": "done", "case": "esac"}
-"""No brackets: a pattern ends in a lone `)`, and `[` is a command."""
-_SHELL_TOKEN = r"(?:^|\s)#.*|(?:^|[;&|(){]|then|else)\s*(if|fi|do|done|case|esac)\b"
+_TRIES = 8
+_STRING_OR_COMMENT = r"""["](?:\\.|[^"\\])*+"|'.'|(?<!:)//.*"""
 
 
 class GrammarChecker(Checker):
-    has_heredocs = True
+    """Where the grammar is in doubt, only unbalanced brackets and a missing token count."""
 
-    def __init__(self, language: Language) -> None:
+    has_heredocs = True
+    repairs = REPAIRS
+
+    def __init__(
+        self,
+        language: Language,
+        *,
+        is_complete: bool = True,
+        gaps: dict[str, str] | None = None,
+        dialect: str = "",
+        opening: str = "",
+    ) -> None:
         self.language = language
-        grammar = language.parser().language
-        assert grammar
-        kinds = map(grammar.node_kind_for_id, range(grammar.node_kind_count))
-        self.keywords = frozenset(filter(None, kinds))
+        self.is_complete = is_complete
+        """Whether the grammar, helped by `gaps`, accepts nearly all valid code."""
+        self.gaps = gaps or {}
+        """Regexes for valid code that the grammar rejects, each with a spelling that it accepts."""
+        self.dialect = dialect
+        """A regex for the mark of a template or the like. Such text is not checked."""
+        self.opening = opening
+        """What must stand before statements, if they are to be read as code."""
+        self.keywords = _keywords(language)
 
     def fault(self, lines: list[str]) -> Fault | None:
-        name = self.language.name
-        if name == "yaml" and re.search(_TEMPLATE, "\n".join(lines)):
-            return None
-        root = self._parse(lines)
+        return self.introduced([], lines, [(0, 0, 0, len(lines))])
+
+    def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
+        root = self.parse(new)
         if not root.has_error:
             return None
-        if name == "bash":
-            # After an error the grammar takes `done` for a plain word, so the text has to agree.
-            return _shell_fault(lines) and unbalanced(_loose_tokens(root), _SHELL_PAIRS)
-        return unbalanced(_loose_tokens(root)) or (first_error(root) if name in _COMPLETE else None)
+        before = self.parse(old)
+        if (fault := self.unbalanced(new, root)) and not self.unbalanced(old, before):
+            return fault
+        if not before.has_error and (self.is_complete or _is_rearranged(old, new, edits)):
+            return first_error(root)
+        return self.missing_token(old, new, edits)
+
+    def missing_token(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
+        """A token that ends the errors near a change, where no old error was or has moved."""
+        if not (found := list(places(new, edits, self.repairs))):
+            return None
+        before, after = _error_rows(self.parse(old)), _error_rows(self.parse(new))
+        known = {old[row].strip() for row in before if row < len(old)}
+        suspects = [
+            (row, line, cause)
+            for (start, stop, _, _), row, line, cause in found
+            if after & _near(row)
+            and before.isdisjoint(range(start - 2, stop + 2))
+            and new[row].strip() not in known
+        ]
+        for row, line, cause in suspects[:_TRIES]:
+            if _error_rows(self.parse([*new[:row], line, *new[row + 1 :]])) <= after - _near(row):
+                return row, cause
+        return None
 
     def unit_fault(self, lines: list[str], depth: int) -> Fault | None:
         return self.fault(self._as_file(lines))
 
     def doubt(self, lines: list[str], depth: int) -> Fault | None:
-        root = self._parse(self._as_file(lines))
+        root = self.parse(self._as_file(lines))
         return first_error(root) if root.has_error else None
 
-    def _as_file(self, lines: list[str]) -> list[str]:
-        if self.language.name == "php" and lines and "<?" not in lines[0]:
-            return [f"<?php {lines[0]}", *lines[1:]]  # or all of it would pass for HTML
-        return lines
+    def unbalanced(self, lines: list[str], root: Node) -> Fault | None:
+        """After an error the grammar may misread tokens, so the bare text has to agree."""
+        code = (re.sub(_STRING_OR_COMMENT, "", line) for line in lines)
+        in_text = unbalanced((row, char) for row, line in enumerate(code) for char in line)
+        return in_text and unbalanced(loose_tokens(root))
 
-    def _parse(self, lines: list[str]) -> Node:
+    def parse(self, lines: list[str]) -> Node:
         text = re.sub("[\ud800-\udfff]", "x", "\n".join([*lines, ""]))  # another encoding's bytes
-        is_too_deep = self.language.is_too_deep(source := text.encode())
-        return self.language.parse(b"" if is_too_deep else source).root_node  # it goes unchecked
+        is_dialect = self.dialect and re.search(self.dialect, text)
+        if is_dialect or self.language.is_too_deep(text.encode()):
+            text = ""  # it goes unchecked
+        root = self.language.parse(text.encode()).root_node
+        if not (root.has_error and self.gaps):
+            return root
+        for pattern, spelling in self.gaps.items():
+            text = re.sub(pattern, spelling, text)
+        return self.language.parse(text.encode()).root_node
+
+    def _as_file(self, lines: list[str]) -> list[str]:
+        if lines and not lines[0].startswith(self.opening.strip()):
+            return [self.opening + lines[0], *lines[1:]]
+        return lines
 
 
 @cache
-def grammar_checker(language: Language) -> Checker:
-    return GrammarChecker(language)
+def _keywords(language: Language) -> frozenset[str]:
+    grammar = language.parser().language
+    assert grammar
+    return frozenset(filter(None, map(grammar.node_kind_for_id, range(grammar.node_kind_count))))
 
 
-def _loose_tokens(root: Node) -> Iterator[tuple[int, str]]:
-    """The tokens around errors. What parsed is balanced within itself."""
-    pending = [root]
+def _is_rearranged(old: list[str], new: list[str], edits: list[Region]) -> bool:
+    """Lines that parsed before bring no syntax that the grammar lacks."""
+    known = {line.strip(" \t,") for line in ["", *old]}
+    return all(line.strip(" \t,") in known for _, _, c, d in edits for line in new[c:d])
+
+
+def _near(row: int) -> set[int]:
+    return set(range(row - 1, row + 3))
+
+
+def _error_rows(node: Node) -> set[int]:
+    """Of the innermost errors: an outer one can span the file."""
+    rows: set[int] = set()
+    pending = [node] if node.has_error else []
     while pending:
         node = pending.pop()
-        if node.child_count:
-            pending += reversed(node.children) if node.has_error else ()
-        elif not node.is_missing and (node.is_error or not node.is_named):
-            text = text_of(node)
-            for token in [text] if text.isalpha() else text:  # `${` opens as `{` does
-                yield node.start_point[0], token
-
-
-def _shell_fault(lines: list[str]) -> Fault | None:
-    rows = list(enumerate(lines))
-    words = [(row, word) for row, line in rows for word in re.findall(_SHELL_TOKEN, line)]
-    braces = [(row, brace) for row, line in rows for brace in re.findall("[{}]", line)]
-    return unbalanced(words, _SHELL_PAIRS) or unbalanced(braces)
+        inner = [child for child in node.children if child.has_error]
+        pending += inner
+        if not inner:
+            rows.update(range(node.start_point[0], node.end_point[0] + 1))
+    return rows

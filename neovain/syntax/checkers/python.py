@@ -2,22 +2,21 @@
 
 import re
 import warnings
-from _symtable import symtable  # type: ignore[import-not-found]
 from keyword import kwlist
 
 from neovain.syntax.checkers import Checker, Fault
+from neovain.syntax.checkers.units import check_units, line_of
 from neovain.syntax.language import Language
 from neovain.system.deadline import checkpoint
+from neovain.text.lines import Region
 
 _FILE = "neovain-syntax-check"
-_ONLY_AST = 0x400  # ast.PyCF_ONLY_AST, without the import
 _PIECE = 2000  # lines
 _STATEMENT = r"(?!(?:else|elif|except|finally)\b)[A-Za-z_]"
 
 
 class PythonChecker(Checker):
     heads = ("def ", "class ", "async def ", "@")
-    compounds = ("if ", "for ", "while ", "with ", "try:")
     keywords = frozenset([*kwlist, "_", "case", "lazy", "match", "type"])
 
     def __init__(self, language: Language) -> None:
@@ -39,6 +38,14 @@ class PythonChecker(Checker):
             else:
                 return start + fault[0], fault[1]
         return None
+
+    def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
+        after = self.fault(new)
+        if not (after and old and (before := self.fault(old))):
+            return after
+        # The parser stops at the first error, so only the units can show a second one.
+        _, suspect = check_units(self, old, new, edits, float("inf"))
+        return None if suspect and line_of(suspect, new) == line_of(before, old) else suspect
 
     def unit_fault(self, lines: list[str], depth: int) -> Fault | None:
         return self._fault(lines, depth) if depth else self.fault(lines)
@@ -67,11 +74,7 @@ def _parse(text: str) -> Fault | None:
     if "\0" in text:
         return text.count("\n", 0, text.index("\0")), "null byte"
     try:
-        try:
-            symtable(text, _FILE, "exec")  # twice as fast, as it builds no objects
-        except SyntaxError:
-            # It also objects to names, such as a `nonlocal` whose owner is outside the text.
-            compile(text, _FILE, "exec", _ONLY_AST, dont_inherit=True)
+        compile(text, _FILE, "exec", dont_inherit=True)
     except SyntaxError as error:
         return (error.lineno or 1) - 1, error.msg
     except (RecursionError, MemoryError, ValueError):

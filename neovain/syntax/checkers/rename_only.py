@@ -32,13 +32,15 @@ def _is_renamed(before: str, after: str, checker: Checker) -> bool:
         return False  # perhaps one of a here-document's marks, which must agree
     for index in range(1, len(olds), 2):
         if olds[index] != news[index]:
+            if news[index] in olds:
+                return False  # perhaps now a repeated argument
             for word in olds[index], news[index]:
                 if word in checker.keywords or word[0].isdigit():
                     return False
                 if len(word) <= 2 and olds[index + 1].startswith(("'", '"')):
                     return False  # a string's prefix
-            if olds[index - 1].endswith(("\\", "!", "#", "@")):
-                return False  # an escape, a conversion in an f-string, or a directive
+            if olds[index - 1].endswith(("\\", "!", "#", "@", "&", "*")):
+                return False  # an escape, a conversion in an f-string, a directive or an anchor
             if olds[index - 1] == "." and olds[index - 2][:1].isdigit():
                 return False  # an exponent
     return True

@@ -5,11 +5,13 @@ does not parse.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import compress, count, groupby, pairwise
 from operator import not_
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.checkers.rename_only import same_shape
+from neovain.system.deadline import checkpoint
 from neovain.text.lines import Region
 
 _NO_CODE = 1 << 30
@@ -26,7 +28,55 @@ class Unit:
         self.depth = depth
 
 
-def changed_units(
+def check_units(
+    checker: Checker, old: list[str], new: list[str], edits: list[Region], limit: float
+) -> tuple[bool, Fault | None]:
+    """Whether the units around the edits clear them, and else the new error that they show."""
+    edits = [(a, b, c, d) for a, b, c, d in edits if not same_shape(old[a:b], new[c:d], checker)]
+    suspect = None
+    for wide in (False, True) if checker.heads else (True,):
+        changes = _changed_units(old, new, edits, checker, wide=wide)
+        if is_larger([line for _, came in changes for unit in came for line in unit.lines], limit):
+            break
+        doubts = [[_first(checker.doubt, units) for units in change] for change in changes]
+        if not any(before or after for before, after in doubts):
+            return True, None
+        faults = [
+            (before, after and _first(checker.unit_fault, came))
+            for (before, after), (_, came) in zip(doubts, changes, strict=True)
+        ]
+        # A wide unit may hold an old error as well, which the narrow one left out.
+        is_broken = any(after for _, after in faults)
+        suspect = _introduced(faults, old, new) or (suspect if is_broken else None)
+    return False, suspect
+
+
+def is_larger(lines: list[str], size: float) -> bool:
+    return len(lines) > size or len(lines) + sum(map(len, lines)) > size
+
+
+def _first(find: Callable[[list[str], int], Fault | None], units: list[Unit]) -> Fault | None:
+    for unit in units:
+        checkpoint()
+        if fault := find(unit.lines, unit.depth):
+            return unit.row + fault[0], fault[1]
+    return None
+
+
+def _introduced(
+    faults: list[tuple[Fault | None, Fault | None]], old: list[str], new: list[str]
+) -> Fault | None:
+    """The first error in a region that had none, unless it only moved there."""
+    known = {line_of(before, old) for before, _ in faults if before}
+    fresh = (after for before, after in faults if after and not before)
+    return next((fault for fault in fresh if line_of(fault, new) not in known), None)
+
+
+def line_of(fault: Fault, lines: list[str]) -> str:
+    return lines[min(fault[0], len(lines) - 1)].strip()
+
+
+def _changed_units(
     old: list[str], new: list[str], edits: list[Region], checker: Checker, *, wide: bool
 ) -> list[tuple[list[Unit], list[Unit]]]:
     """For each changed region, the units that went and those that came, less those that moved."""
@@ -48,7 +98,6 @@ class _Layout:
 
     def __init__(self, checker: Checker, wide: bool) -> None:
         self.heads = checker.heads
-        self.compounds = () if wide else checker.compounds
         self.wide = wide
 
     def regions(
@@ -108,8 +157,6 @@ class _Layout:
         if depth == _NO_CODE:
             return False
         if lines[row].startswith(self.heads, depth):
-            return True
-        if lines[row].startswith(self.compounds, depth) and lines[row].endswith(":"):
             return True
         if depth or (self.wide and self.heads):
             return False
