@@ -47,6 +47,10 @@ class Checker:
         """As `unit_fault`, on any evidence: a sign that the rest of the file must be read."""
         return self.unit_fault(lines, depth)
 
+    def may_lack_token(self, lines: list[str], edits: list[Region]) -> bool:
+        """A sign of an error in the changed lines that `doubt` does not look for."""
+        return False
+
 
 def checker_for(language: Language) -> Checker | None:
     """None where any text is valid."""
@@ -76,7 +80,7 @@ def checker_for(language: Language) -> Checker | None:
         case "bash":
             from neovain.syntax.checkers.shell import ShellChecker
 
-            return ShellChecker(language, is_complete=False)
+            return ShellChecker(language, is_complete=False, dialect=r"\A#!(?!.*\b(.a|[akz])?sh\b)")
         case "yaml":
             from neovain.syntax.checkers.yaml import YamlChecker
 

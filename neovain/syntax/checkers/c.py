@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from neovain.syntax.checkers import Fault
 from neovain.syntax.checkers.brackets import unbalanced
 from neovain.syntax.checkers.grammar import GrammarChecker
-from neovain.syntax.checkers.repairs import CODE, NEXT_LINE, OPERAND_END, VALUE
+from neovain.syntax.checkers.repairs import CODE, NEXT_LINE, OPERAND_END, VALUE, places
 from neovain.syntax.fallback.macros.tokens import COMMENT, DIRECTIVE, NUMBER, RAW_STRING, STRING
 from neovain.text.lines import Region
 
@@ -15,6 +15,7 @@ _TOKEN = re.compile(
 )
 _CALL = r"(?![A-Z\d_]+\()\w[\w.>:-]*(?<!if)(?<!for)(?<!while)\((?:[^()\n]|\([^()\n]*\))*\)"
 _STATEMENT = rf"(?:return\b|break|continue|goto |[\w *&.<>:\[\]-]+ [-+|&]?= ){CODE}|{_CALL}"
+_UNENDED = rf"([ \t]++)(?:{_STATEMENT})(?<={OPERAND_END})(?={NEXT_LINE}(?:\1[A-Z]?[a-z]|\s*}}))"
 _OPERAND = r"""(?:[a-z_]\w*(?:\.|->)\w+|\d+|[a-z]\w*(?= [\d"]))"""
 
 
@@ -22,11 +23,7 @@ class CChecker(GrammarChecker):
     """A macro can stand anywhere, so only lines that do not look like one are repaired."""
 
     repairs = (
-        (
-            rf"([ \t]++)(?:{_STATEMENT})(?<={OPERAND_END})(?={NEXT_LINE}(?:\1[A-Z]?[a-z]|\s*}}))",
-            ";",
-            "';'",
-        ),
+        (_UNENDED, ";", "';'"),
         (rf"[ \t].*?[({{,] ?{_OPERAND}(?= [a-z\d\"&])", ",", "','"),
         (rf"([ \t]+)(?:\.\w+ = {CODE}{OPERAND_END}|\d\w*)(?={NEXT_LINE}\1[.\d])", ",", "','"),
         VALUE,
@@ -35,10 +32,14 @@ class CChecker(GrammarChecker):
     def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
         if fault := _unbalanced(new):
             return None if _unbalanced(old) else fault
-        return self.missing_token(old, new, edits)
+        # In a whole new file, a macro passes for a mistake too often.
+        return self.missing_token(old, new, edits) if old else None
 
     def doubt(self, lines: list[str], depth: int) -> Fault | None:
-        return self.fault(lines)
+        return _unbalanced(lines)
+
+    def may_lack_token(self, lines: list[str], edits: list[Region]) -> bool:
+        return any(places(lines, edits, self.repairs))
 
 
 def _unbalanced(lines: list[str]) -> Fault | None:

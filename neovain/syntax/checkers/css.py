@@ -16,12 +16,13 @@ _MISTAKES = [
 class CssChecker(GrammarChecker):
     """Finds such mistakes in the text."""
 
-    def doubt(self, lines: list[str], depth: int) -> Fault | None:
-        return self.fault(lines) or super().doubt(lines, depth)
+    def may_lack_token(self, lines: list[str], edits: list[Region]) -> bool:
+        return any(places(lines, edits, _MISTAKES))
 
     def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
-        known = {old[row].strip() for _, row, _, _ in places(old, [(0, 0, 0, len(old))], _MISTAKES)}
-        for _, row, _, cause in places(new, edits, _MISTAKES):
+        undone = [(c, d, a, b) for a, b, c, d in edits]
+        known = {old[row].strip() for row, _, _ in places(old, undone, _MISTAKES)}
+        for row, _, cause in places(new, edits, _MISTAKES):
             is_comment = re.search(r"/\*(?!.*\*/)", "\n".join(new[: row + 1]), re.DOTALL)
             if new[row].strip() not in known and not is_comment:
                 return row, cause

@@ -54,23 +54,20 @@ class GrammarChecker(Checker):
             return fault
         if not before.has_error and (self.is_complete or _is_rearranged(old, new, edits)):
             return first_error(root)
+        if self.is_complete:
+            rows = _error_rows(root) & _fresh_rows(old, new, edits, before)
+            return (min(rows), "invalid syntax") if rows else None
         return self.missing_token(old, new, edits)
 
     def missing_token(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
-        """A token that ends the errors near a change, where no old error was or has moved."""
+        """A token that ends the errors near a change, and causes no others."""
         if not (found := list(places(new, edits, self.repairs))):
             return None
-        before, after = _error_rows(self.parse(old)), _error_rows(self.parse(new))
-        known = {old[row].strip() for row in before if row < len(old)}
-        suspects = [
-            (row, line, cause)
-            for (start, stop, _, _), row, line, cause in found
-            if after & _near(row)
-            and before.isdisjoint(range(start - 2, stop + 2))
-            and new[row].strip() not in known
-        ]
+        errors = _error_rows(self.parse(new))
+        fresh = _fresh_rows(old, new, edits, self.parse(old))
+        suspects = [place for place in found if place[0] in fresh and errors & _near(place[0])]
         for row, line, cause in suspects[:_TRIES]:
-            if _error_rows(self.parse([*new[:row], line, *new[row + 1 :]])) <= after - _near(row):
+            if _error_rows(self.parse([*new[:row], line, *new[row + 1 :]])) <= errors - _near(row):
                 return row, cause
         return None
 
@@ -116,6 +113,19 @@ def _is_rearranged(old: list[str], new: list[str], edits: list[Region]) -> bool:
     """Lines that parsed before bring no syntax that the grammar lacks."""
     known = {line.strip(" \t,") for line in ["", *old]}
     return all(line.strip(" \t,") in known for _, _, c, d in edits for line in new[c:d])
+
+
+def _fresh_rows(old: list[str], new: list[str], edits: list[Region], before: Node) -> set[int]:
+    """Changed rows and the one above each edit, except where an old error was or has moved."""
+    errors = _error_rows(before)
+    known = {old[row].strip() for row in errors if row < len(old)}
+    return {
+        row
+        for a, b, c, d in edits
+        if errors.isdisjoint(range(a - 2, b + 2))
+        for row in range(max(c - 1, 0), d)
+        if new[row].strip() not in known
+    }
 
 
 def _near(row: int) -> set[int]:

@@ -8,6 +8,8 @@ from neovain.text.lines import Region
 Repair = tuple[str, str, str]
 """A regex that matches from a line's start up to the place, the token, and its name."""
 
+_LONGEST_LINE = 500  # the regexes take quadratic time
+
 CODE = r"(?:(?! //| /\*).)*?"
 OPERAND_END = r"""[\w)\]}"']"""
 NEXT_LINE = r"[ \t]*(?://.*|/\*.*\*/)?\n(?:[ \t]*(?://.*|/\*.*\*/)?\n)*+"
@@ -16,13 +18,10 @@ _BETWEEN_ITEMS = (
     r""".*?[(\[,] ?(?:\w+(?::| =) )?(?:[\w.]+|"[^"\n]*")(?= "| [\w.]+(?:[,)\]]|: | = ))"""
 )
 
+# A comma between lines of one depth, a comma within a line, and a value after an operator.
 REPAIRS: Sequence[Repair] = [
     (rf"""([ \t]++)(?![/*#@]){CODE}{OPERAND_END}(?={NEXT_LINE}\1[\w"'.\[{{(])""", ",", "','"),
-    (
-        _BETWEEN_ITEMS,
-        ",",
-        "','",
-    ),
+    (_BETWEEN_ITEMS, ",", "','"),
     (r".* =(?= *\n)", " x", "expression"),
     VALUE,
 ]
@@ -30,11 +29,11 @@ REPAIRS: Sequence[Repair] = [
 
 def places(
     lines: list[str], edits: list[Region], repairs: Sequence[Repair]
-) -> Iterator[tuple[Region, int, str, str]]:
-    """In changed lines and the one above each edit: the edit, a row, its new text and a cause."""
-    for edit in edits:
-        for row in range(max(edit[2] - 1, 0), edit[3]):
+) -> Iterator[tuple[int, str, str]]:
+    """In changed lines and the one above each edit: a row, its new text and a cause."""
+    for _, _, start, stop in edits:
+        for row in range(max(start - 1, 0), stop):
             text = "\n".join([*lines[row : row + 6], ""])
             for pattern, token, name in repairs:
-                if len(lines[row]) < 500 and (match := re.match(pattern, text)):
-                    yield edit, row, match[0] + token + lines[row][match.end() :], f"missing {name}"
+                if len(lines[row]) < _LONGEST_LINE and (match := re.match(pattern, text)):
+                    yield row, match[0] + token + lines[row][match.end() :], f"missing {name}"

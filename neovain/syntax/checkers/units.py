@@ -40,7 +40,7 @@ def check_units(
             break
         doubts = [[_first(checker.doubt, units) for units in change] for change in changes]
         if not any(before or after for before, after in doubts):
-            return True, None
+            return not checker.may_lack_token(new, edits), None
         faults = [
             (before, after and _first(checker.unit_fault, came))
             for (before, after), (_, came) in zip(doubts, changes, strict=True)
