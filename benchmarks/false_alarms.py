@@ -6,6 +6,7 @@ Every edit ends in a file as it was released, so an alarm is false unless a judg
 import argparse
 import random
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from neovain.syntax.checkers.check import check_syntax
 from neovain.syntax.languages import language_of
 from neovain.text.diff import diff_lines
 
+PYTHON = shlex.quote(sys.executable)
 JUDGES = {
     "bash": "bash -O extglob -n",
     "go": "gofmt -e",
@@ -28,9 +30,10 @@ JUDGES = {
     "javascript": "node --check",
     "lua": "luac -p",
     "php": "php -l",
-    "python": "python -m py_compile",
+    "python": f"{PYTHON} -m py_compile",
     "ruby": "ruby -c",
     "rust": "rustfmt --edition 2021 --emit stdout",
+    "yaml": f"{PYTHON} -c 'import sys, ruamel.yaml as y; [*y.YAML().compose_all(open(sys.argv[1]))]'",
 }
 # Broken on purpose, templates, or not written by hand.
 LEFT_OUT = re.compile(
@@ -97,7 +100,7 @@ def new_files(files):
 
 def is_rejected(language, path, lines):
     """None where no judge is installed."""
-    command = JUDGES.get(language.name, "").split()
+    command = shlex.split(JUDGES.get(language.name, ""))
     if not command or not shutil.which(command[0]):
         return None
     with tempfile.TemporaryDirectory() as folder:

@@ -110,6 +110,9 @@ def test_an_introduced_error_is_reported(either_way, name, text, gone, came, err
         ("f.css", "a {\n  /*\n  b: c\n  d: e;\n  */\n  --f: ;\n  g: url(../h.png);\n}\n"),
         ("f.yaml", "a: &x 1\nb: *x\nc: '*y'\n"),
         ("f.sh", "#!/usr/bin/env php\nif ($a) {\n"),
+        ("f.js", "export { a as null };\n"),
+        ("f.cs", "enum E {\n  A\n#if B\n  , C\n#endif\n}\n"),
+        ("f.yaml", "\n# why\na:\n  - b: [\n      &c 1,\n  ]\nd: *c\n"),
         ("f.md", "(\n"),
         ("f.html", "<p <\n"),
     ],
@@ -117,6 +120,7 @@ def test_an_introduced_error_is_reported(either_way, name, text, gone, came, err
 )
 def test_unusual_code_raises_no_alarm(name, text):
     assert verdict(name, "", text) is None
+    assert verdict(name, "\n", text) is None
 
 
 def test_an_old_error_is_not_reported_but_a_new_one_is(either_way):

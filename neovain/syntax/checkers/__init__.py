@@ -6,12 +6,15 @@ from neovain.text.lines import Region
 Fault = tuple[int, str]
 """A row, from 0, and a cause."""
 
-_TYPESCRIPT_GAPS = {
+_QT = r"\A<\?xml"  # its translations end in .ts too
+_JAVASCRIPT_GAPS = {r"\busing\b(?! \w)": "x", r"(?<=\w) as \w+(?=,| *})": ""}
+_TYPESCRIPT_GAPS = _JAVASCRIPT_GAPS | {
+    r"\bexport default function ?(?=[(<])": "function x",
     r"(?m)((?:^|[<,])\s*)(?:(?:in|out) +)+(?=\w)": r"\1",
     r"\bexport type \*": "export *",
     r"""\bimport\(["'][^()\n]*\)(?=\.)""": "x",
     # A generic call signature, after a member that has no semicolon.
-    r"(?<=[\w>\])}])(?<!=>)(?=\s*\n\s*(?:/\*(?:[^*]|\*(?!/))*+\*/\s*)?<(?:\n|[^\n/]*>\())": ";",
+    r"(?<=[\w>\])}])(?<!=>)(?=(?:\s|//.*|/\*(?s:.*?)\*/)++(?<=\s\s)<(?:\n|[^\n/]*>\())": ";",
 }
 
 
@@ -76,27 +79,27 @@ def checker_for(language: Language) -> Checker | None:
         case "css":
             from neovain.syntax.checkers.css import CssChecker
 
-            return CssChecker(language, is_complete=False)
+            return CssChecker(language, strict="never")
         case "bash":
             from neovain.syntax.checkers.shell import ShellChecker
 
-            return ShellChecker(language, is_complete=False, dialect=r"\A#!(?!.*\b(.a|[akz])?sh\b)")
+            return ShellChecker(language, strict="never", dialect=r"\A#!(?!.*\b(.a|[akz])?sh\b)")
         case "yaml":
             from neovain.syntax.checkers.yaml import YamlChecker
 
-            return YamlChecker(language, dialect=r"(?<!\$)\{\{|\{%|<%")
+            return YamlChecker(language)
 
     from neovain.syntax.checkers.grammar import GrammarChecker
 
     match language.name:
+        case "csharp":
+            return GrammarChecker(language, gaps={r"(?m)^[ \t]*#(if|elif|else|endif)\b.*": ""})
         case "go":
             return GrammarChecker(language, gaps={r"\bnew\((?=[\w.]+\(|[\d\"-])": "f("})
         case "javascript":
-            return GrammarChecker(
-                language, gaps={r"\busing\b(?! \w)": "x"}, dialect=r"@(no)?flow\b"
-            )
+            return GrammarChecker(language, gaps=_JAVASCRIPT_GAPS, dialect=r"@(no)?flow\b")
         case "kotlin":
-            return GrammarChecker(language, is_complete=False, gaps={r"\bdynamic\b": "x"})
+            return GrammarChecker(language, strict="never", gaps={r"\bdynamic\b": "x"})
         case "php":
             return GrammarChecker(language, opening="<?php ")
         case "ruby":
@@ -104,8 +107,8 @@ def checker_for(language: Language) -> Checker | None:
         case "rust":
             return GrammarChecker(language, gaps={r"\b(un)?safe (?=fn|static|extern)": ""})
         case "swift":
-            return GrammarChecker(language, is_complete=False)
+            return GrammarChecker(language, strict="never")
         case "tsx" | "typescript":
-            return GrammarChecker(language, gaps=_TYPESCRIPT_GAPS, dialect=r"\A<\?xml")  # Qt's .ts
+            return GrammarChecker(language, strict="in edits", gaps=_TYPESCRIPT_GAPS, dialect=_QT)
         case _:
             return GrammarChecker(language)

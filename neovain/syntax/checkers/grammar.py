@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Literal
 
 from tree_sitter import Node
 
@@ -26,14 +27,14 @@ class GrammarChecker(Checker):
         self,
         language: Language,
         *,
-        is_complete: bool = True,
+        strict: Literal["always", "in edits", "never"] = "always",
         gaps: dict[str, str] | None = None,
         dialect: str = "",
         opening: str = "",
     ) -> None:
         self.language = language
-        self.is_complete = is_complete
-        """Whether the grammar, helped by `gaps`, accepts nearly all valid code."""
+        self.strict = strict
+        """When every error counts. A whole new file is likelier than an edit to meet a gap."""
         self.gaps = gaps or {}
         """Regexes for valid code that the grammar rejects, each with a spelling that it accepts."""
         self.dialect = dialect
@@ -52,9 +53,10 @@ class GrammarChecker(Checker):
         before = self.parse(old)
         if (fault := self.unbalanced(new, root)) and not self.unbalanced(old, before):
             return fault
-        if not before.has_error and (self.is_complete or _is_rearranged(old, new, edits)):
+        is_strict = self.strict == "always" or (self.strict == "in edits" and old)
+        if not before.has_error and (is_strict or _is_rearranged(old, new, edits)):
             return first_error(root)
-        if self.is_complete:
+        if is_strict:
             rows = _error_rows(root) & _fresh_rows(old, new, edits, before)
             return (min(rows), "invalid syntax") if rows else None
         return self.missing_token(old, new, edits)

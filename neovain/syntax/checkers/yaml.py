@@ -4,13 +4,18 @@ import re
 
 from neovain.syntax.checkers import Fault
 from neovain.syntax.checkers.grammar import GrammarChecker
+from neovain.syntax.language import Language
 from neovain.text.lines import Region
 
-_NAME = r"[&*]([^\s,\[\]{}]+)"
+_NAME = rb"[&*]([^\s,\[\]{}]+)"
 
 
 class YamlChecker(GrammarChecker):
     """Checks the aliases as well as the grammar."""
+
+    def __init__(self, language: Language) -> None:
+        gaps = {r"(?m)^ *(?=[]}])": " " * 64}  # readers allow a closer at any depth
+        super().__init__(language, gaps=gaps, dialect=r"(?<!\$)\{\{|\{%|<%")
 
     def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
         if fault := super().introduced(old, new, edits):
@@ -36,11 +41,12 @@ class YamlChecker(GrammarChecker):
         """Each such alias, with the first row that it is on."""
         if not any("*" in line for line in lines):
             return {}
-        root, source = self.parse(lines), "\n".join(lines).encode(errors="replace")
+        root = self.parse(lines)
         anchors: set[bytes] = set()
         aliases: dict[str, int] = {}
-        for match in re.finditer(_NAME.encode(), source):
-            node = root.descendant_for_byte_range(*match.span(1))
+        for match in re.finditer(_NAME, root.text or b""):
+            start, end = (root.start_byte + offset for offset in match.span(1))
+            node = root.descendant_for_byte_range(start, end)
             if node and node.type == "anchor_name":
                 anchors.add(match[1])
             elif node and node.type == "alias_name" and match[1] not in anchors:
