@@ -23,6 +23,7 @@ from neovain.syntax.languages import language_of
 from neovain.text.diff import diff_lines
 
 PYTHON = shlex.quote(sys.executable)
+READ_YAML = "import sys, ruamel.yaml as y; list(y.YAML().compose_all(open(sys.argv[1])))"
 JUDGES = {
     "bash": "bash -O extglob -n",
     "go": "gofmt -e",
@@ -33,7 +34,7 @@ JUDGES = {
     "python": f"{PYTHON} -m py_compile",
     "ruby": "ruby -c",
     "rust": "rustfmt --edition 2021 --emit stdout",
-    "yaml": f"{PYTHON} -c 'import sys, ruamel.yaml as y; [*y.YAML().compose_all(open(sys.argv[1]))]'",
+    "yaml": f"{PYTHON} -c '{READ_YAML}'",
 }
 # Broken on purpose, templates, or not written by hand.
 LEFT_OUT = re.compile(
