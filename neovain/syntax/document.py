@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from neovain.syntax.folds import Folds, Span, Usage
+from neovain.syntax.folds import FoldingHistory, Folds, Span
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_of
-from neovain.syntax.search import Search
+from neovain.syntax.search import LineIndex
 from neovain.text.lines import LineEdit, word_offsets
 
 if TYPE_CHECKING:
@@ -47,10 +47,10 @@ class Document:
         self.indent_unit = ""
         """Once it is known."""
         self.folds: Folds | None = None
-        self.usage = Usage()
+        self.folding = FoldingHistory()
         self.is_read = False
         """Whether the running verb has needed its structure."""
-        self._search: Search | None = None
+        self._search: LineIndex | None = None
         self._found: dict[tuple[str, bool], list[int]] = {}
         self._tree: Tree | None = None
         self._source = b""
@@ -112,7 +112,7 @@ class Document:
         return self._tree.root_node
 
     def holds(self, text: str) -> bool:
-        self._search = self._search or Search(len(self.lines))
+        self._search = self._search or LineIndex(len(self.lines))
         return self._search.holds(text, self.lines)
 
     def rows_with(self, text: str, *, as_word: bool = False) -> list[int]:
@@ -121,7 +121,7 @@ class Document:
         return self._found[text, as_word]
 
     def each_row_with(self, text: str, *, as_word: bool = False) -> Iterator[int]:
-        self._search = self._search or Search(len(self.lines))
+        self._search = self._search or LineIndex(len(self.lines))
         rows = self._search.rows(text, self.lines)
         if not as_word:
             return rows
@@ -146,7 +146,7 @@ class Document:
     def stop_folding(self) -> None:
         """For a while: the file or the steps may change."""
         self.set_folds(None)
-        self.usage.put_off()
+        self.folding.put_off()
 
     def take_back(self, needed: Sequence[Span] = ()) -> None:
         """Undo `edits`, and open the folds at rows that count in the text as they left it."""

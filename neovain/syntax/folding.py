@@ -21,15 +21,15 @@ _SEPARATORS = (",", ";")
 
 def refold(document: Document, steps_left: int) -> None:
     """Fold a document that verbs keep coming back to, or again if much of it has been opened."""
-    usage = document.usage
-    usage.readings += 1
+    history = document.folding
+    history.readings += 1
     if not document.folds:
-        if usage.readings < 2:
+        if history.readings < 2:
             return
         if not _pays(document, steps_left):
-            usage.put_off()
+            history.put_off()
             return
-    elif (shown := _shown_rows(document)) < _GROWTH * usage.rows_at_folding:
+    elif (shown := _shown_rows(document)) < _GROWTH * history.rows_at_folding:
         return
     elif shown > max(len(document.lines) / 2, _FEW_ROWS):
         document.stop_folding()  # these steps need most of it
@@ -38,7 +38,7 @@ def refold(document: Document, steps_left: int) -> None:
         return
     members = [each for body in _large_bodies(file_body(document)) for each in _members(body)]
     document.set_folds((document.folds or Folds(len(document.lines))).closed(members))
-    usage.rows_at_folding = _shown_rows(document)
+    history.rows_at_folding = _shown_rows(document)
 
 
 def _shown_rows(document: Document) -> int:

@@ -20,7 +20,7 @@ Span = tuple[int, int]
 """Rows from one up to another."""
 
 
-class Usage:
+class FoldingHistory:
     """How verbs have used a document, which says whether to fold it."""
 
     readings = 0

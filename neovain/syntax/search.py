@@ -7,7 +7,7 @@ from neovain.text.lines import LineEdit
 _CHUNK = 256  # lines
 
 
-class Search:
+class LineIndex:
     """Keeps the lines joined in chunks: one search of a chunk is far quicker than one a line."""
 
     def __init__(self, count: int) -> None:

@@ -8,7 +8,7 @@ from random_verbs import outcome, random_step
 from neovain.engine.outline import _definitions
 from neovain.syntax import folding, folds
 from neovain.syntax.document import Document, all_shifted, shifted
-from neovain.syntax.search import Search
+from neovain.syntax.search import LineIndex
 from neovain.text.lines import LineEdit
 
 
@@ -53,7 +53,7 @@ def compare(name, lines, seed, count):
         if is_spent or (is_broken and chance.random() < 0.7):
             for document in (plain, folding_one):
                 document.edit([LineEdit(0, len(document.lines), lines)])
-                document.edits, document.usage.readings = [], 2
+                document.edits, document.folding.readings = [], 2
     return folded
 
 
@@ -68,7 +68,7 @@ def test_folding_changes_no_result(name, margin, monkeypatch):
 def test_search_follows_edits():
     chance = random.Random(1)
     lines = [str(chance.randrange(300)) for _ in range(2000)]
-    search = Search(len(lines))
+    search = LineIndex(len(lines))
     for _ in range(400):
         start = chance.randrange(len(lines) + 1)
         stop = min(start + chance.choice([0, 1, 5, 700]), len(lines))

@@ -16,7 +16,7 @@ from neovain.syntax.positions import comment_rows
 def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = False) -> None:
     """For blocks that a verb takes whole. A line that named one may have meant less."""
     for block in blocks:
-        _bounded(block)
+        _check_extent(block)
         row = block.focus_row
         is_head = block.start[0] <= row <= block.definition.start_point[0]
         if is_head and not (block.is_by_line and _is_decorator(block, row)):
@@ -31,7 +31,7 @@ def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = Fa
 
 def check_neighbour(context: VerbContext, block: Block) -> None:
     """For a block that gets a neighbour."""
-    _bounded(block)
+    _check_extent(block)
     row = block.focus_row
     is_inner = block.definition.start_point[0] < row < block.code_end[0] + (not block.bodies)
     if is_inner and not any(row <= body.opener_end[0] for body in block.bodies[:1] if block.name):
@@ -69,14 +69,14 @@ def _whole(context: VerbContext, block: Block) -> str:
     return f"{label(block)} ({context.place(block.document, span(block.first, block.last))})"
 
 
-def stays_grouped(block: Block, body: Body) -> None:
+def refuse_leaving_group(block: Block, body: Body) -> None:
     """A member of Go's `var ( )` has no keyword of its own."""
     if block.node.type.endswith("_spec") and body.node.type != block.body.node.type:
         message = f"{label(block)} cannot leave its group, whose keyword it needs"
         raise EditFailed("bad_target", message, "use :Delete, and :Append with its whole text")
 
 
-def _bounded(block: Block) -> None:
+def _check_extent(block: Block) -> None:
     """Refuse a block whose end is not where it seems to be."""
     if is_cut(block.document, block.start, block.end):
         message = f"cannot tell where {label(block)} ends: the code around it does not parse"
@@ -100,7 +100,7 @@ def refuse_duplicate_key(body: Body, snippet: Snippet) -> None:
                 raise EditFailed("exists", message, f"use :ReplaceBlock {label(block)}")
 
 
-def table_order(snippet: Snippet, above: Block | None, below: Block | None) -> None:
+def check_table_order(snippet: Snippet, above: Block | None, below: Block | None) -> None:
     """A TOML table takes in every key below it, so their order says which owns which."""
     beside = above or below
     if not beside or beside.language.name != "toml" or beside.body.is_list:

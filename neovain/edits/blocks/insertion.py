@@ -86,7 +86,7 @@ def beside(block: Block, snippet: Snippet, *, after: bool, row: int | None = Non
     """Add a sibling. `row` is where the block's rows end, if that is past its own last."""
     body, lines = block.body, block.document.lines
     upper, lower = (block, block.neighbour(1)) if after else (block.neighbour(-1), block)
-    guards.table_order(snippet, upper, lower)
+    guards.check_table_order(snippet, upper, lower)
     if block.follows_dash and not after:
         if snippet.head:
             raise shares_line(block)  # its comment would stand behind the dash
@@ -136,7 +136,7 @@ def _inline_beside(block: Block, snippet: Snippet, after: bool) -> Placement:
 
 def replacement(block: Block, snippet: Snippet) -> Placement:
     body, lines = block.body, block.document.lines
-    guards.table_order(snippet, block.neighbour(-1), block.neighbour(1))
+    guards.check_table_order(snippet, block.neighbour(-1), block.neighbour(1))
     if block.is_inline:
         change = block.start, block.code_end, _inline_replacement(block, snippet)
         return Placement([change], block.start[0], len(snippet.lines))

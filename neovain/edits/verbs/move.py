@@ -69,7 +69,7 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
         anchor = mark.block()
         body, placement = anchor.body, insertion.beside(anchor, snippet, after=relation == "after")
     guards.refuse_duplicate_key(body, snippet)
-    guards.stays_grouped(block, body)
+    guards.refuse_leaving_group(block, body)
     document.change(placement.changes)
     context.go(document, placement.first)
     return f"{report} -> {context.place(document, placement.span)}"

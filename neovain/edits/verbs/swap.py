@@ -27,7 +27,7 @@ def swap(context: VerbContext, step: VerbStep) -> str:
     gap = even_gap(upper, lower)
     sinking = relevelled(upper, Snippet.of(upper), levels)._replace(gap=gap)
     rising = relevelled(lower, Snippet.of(lower), -levels)._replace(gap=gap)
-    guards.table_order(rising, None, upper)  # they may be each other's neighbours
+    guards.check_table_order(rising, None, upper)  # they may be each other's neighbours
     # Both at once: in between, two neighbours could share a name and so become one block.
     first, second = insertion.replacement(upper, rising), insertion.replacement(lower, sinking)
     if upper.document is lower.document:

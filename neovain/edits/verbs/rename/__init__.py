@@ -8,7 +8,7 @@ from neovain.edits.blocks.locations import Location, listed, total
 from neovain.edits.sought import Sought, sought_words
 from neovain.edits.steps.arguments import take_target, take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
-from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
+from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document, TextEdit
@@ -23,9 +23,9 @@ _Regions = dict[Document, set[int] | None]
 
 
 def rename(context: VerbContext, step: VerbStep) -> str:
-    old, new, regions, narrowed = _arguments(context, step)
+    old, new, regions, in_block = _arguments(context, step)
     wanted = ("name", "text") if step.bang else ("name",)
-    renamed: dict[Document, list[Use]] = {}
+    renamed: dict[Document, list[Occurrence]] = {}
     left: list[Location] = []
     for document, rows in regions.items():
         if document.folds and rows is None:  # at once, and not one by one as they come up
@@ -43,9 +43,9 @@ def rename(context: VerbContext, step: VerbStep) -> str:
     first = next(iter(renamed))
     changes: dict[Document, list[TextEdit]] = {}
     notes: list[str] = []
-    if narrowed and not step.bang:
-        renamed[first], changes[first] = narrowed.changes(renamed[first])
-        notes = narrowed.notes
+    if in_block and not step.bang:
+        renamed[first], changes[first] = in_block.changes(renamed[first])
+        notes = in_block.notes
     count = sum(map(len, renamed.values()))
     report = [f"renamed {old} -> {new}: {total(count, 'use', len(renamed))}", *notes]
     if taken := next(_in_use(list(renamed), new), None):

@@ -7,12 +7,12 @@ from neovain.edits.blocks.targets import label
 from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rename.roles import (
     IdentifierRole,
+    identifier_role,
     is_bound,
     is_in_type,
-    part_of,
     shorthand_start,
 )
-from neovain.edits.verbs.rename.uses import Use, change_of, uses_of
+from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.messages.wording import a_few
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
@@ -43,7 +43,7 @@ class BlockRename:
         self._document.need(rows[0], rows[-1] + 1)
         self.notes: list[str] = []
 
-    def changes(self, uses: list[Use]) -> tuple[list[Use], list[TextEdit]]:
+    def changes(self, uses: list[Occurrence]) -> tuple[list[Occurrence], list[TextEdit]]:
         """The uses that are meant, and their changes."""
         parts = self._parts(uses)
         variables = [use for use, part in parts.items() if part in ("plain", "shorthand")]
@@ -55,9 +55,11 @@ class BlockRename:
             return self._variable(parts)
         return uses, [change_of(use, self._old, self._new) for use in uses]
 
-    def _parts(self, uses: list[Use]) -> dict[Use, IdentifierRole]:
+    def _parts(self, uses: list[Occurrence]) -> dict[Occurrence, IdentifierRole]:
         language, top = self._document.language, self._rows[0]
-        return {use: part_of(use.node, language, top) for use in uses if use.node and language}
+        return {
+            use: identifier_role(use.node, language, top) for use in uses if use.node and language
+        }
 
     def _has_member(self) -> bool:
         """Macros can hide a field from the grammar."""
@@ -69,7 +71,7 @@ class BlockRename:
             and any(member.name == self._old for member in members)
         )
 
-    def _note_member(self, parts: dict[Use, IdentifierRole]) -> None:
+    def _note_member(self, parts: dict[Occurrence, IdentifierRole]) -> None:
         if short := [use for use, part in parts.items() if part == "shorthand"]:
             heading = f"the block declares {self._old} as a member, so shorthand keys changed too:"
             self._note(heading, short)
@@ -85,7 +87,9 @@ class BlockRename:
         self._note(f"{len(others)} of these belong to other objects; check them:", others)
         self._warn(self._keys_outside())
 
-    def _variable(self, parts: dict[Use, IdentifierRole]) -> tuple[list[Use], list[TextEdit]]:
+    def _variable(
+        self, parts: dict[Occurrence, IdentifierRole]
+    ) -> tuple[list[Occurrence], list[TextEdit]]:
         old, new, language = self._old, self._new, self._block.language
         binds = any(is_bound(use.node) for use in parts if use.node)
         stays = {
@@ -133,7 +137,7 @@ class BlockRename:
                 (document, use.row)
                 for use in uses_of(document, self._old, rows)
                 if use.role == "name" and use.node and document.language
-                if part_of(use.node, document.language, 0) == "key"
+                if identifier_role(use.node, document.language, 0) == "key"
             ]
         return locations
 
@@ -143,12 +147,12 @@ class BlockRename:
             still = f"{self._old} of {label(self._block)} may still be used, at {a_few(places)}"
             self._context.warn("still_used", still, *locations[0])
 
-    def _note(self, heading: str, uses: list[Use]) -> None:
+    def _note(self, heading: str, uses: list[Occurrence]) -> None:
         locations = [(self._document, use.row) for use in uses]
         self.notes += [heading, *listed(self._context, locations, 3)] if uses else []
 
-    def _before(self, use: Use) -> str:
+    def _before(self, use: Occurrence) -> str:
         return self._document.lines[use.row][: use.column]
 
-    def _after(self, use: Use) -> str:
+    def _after(self, use: Occurrence) -> str:
         return self._document.lines[use.row][use.column + len(self._old) :]

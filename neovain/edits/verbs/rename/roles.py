@@ -35,7 +35,7 @@ _TYPES = ("type_identifier", "package_identifier", "namespace_identifier")
 _BINDERS = ("parameter", "parameters", "parameter_declaration", "declarator", "var_spec")
 
 
-def part_of(node: "Node", language: Language, first: int) -> IdentifierRole:
+def identifier_role(node: "Node", language: Language, first: int) -> IdentifierRole:
     """What a name is to an object, in a block that starts on row `first`."""
     if node.parent and node.parent.type == "variable_name":
         node = node.parent

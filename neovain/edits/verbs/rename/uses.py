@@ -12,14 +12,16 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-class Use(NamedTuple):
+class Occurrence(NamedTuple):
     row: int
     column: int
     role: Role
     node: "Node | None" = None
 
 
-def uses_of(document: Document, word: str, rows: Container[int] | None = None) -> Iterator[Use]:
+def uses_of(
+    document: Document, word: str, rows: Container[int] | None = None
+) -> Iterator[Occurrence]:
     """On `rows`, or on all. A text search finds the word, so a file without it is never parsed."""
     language, width = document.language, _width(word)
     done = offset = 0
@@ -30,7 +32,7 @@ def uses_of(document: Document, word: str, rows: Container[int] | None = None) -
         line = document.lines[row]
         for column in word_offsets(line, word, letters(language)):
             if not language or language.name == "markdown":
-                yield Use(row, column, "name")
+                yield Occurrence(row, column, "name")
                 continue
             document.need(row, row + 1)
             root = document.root
@@ -38,12 +40,12 @@ def uses_of(document: Document, word: str, rows: Container[int] | None = None) -
             start = offset + _width(line[:column])
             node = root.descendant_for_byte_range(start, start + width) or root
             role = role_of(node, start, start + width, document.source, language)
-            yield Use(row, column, role, node)
+            yield Occurrence(row, column, role, node)
 
 
 def _width(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def change_of(use: Use, old: str, new: str) -> TextEdit:
+def change_of(use: Occurrence, old: str, new: str) -> TextEdit:
     return (use.row, use.column), (use.row, use.column + len(old)), new

@@ -9,8 +9,15 @@ from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
 from neovain.edits.verbs.rewrite.grammars import parse
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Finder, Token, literals, tokenize
-from neovain.edits.verbs.rewrite.template import WHOLE, Writer
+from neovain.edits.verbs.rewrite.pattern import (
+    CLOSERS,
+    OPENERS,
+    PatternMatcher,
+    PatternToken,
+    literals,
+    tokenize,
+)
+from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter
 from neovain.edits.verbs.rewrite.validate import lost_comments, write_checked
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted
@@ -22,13 +29,13 @@ _STATEMENTS = (b"throw", b"return", b"var", b"let", b"const", b"import", b"use")
 
 
 class _Rule(NamedTuple):
-    pattern: list[Token]
-    result: list[Token]
+    pattern: list[PatternToken]
+    result: list[PatternToken]
 
 
 def rewrite(context: VerbContext, step: VerbStep) -> str:
     rule = _parse(step)
-    writers: dict[Document, Writer] = {}
+    writers: dict[Document, ResultWriter] = {}
     left: list[Location] = []
     missed: list[Location] = []
     callee, needed = callee_of(rule.pattern), literals(rule.pattern)
@@ -52,9 +59,9 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
         root = parse(source, document.language, excerpt.root)
         matches = []
         spelled: set[int] = set()
-        finder = Finder(rule.pattern, root, source)
-        found = finder.matches() if may_match else []
-        for node in finder.candidates if document.folds else ():
+        matcher = PatternMatcher(rule.pattern, root, source)
+        found = matcher.matches() if may_match else []
+        for node in matcher.candidates if document.folds else ():
             document.need(
                 rows[node.start_point.row], rows[min(node.end_point.row, len(rows) - 1)] + 1
             )
@@ -124,7 +131,7 @@ def _parse(step: VerbStep) -> _Rule:
     return _Rule(pattern, result)
 
 
-def _arrows(tokens: list[Token], arrow: str) -> Iterator[range]:
+def _arrows(tokens: list[PatternToken], arrow: str) -> Iterator[range]:
     depth = 0
     for index, token in enumerate(tokens):
         depth += (token.text in OPENERS) - (token.text in CLOSERS)
@@ -135,7 +142,7 @@ def _arrows(tokens: list[Token], arrow: str) -> Iterator[range]:
             yield range(index, index + len(arrow))
 
 
-def _edits(document: Document, writer: Writer) -> Iterator[LineEdit]:
+def _edits(document: Document, writer: ResultWriter) -> Iterator[LineEdit]:
     """Only the rows that hold a match, so that all others keep their marks and line endings."""
     lines = writer.out.decode(errors="surrogateescape").split("\n")
     results = {placed.key[0]: placed for placed in writer.placed if placed.key[1] == WHOLE}

@@ -3,7 +3,13 @@
 import re
 from typing import TYPE_CHECKING
 
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Match, Piece, Token
+from neovain.edits.verbs.rewrite.pattern import (
+    CLOSERS,
+    OPENERS,
+    MatchedToken,
+    PatternMatch,
+    PatternToken,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,7 +28,7 @@ _FOLLOWERS = {
 }
 
 
-def fits(match: Match, pattern: list[Token], result: list[Token]) -> bool:
+def fits(match: PatternMatch, pattern: list[PatternToken], result: list[PatternToken]) -> bool:
     """Whether each of them stays the argument that it was."""
     for piece in match.pieces:
         token = piece.token
@@ -38,7 +44,7 @@ def fits(match: Match, pattern: list[Token], result: list[Token]) -> bool:
     return True
 
 
-def _last_node(within: "Node", piece: Piece) -> "Node | None":
+def _last_node(within: "Node", piece: MatchedToken) -> "Node | None":
     node = within.descendant_for_byte_range(piece.start, piece.end)
     if not node or piece.kind:
         return node
@@ -53,7 +59,7 @@ def _is_no_value(node: "Node") -> bool:
     return node.type.endswith(_NO_VALUES)
 
 
-def _seat(variable: Token, tokens: list[Token]) -> list[tuple[int, bool]]:
+def _seat(variable: PatternToken, tokens: list[PatternToken]) -> list[tuple[int, bool]]:
     """For each use, how many variables come before it and whether it is a whole argument."""
     texts = [b"", *(token.text for token in tokens), b""]
     return [
@@ -66,7 +72,7 @@ def _seat(variable: Token, tokens: list[Token]) -> list[tuple[int, bool]]:
     ]
 
 
-def _tails(variable: Token, tokens: list[Token]) -> set[bytes]:
+def _tails(variable: PatternToken, tokens: list[PatternToken]) -> set[bytes]:
     """For each use, the next argument of its list, with the comma."""
     tails = set()
     for index, token in enumerate(tokens):

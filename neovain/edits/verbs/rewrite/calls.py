@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Token
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, PatternToken
 from neovain.syntax.identifiers import role_of
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import text_of
@@ -23,7 +23,7 @@ class Callee(NamedTuple):
     """Its last word; empty if any will do, and None for a bare call."""
 
 
-def callee_of(pattern: list[Token]) -> Callee | None:
+def callee_of(pattern: list[PatternToken]) -> Callee | None:
     """The first literal name that is called outside brackets."""
     depth, outline = 0, b""
     for token in pattern:

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import cache
 
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Piece, Token
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, PatternToken
 
 Span = tuple[int, int]
 
@@ -12,7 +12,9 @@ Span = tuple[int, int]
 class Gaps:
     """Hands what stood between the pattern's tokens on to their counterparts in the result."""
 
-    def __init__(self, source: bytes, pieces: tuple[Piece, ...], result: list[Token]) -> None:
+    def __init__(
+        self, source: bytes, pieces: tuple[MatchedToken, ...], result: list[PatternToken]
+    ) -> None:
         self.source, self.pieces, self.result = source, pieces, result
         self.pattern = [piece.token for piece in pieces]
         self.counterparts = _counterparts(tuple(self.pattern), tuple(result))
@@ -71,7 +73,9 @@ class Gaps:
 
 
 @cache
-def _counterparts(pattern: tuple[Token, ...], result: tuple[Token, ...]) -> dict[int, int]:
+def _counterparts(
+    pattern: tuple[PatternToken, ...], result: tuple[PatternToken, ...]
+) -> dict[int, int]:
     """For tokens of the result, the token of the pattern that plays the same part."""
     matcher = SequenceMatcher(None, _spellings(result), _spellings(pattern), autojunk=False)
     pairs = {
@@ -87,7 +91,7 @@ def _counterparts(pattern: tuple[Token, ...], result: tuple[Token, ...]) -> dict
     return pairs
 
 
-def _spellings(tokens: tuple[Token, ...]) -> list[tuple[bytes, bool]]:
+def _spellings(tokens: tuple[PatternToken, ...]) -> list[tuple[bytes, bool]]:
     """A call's parenthesis differs from a grouping one, in which a trailing comma makes a tuple."""
     spellings = []
     for index, token in enumerate(tokens):
@@ -98,7 +102,7 @@ def _spellings(tokens: tuple[Token, ...]) -> list[tuple[bytes, bool]]:
     return spellings
 
 
-def _lists(tokens: tuple[Token, ...]) -> dict[int, list[int]]:
+def _lists(tokens: tuple[PatternToken, ...]) -> dict[int, list[int]]:
     """For each opener, the indexes of its commas and its closer."""
     lists, stack = {}, []
     for index, token in enumerate(tokens):
@@ -112,5 +116,5 @@ def _lists(tokens: tuple[Token, ...]) -> dict[int, list[int]]:
     return lists
 
 
-def _next_variable(tokens: list[Token]) -> bytes:
+def _next_variable(tokens: list[PatternToken]) -> bytes:
     return next((token.text for token in tokens if token.is_variable), b"")

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from neovain.edits.verbs.rewrite.template import WHOLE, Key, Placed, Writer
+from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, WrittenSpan
 from neovain.syntax.language import Language
 
 if TYPE_CHECKING:
@@ -17,9 +17,9 @@ _FUNCTIONS = ("function_expression", "generator_function", "class")
 _OPERATIONS = ("binary_expression", "unary_expression", "await_expression")
 
 
-def misread(root: "Node", writer: Writer, language: Language) -> set[Key]:
+def misread(root: "Node", writer: ResultWriter, language: Language) -> set[SpanKey]:
     """Of those that start together, the outermost: `({a} = b)` is valid, `({a}) = b` is not."""
-    keys: dict[int, Key] = {}
+    keys: dict[int, SpanKey] = {}
     for placed in writer.placed:
         if placed.is_run or not placed.kind or placed.kind.endswith(_STATEMENTS):
             continue
@@ -33,13 +33,13 @@ def misread(root: "Node", writer: Writer, language: Language) -> set[Key]:
     return set(keys.values())
 
 
-def is_called(root: "Node", placed: Placed) -> bool:
+def is_called(root: "Node", placed: WrittenSpan) -> bool:
     """Parentheses that start a line call the line above, if that has no semicolon."""
     node = root.descendant_for_byte_range(placed.start - 1, placed.end + 1) or root
     return node.type == "arguments" and node.start_byte == placed.start - 1
 
 
-def _opens_statement(root: "Node", writer: Writer, placed: Placed) -> bool:
+def _opens_statement(root: "Node", writer: ResultWriter, placed: WrittenSpan) -> bool:
     """Whether a value stands where its first word starts a block or a declaration."""
     if not (word := _LIKE_A_STATEMENT.match(writer.out, placed.start)):
         return False

@@ -31,7 +31,7 @@ _SIGNATURES = ("function_declarator", "method_signature", "method_elem")
 _KEYWORDS = ("keyword_argument", "default_parameter")
 
 
-class Token(NamedTuple):
+class PatternToken(NamedTuple):
     text: bytes
     space: bytes
     """What was typed before it."""
@@ -49,19 +49,19 @@ class Token(NamedTuple):
         return self.text if self.is_variable and self.text.strip(b"$_") else b""
 
 
-class Piece(NamedTuple):
+class MatchedToken(NamedTuple):
     """A token of the pattern, and the bytes that it matched."""
 
-    token: Token
+    token: PatternToken
     start: int
     end: int
     kind: str = ""
     """Of the node, if it is a variable that covers just one."""
 
 
-class Match(NamedTuple):
+class PatternMatch(NamedTuple):
     node: "Node"
-    pieces: tuple[Piece, ...]
+    pieces: tuple[MatchedToken, ...]
     """An empty `$$$REST` has none, nor has its comma."""
 
     @property
@@ -75,22 +75,24 @@ class Match(NamedTuple):
         return first.start_point.row
 
 
-def tokenize(code: str) -> list[Token]:
+def tokenize(code: str) -> list[PatternToken]:
     tokens = []
     scanner = rb"(\s*)(?:(%b)|(%b)|(\\\$|%b+|\S))" % (_VARIABLE, _STRING, _WORD)
     for space, variable, string, other in re.findall(
         scanner, code.encode(errors="surrogateescape")
     ):
         if not string:
-            tokens.append(Token(variable or other.replace(b"\\$", b"$"), space, bool(variable)))
+            tokens.append(
+                PatternToken(variable or other.replace(b"\\$", b"$"), space, bool(variable))
+            )
             continue
         for index, part in enumerate(re.split(rb"(?<![\\$])(%b)" % _VARIABLE, string)):
             if text := part.replace(b"\\$", b"$"):
-                tokens.append(Token(text, b"" if index else space, index % 2 == 1, True))
+                tokens.append(PatternToken(text, b"" if index else space, index % 2 == 1, True))
     return tokens
 
 
-def literals(pattern: list[Token]) -> list[bytes]:
+def literals(pattern: list[PatternToken]) -> list[bytes]:
     """What every match holds, the likely rarest first."""
     texts = [token.text for token in pattern if not token.is_variable]
     if any(token.is_many for token in pattern):
@@ -98,17 +100,17 @@ def literals(pattern: list[Token]) -> list[bytes]:
     return sorted(dict.fromkeys(texts), key=len, reverse=True)
 
 
-class Finder:
-    def __init__(self, pattern: list[Token], root: "Node", source: bytes) -> None:
+class PatternMatcher:
+    def __init__(self, pattern: list[PatternToken], root: "Node", source: bytes) -> None:
         self.pattern, self.root, self.source = pattern, root, source
         self.candidates: list[Node] = []
         """The nodes that start and end as the pattern does, whether they match or not."""
         self._blank = re.compile(rb"(?:\s|\\\n)*")
         self._mid_word = re.compile(rb"(?<=%b)%b" % (_WORD, _WORD))
 
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[PatternMatch]:
         """In order of their starts, a match ahead of those inside it."""
-        found: dict[tuple[int, int], Match | None] = {}
+        found: dict[tuple[int, int], PatternMatch | None] = {}
         seen = set()
         for hit in re.finditer(re.escape(literals(self.pattern)[0]), self.source):
             node = self.root.descendant_for_byte_range(*hit.span())
@@ -122,7 +124,7 @@ class Finder:
                 node = node.parent
         return [match for _, match in sorted(found.items()) if match]
 
-    def _match(self, node: "Node", start: int) -> Match | None:
+    def _match(self, node: "Node", start: int) -> PatternMatch | None:
         first, last = (
             b"" if t.is_variable else t.text for t in (self.pattern[0], self.pattern[-1])
         )
@@ -132,7 +134,7 @@ class Finder:
             return None
         self.candidates.append(node)
         pieces = next(self._continue(node, 0, start, ()), None)
-        return Match(node, pieces) if pieces and not self._is_lookalike(node) else None
+        return PatternMatch(node, pieces) if pieces and not self._is_lookalike(node) else None
 
     def _is_lookalike(self, node: "Node") -> bool:
         if node.type in _KEYWORDS:
@@ -141,8 +143,8 @@ class Finder:
         return node.type in _SIGNATURES or (is_text(node) and not is_quoted)
 
     def _continue(
-        self, node: "Node", index: int, offset: int, pieces: tuple[Piece, ...]
-    ) -> Iterator[tuple[Piece, ...]]:
+        self, node: "Node", index: int, offset: int, pieces: tuple[MatchedToken, ...]
+    ) -> Iterator[tuple[MatchedToken, ...]]:
         """Each way in which the tokens from `index` on spell the rest of `node`."""
         # A loop over plain tokens, so that only variables deepen the recursion.
         checkpoint()
@@ -161,7 +163,7 @@ class Finder:
                 return
             if not token.is_quoted and self._mid_word.match(self.source, offset):
                 return
-            index, pieces = index + 1, (*pieces, Piece(token, start, offset))
+            index, pieces = index + 1, (*pieces, MatchedToken(token, start, offset))
         if offset == node.end_byte and self._repeats_are_whole(pieces):
             yield pieces
 
@@ -195,26 +197,26 @@ class Finder:
                 return offset
             offset = comment.end_byte
 
-    def _captures(self, token: Token, node: "Node", start: int) -> Iterator[Piece]:
+    def _captures(self, token: PatternToken, node: "Node", start: int) -> Iterator[MatchedToken]:
         for first in _starting_at(node, start):
             if first.is_named:
-                yield Piece(token, start, first.end_byte, first.type)
+                yield MatchedToken(token, start, first.end_byte, first.type)
             outer = first.parent
             if outer and outer.type == GENERATOR and first == outer.named_child(0):
-                yield Piece(token, start, outer.named_children[-1].end_byte, GENERATOR)
+                yield MatchedToken(token, start, outer.named_children[-1].end_byte, GENERATOR)
             last = first.next_sibling if token.is_many and first.type not in ")]}," else None
             while last:
                 if last.is_named and not is_comment(last):
-                    yield Piece(token, start, last.end_byte)
+                    yield MatchedToken(token, start, last.end_byte)
                 last = last.next_sibling
 
-    def _agrees(self, piece: Piece, earlier: tuple[Piece, ...]) -> bool:
+    def _agrees(self, piece: MatchedToken, earlier: tuple[MatchedToken, ...]) -> bool:
         """A variable that is used twice stands for the same text."""
         name, text = piece.token.name, self.source[piece.start : piece.end]
         twins = (each for each in earlier if name and each.token.name == name)
         return all(self.source[twin.start : twin.end] == text for twin in twins)
 
-    def _repeats_are_whole(self, pieces: tuple[Piece, ...]) -> bool:
+    def _repeats_are_whole(self, pieces: tuple[MatchedToken, ...]) -> bool:
         """Nor is it empty in one place only."""
         names = [piece.token.name for piece in pieces]
         wanted = [token.name for token in self.pattern]

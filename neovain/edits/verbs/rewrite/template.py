@@ -5,22 +5,28 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.edits.verbs.rewrite.gaps import Gaps, Span
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, Match, Piece, Token
+from neovain.edits.verbs.rewrite.pattern import (
+    CLOSERS,
+    OPENERS,
+    MatchedToken,
+    PatternMatch,
+    PatternToken,
+)
 from neovain.syntax.nodes import is_string
 from neovain.system.deadline import checkpoint
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Key = tuple[int, int]
+SpanKey = tuple[int, int]
 """A match's number, and the index of a token in its result, or WHOLE."""
 WHOLE = -1
 
 
-class Placed(NamedTuple):
+class WrittenSpan(NamedTuple):
     """Where code that should stay in one piece has landed."""
 
-    key: Key
+    key: SpanKey
     start: int
     end: int
     is_run: bool
@@ -29,17 +35,22 @@ class Placed(NamedTuple):
     """Of the node that it stands for: the capture that it starts with, or else the match."""
 
 
-class Writer:
+class ResultWriter:
     """Copies a source into `out`, with the result in place of each match."""
 
     def __init__(
-        self, root: "Node", source: bytes, matches: list[Match], result: list[Token], wrap: set[Key]
+        self,
+        root: "Node",
+        source: bytes,
+        matches: list[PatternMatch],
+        result: list[PatternToken],
+        wrap: set[SpanKey],
     ) -> None:
         self.root, self.source, self.matches, self.result = root, source, matches, result
         self.wrap = wrap
         """What gets parentheses."""
         self.out = bytearray()
-        self.placed: list[Placed] = []
+        self.placed: list[WrittenSpan] = []
         self.copied: list[Span] = []
         self._starts = [match.start for match in matches]
 
@@ -102,17 +113,17 @@ class Writer:
         kind = captures[tokens[0].name].kind if tokens and tokens[0].is_variable else node.type
         self._close((number, WHOLE), start, is_run, kind)
 
-    def _open(self, key: Key) -> int:
+    def _open(self, key: SpanKey) -> int:
         self.out += b"(" * (key in self.wrap)
         return len(self.out)
 
-    def _close(self, key: Key, start: int, is_run: bool, kind: str) -> None:
+    def _close(self, key: SpanKey, start: int, is_run: bool, kind: str) -> None:
         if start < len(self.out):
-            self.placed.append(Placed(key, start, len(self.out), is_run, kind))
+            self.placed.append(WrittenSpan(key, start, len(self.out), is_run, kind))
         self.out += b")" * (key in self.wrap)
 
 
-def _outside_brackets(tokens: list[Token]) -> list[Token]:
+def _outside_brackets(tokens: list[PatternToken]) -> list[PatternToken]:
     depth, outside = 0, []
     for token in tokens:
         depth += (token.text in OPENERS) - (token.text in CLOSERS)
@@ -120,7 +131,9 @@ def _outside_brackets(tokens: list[Token]) -> list[Token]:
     return outside
 
 
-def _without_empty(result: list[Token], captures: dict[bytes, Piece]) -> list[Token]:
+def _without_empty(
+    result: list[PatternToken], captures: dict[bytes, MatchedToken]
+) -> list[PatternToken]:
     """Drop each `$$$REST` that captured nothing, and one comma beside it."""
     tokens = list(result)
     for index in reversed(range(len(result))):
@@ -134,7 +147,7 @@ def _without_empty(result: list[Token], captures: dict[bytes, Piece]) -> list[To
     return tokens
 
 
-def _is_spliced(tokens: list[Token], index: int) -> bool:
+def _is_spliced(tokens: list[PatternToken], index: int) -> bool:
     """The capture becomes part of a string or of a longer name, as in `get_$X`."""
     token = tokens[index]
     is_glued = index and not token.space and re.search(rb"\w$", tokens[index - 1].text)

@@ -7,8 +7,8 @@ from neovain.edits.blocks.locations import listed
 from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rewrite import javascript
 from neovain.edits.verbs.rewrite.grammars import is_operation, parse, true_callee
-from neovain.edits.verbs.rewrite.pattern import GENERATOR, Match, Token
-from neovain.edits.verbs.rewrite.template import WHOLE, Key, Placed, Writer
+from neovain.edits.verbs.rewrite.pattern import GENERATOR, PatternMatch, PatternToken
+from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, WrittenSpan
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document
@@ -22,16 +22,16 @@ def write_checked(
     context: VerbContext,
     document: Document,
     source: bytes,
-    matches: list[Match],
-    result: list[Token],
-) -> Writer:
+    matches: list[PatternMatch],
+    result: list[PatternToken],
+) -> ResultWriter:
     """Parse the outcome, and put parentheses around whatever its neighbours have pulled apart."""
     language = document.language
     assert language
     has_parentheses = not language.is_data and language.name != "bash"
-    wrap: set[Key] = set()
+    wrap: set[SpanKey] = set()
     while True:
-        writer = Writer(document.root, source, matches, result, wrap)
+        writer = ResultWriter(document.root, source, matches, result, wrap)
         writer.write(0, len(source))
         root = parse(bytes(writer.out), language)
         if language.name in javascript.LANGUAGES:
@@ -64,7 +64,7 @@ def write_checked(
     return writer
 
 
-def _is_intact(root: "Node", placed: Placed) -> bool:
+def _is_intact(root: "Node", placed: WrittenSpan) -> bool:
     node = root.descendant_for_byte_range(placed.start, placed.end) or root
     callee = true_callee(node)
     if node.byte_range == (placed.start, placed.end):
@@ -98,7 +98,7 @@ def _python_error(source: bytes | bytearray) -> SyntaxError | None:
 
 
 def _refusal(
-    writer: Writer, offset: int, problem: str, context: VerbContext, document: Document
+    writer: ResultWriter, offset: int, problem: str, context: VerbContext, document: Document
 ) -> EditFailed:
     """Blame the last result that starts by this offset of the outcome."""
     results = [placed for placed in writer.placed if placed.key[1] == WHOLE]
@@ -110,7 +110,7 @@ def _refusal(
     return EditFailed("bad_step", f"the result {problem}", *hints)
 
 
-def lost_comments(writer: Writer) -> list[int]:
+def lost_comments(writer: ResultWriter) -> list[int]:
     """Their rows."""
     rows, nodes = set(), [match.node for match in writer.matches]
     while nodes:

@@ -26,10 +26,10 @@ def file_members(document: Document) -> "list[Node] | None":
     tokens = Tokens(document.source)
     if not tokens.is_balanced:
         return None
-    return _Reader(tokens, document.root, is_local=False).members(0, len(tokens.words))
+    return _MemberReader(tokens, document.root, is_local=False).members(0, len(tokens.words))
 
 
-class _Reader:
+class _MemberReader:
     def __init__(self, tokens: Tokens, root: "Node", is_local: bool) -> None:
         self._tokens, self._words, self._root = tokens, tokens.words, root
         self._is_local = is_local
@@ -182,7 +182,7 @@ class _Reader:
         if role == "type" and "enum" in head:
             return [self._braced("enumerator_list", braces[0], self._enumerators)]
         is_local = role == "function" or (self._is_local and role != "type")
-        members = _Reader(self._tokens, self._root, is_local).members
+        members = _MemberReader(self._tokens, self._root, is_local).members
         return [
             (is_local and self._parsed(brace, "compound_statement"))
             or self._braced(BODY, brace, members)
