@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from neovain.syntax import positions
 from neovain.syntax.document import Document, Hidden, Point
@@ -14,14 +13,11 @@ from neovain.syntax.fallback.indented import indented_blocks
 from neovain.syntax.headings import sections
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
-from neovain.syntax.nodes import is_comment
+from neovain.syntax.nodes import Node, is_comment
 from neovain.syntax.positions import code_end
 from neovain.syntax.synthetic import BODY, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import indent_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _EXTENDING = r"^(?:impl|extension) (?:.* )?"
 _NO_GRAMMAR = Language("")
@@ -35,7 +31,7 @@ def file_body(document: Document) -> "Body":
     return Body(document, document.structure, None, is_local=False)
 
 
-def _structure(document: Document) -> "Node":
+def _structure(document: Document) -> Node:
     lines, language = document.lines, document.language
     members: list[Node] | None = None
     if not language:
@@ -64,7 +60,7 @@ def top_level(document: Document) -> "Body":
 class Body:
     """The members of a file, class, function, mapping or section."""
 
-    def __init__(self, document: Document, node: "Node", owner: "Block | None", is_local: bool):
+    def __init__(self, document: Document, node: Node, owner: "Block | None", is_local: bool):
         self.document = document
         self.language = document.language or _NO_GRAMMAR
         self.node = node
@@ -77,7 +73,7 @@ class Body:
             raise too_deep(document.name)
 
     @cached_property
-    def _contents(self) -> "tuple[list[Node], list[int], list[Node]]":
+    def _contents(self) -> tuple[list[Node], list[int], list[Node]]:
         """Kept with the document, as a verb on many blocks comes to one body many times."""
         if self.node not in self.document.contents:
             children = self._children()
@@ -86,7 +82,7 @@ class Body:
         return self.document.contents[self.node]
 
     @property
-    def children(self) -> "list[Node]":
+    def children(self) -> list[Node]:
         """Members and the tokens around them, without comments."""
         return self._contents[0]
 
@@ -96,11 +92,11 @@ class Body:
         return self._contents[1]
 
     @property
-    def members(self) -> "list[Node]":
+    def members(self) -> list[Node]:
         """Less any that are folded: before relying on a member's neighbours, call `need`."""
         return self._contents[2]
 
-    def _children(self) -> "list[Node]":
+    def _children(self) -> list[Node]:
         children = []
         for child in self.language.children(self.node):
             children += child.children if child.type in self.language.transparent else [child]
@@ -110,7 +106,7 @@ class Body:
         found = mended(self.document, children) if self.node.has_error else children
         return [child for child in found if not is_in_comment(self.document, child)]
 
-    def _places(self, children: "list[Node]") -> list[int]:
+    def _places(self, children: list[Node]) -> list[int]:
         language = self.language
         others = language.prefixes | language.arms | language.ignored
         places = [i for i, c in enumerate(children) if c.is_named and c.type not in others]
@@ -118,7 +114,7 @@ class Body:
             return [i for i in places if children[i].start_point[0] > self.node.start_point[0]]
         return places
 
-    def first_child(self, index: int) -> "Node":
+    def first_child(self, index: int) -> Node:
         """The member at `index`, or the first of the attributes that stand before it."""
         children, place = self.children, self.places[index]
         while place and children[place - 1].type in self.language.prefixes:
@@ -315,7 +311,7 @@ class Block:
         return [Body(self.document, node, self, is_local) for node, is_local in self._body_nodes]
 
     @property
-    def _body_nodes(self) -> "list[tuple[Node, bool]]":
+    def _body_nodes(self) -> list[tuple[Node, bool]]:
         known = self.document.containers
         if self.node not in known:
             known[self.node] = list(_containers(self.definition, self.language, self.body.is_local))
@@ -398,12 +394,12 @@ class Block:
         whole = self.body.block(index)
         return Block(self.body, index) if whole.index <= self.index < whole.stop else whole
 
-    def _following(self, kind: str) -> "Node | None":
+    def _following(self, kind: str) -> Node | None:
         place = self.body.places[self.stop - 1] + 1
         return next((c for c in self.body.children[place : place + 1] if c.type == kind), None)
 
 
-def _containers(root: "Node", language: Language, is_local: bool) -> "Iterator[tuple[Node, bool]]":
+def _containers(root: Node, language: Language, is_local: bool) -> Iterator[tuple[Node, bool]]:
     """The outermost bodies at or under a node, each with whether it is inside a function."""
     pending = [(root, is_local)]
     while pending:

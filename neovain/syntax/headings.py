@@ -3,31 +3,27 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from neovain.syntax.nodes import text_of
+from neovain.syntax.nodes import Node, text_of
 from neovain.syntax.synthetic import BODY, SyntheticNode
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
-
-def sections(root: "Node") -> "list[Node]":
+def sections(root: Node) -> list[Node]:
     """Nest a Markdown document by its headings. The grammar does so only for those with `#`."""
     return _nest(list(flatten(root)))
 
 
-def heading_level(node: "Node") -> int:
+def heading_level(node: Node) -> int:
     markers = [child.type for child in node.children] if node.type.endswith("_heading") else []
     return next((int(digit) for marker in markers for digit in marker if digit.isdigit()), 0)
 
 
-def flatten(node: "Node") -> "Iterator[Node]":
+def flatten(node: Node) -> Iterator[Node]:
     for child in node.named_children:
         yield from flatten(child) if child.type == "section" else [child]
 
 
-def _nest(nodes: "list[Node]") -> "list[Node]":
+def _nest(nodes: list[Node]) -> list[Node]:
     nested, index = [], 0
     while index < len(nodes):
         node, level, stop = nodes[index], heading_level(nodes[index]), index + 1
@@ -38,7 +34,7 @@ def _nest(nodes: "list[Node]") -> "list[Node]":
     return nested
 
 
-def _section(heading: "Node", inside: "list[Node]") -> "Node":
+def _section(heading: Node, inside: list[Node]) -> Node:
     row, column = (inside[-1] if inside else heading).end_point
     end = row + bool(column), 0
     body = SyntheticNode(BODY, heading.end_point, end, partial(_nest, inside)).as_node()

@@ -1,13 +1,10 @@
 """What may be a name in each language, and whether a word in a file is used as one."""
 
 import re
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, is_comment, is_string, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, is_comment, is_string, text_of
 
 Role = Literal["name", "text", "other"]
 """Text is comments and strings. Other is a keyword, an escape or part of a longer name."""
@@ -82,7 +79,7 @@ def is_keyword(word: str, language: Language | None) -> bool:
     return bool(language and word in _KEYWORDS.get(language.name, "").split())
 
 
-def role_of(node: "Node", start: int, end: int, source: bytes, language: Language) -> Role:
+def role_of(node: Node, start: int, end: int, source: bytes, language: Language) -> Role:
     """Judge the word between two byte offsets. `node` is the smallest that holds it."""
     kind = node.type
     # Sigils, as in Ruby's `@size` and `:size`, are not part of the name.
@@ -103,14 +100,14 @@ def role_of(node: "Node", start: int, end: int, source: bytes, language: Languag
     return "name" if is_whole and (node.is_named or _is_misread(node)) else "other"
 
 
-def is_text(node: "Node") -> bool:
+def is_text(node: Node) -> bool:
     """Whether this is a comment, a string or prose, or one of their plain pieces."""
     if is_comment(node) or is_string(node) or node.type in _TEXT:
         return True
     return node.type.endswith(("_text", "_content", "_scalar", "char_literal", "character_literal"))
 
 
-def _is_key(node: "Node") -> bool:
+def _is_key(node: Node) -> bool:
     inner = node
     while (outer := inner.parent) and outer.named_child_count == 1:
         if outer.child_by_field_name("key") == inner:
@@ -119,13 +116,13 @@ def _is_key(node: "Node") -> bool:
     return node.type == "quoted_key" or bool(outer and outer.child_by_field_name("key") == inner)
 
 
-def _is_quoted(macro: "Node", offset: int) -> bool:
+def _is_quoted(macro: Node, offset: int) -> bool:
     """Grammars leave a macro's body as one token, with its strings and comments."""
     found = re.finditer(_QUOTED, macro.text or b"", re.DOTALL)
     return any(each.start() <= offset - macro.start_byte < each.end() for each in found)
 
 
-def _is_interpolated(node: "Node", start: int, end: int, source: bytes, language: Language) -> bool:
+def _is_interpolated(node: Node, start: int, end: int, source: bytes, language: Language) -> bool:
     """Code in strings that the grammar does not mark as such."""
     if node.type != "string_content":
         return False
@@ -138,7 +135,7 @@ def _is_interpolated(node: "Node", start: int, end: int, source: bytes, language
     return False
 
 
-def _is_shell_name(word: "Node") -> bool:
+def _is_shell_name(word: Node) -> bool:
     """Most bare words are arguments, which are strings without their quotes."""
     parent = word.parent
     assert parent
@@ -151,7 +148,7 @@ def _is_shell_name(word: "Node") -> bool:
     return parent.type in ("command_name", "function_definition", "subscript")
 
 
-def _is_misread(keyword: "Node") -> bool:
+def _is_misread(keyword: Node) -> bool:
     """Python's grammar takes `type(x).y = z` for an alias, and `print >> f` for a statement."""
     if keyword.type == "type":
         return text_of(keyword.next_sibling).startswith(("(", "["))

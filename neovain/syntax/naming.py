@@ -1,19 +1,15 @@
 """What a statement defines."""
 
 import re
-from typing import TYPE_CHECKING
 
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, is_comment, text_of
+from neovain.syntax.nodes import Node, follow, is_comment, text_of
 from neovain.syntax.synthetic import SyntheticNode
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _ROLES = ("function", "type", "value", "key")
 
 
-def unwrap(node: "Node", language: Language) -> "Node":
+def unwrap(node: Node, language: Language) -> Node:
     """Look through `export`, decorators and the like."""
     if isinstance(node, SyntheticNode):
         return node
@@ -37,7 +33,7 @@ def unwrap(node: "Node", language: Language) -> "Node":
     return only if only and only.type in language.types else node  # C++ nests a class in a field
 
 
-def role_and_name(node: "Node", language: Language) -> tuple[str, str | None]:
+def role_and_name(node: Node, language: Language) -> tuple[str, str | None]:
     """The role is one of function, type, value, key and statement."""
     if isinstance(node, SyntheticNode):
         return node.type if node.type in _ROLES else "statement", node.name
@@ -59,11 +55,11 @@ def role_and_name(node: "Node", language: Language) -> tuple[str, str | None]:
     return "type" if name else "statement", name
 
 
-def _is_exported(node: "Node") -> bool:
+def _is_exported(node: Node) -> bool:
     return bool(node.parent and node.parent.type == "export_statement")
 
 
-def _name(node: "Node | None", is_key: bool) -> str | None:
+def _name(node: Node | None, is_key: bool) -> str | None:
     while node and node.type.endswith("declarator") and node.named_children:  # C's `*name(...)`
         node = node.child_by_field_name("declarator") or node.named_children[-1]
     text = text_of(node)

@@ -3,14 +3,16 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    from tree_sitter import Node as Node
+else:
+    Node = object  # for annotations: an edit that parses nothing must not load tree-sitter
 
 
-def text_of(node: "Node | None") -> str:
+def text_of(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-def follow(node: "Node", path: str) -> "Node | None":
+def follow(node: Node, path: str) -> Node | None:
     """Go down by field names or child kinds. None where a step leads to no node, or to several."""
     for step in path.split("/") if path != "." else ():
         found = node.children_by_field_name(step)
@@ -21,7 +23,7 @@ def follow(node: "Node", path: str) -> "Node | None":
     return node
 
 
-def first_error(root: "Node") -> tuple[int, str]:
+def first_error(root: Node) -> tuple[int, str]:
     """The innermost part of the first error: an outer one can span the file."""
     node = root
     while inner := next((child for child in node.children if child.has_error), None):
@@ -31,11 +33,11 @@ def first_error(root: "Node") -> tuple[int, str]:
     return node.start_point[0], "invalid syntax"
 
 
-def is_comment(node: "Node") -> bool:
+def is_comment(node: Node) -> bool:
     return node.type.endswith("comment")
 
 
-def is_string(node: "Node") -> bool:
+def is_string(node: Node) -> bool:
     kind = node.type
     return (
         node.is_named

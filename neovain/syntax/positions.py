@@ -2,15 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from neovain.syntax.document import Document, Point
-from neovain.syntax.nodes import is_comment, is_string, text_of
+from neovain.syntax.nodes import Node, is_comment, is_string, text_of
 from neovain.syntax.synthetic import COMMENT
 from neovain.text.lines import indent_of, text_below
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # These comments speak of the file, not of the line below them.
 _FILE_COMMENT = r"#!|//!|/\*!|#.*coding[:=]|# frozen_string_literal|//go:build|---@meta"
@@ -106,7 +102,7 @@ def string_rows(document: Document, first: int, last: int) -> set[int]:
     return rows
 
 
-def _long_strings(root: "Node", first: int, last: int) -> "Iterator[Node]":
+def _long_strings(root: Node, first: int, last: int) -> Iterator[Node]:
     pending = [root]
     while pending:
         node = pending.pop()
@@ -122,7 +118,7 @@ def _long_strings(root: "Node", first: int, last: int) -> "Iterator[Node]":
             pending += node.children
 
 
-def _is_docstring(node: "Node") -> bool:
+def _is_docstring(node: Node) -> bool:
     statement = node.parent
     alone = statement and statement.type == "expression_statement" and statement.child_count == 1
     return bool(alone) and node.children[0].type == "string_start"

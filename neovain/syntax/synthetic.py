@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node
 
 BODY = "plain body"
 COMMENT = r"\s*(?:#(?![\[!]|\s*(?:include|define|if|endif|else)\b)|//|--(?!\S)|;|/\*|\*[ /]|\*$)"
@@ -21,7 +20,7 @@ class SyntheticNode:
         kind: str,
         start: tuple[int, int],
         end: tuple[int, int],
-        children: "Callable[[], list[Node]]" = list,
+        children: Callable[[], list[Node]] = list,
         name: str | None = None,
     ) -> None:
         self.type = kind
@@ -31,8 +30,8 @@ class SyntheticNode:
         self._children = children
 
     @cached_property
-    def children(self) -> "list[Node]":
+    def children(self) -> list[Node]:
         return self._children()
 
-    def as_node(self) -> "Node":
-        return cast("Node", self)
+    def as_node(self) -> Node:
+        return cast(Node, self)

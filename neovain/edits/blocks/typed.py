@@ -1,9 +1,7 @@
 """What the verbs that bring text share."""
 
 from neovain.edits.blocks import insertion
-from neovain.edits.blocks.destinations import (
-    docstring_of,
-)
+from neovain.edits.blocks.destinations import docstring_of
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import label
 from neovain.edits.steps.arguments import Target, take_target

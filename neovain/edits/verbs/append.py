@@ -1,11 +1,7 @@
 """`:Append`: add text as the last member of a block, or of the file."""
 
 from neovain.edits.blocks import guards
-from neovain.edits.blocks.destinations import (
-    as_member,
-    body_of,
-    into,
-)
+from neovain.edits.blocks.destinations import as_member, body_of, into
 from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import only_target, put, text_for
 from neovain.edits.verb import Verb, VerbContext, VerbStep

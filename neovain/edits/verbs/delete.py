@@ -3,10 +3,7 @@
 from itertools import groupby
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import (
-    Bookmark,
-    follow_all,
-)
+from neovain.edits.blocks.destinations import Bookmark, follow_all
 from neovain.edits.blocks.targets import find_blocks, label, lines_of
 from neovain.edits.steps.arguments import Target, take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep

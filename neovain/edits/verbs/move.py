@@ -4,13 +4,7 @@ import os
 import re
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import (
-    Bookmark,
-    as_member,
-    at_top,
-    body_of,
-    into,
-)
+from neovain.edits.blocks.destinations import Bookmark, as_member, at_top, body_of, into
 from neovain.edits.blocks.sections import level_of, relevelled
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import even_gap

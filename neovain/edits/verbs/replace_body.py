@@ -3,10 +3,7 @@
 import re
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import (
-    body_of,
-    opened,
-)
+from neovain.edits.blocks.destinations import body_of, opened
 from neovain.edits.blocks.snippet import Snippet, is_prose
 from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import only_target, put, rows_inside, text_for

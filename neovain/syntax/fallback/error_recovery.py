@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from neovain.syntax.document import Document, Point
 from neovain.syntax.fallback.indented import indented_blocks, indented_end
+from neovain.syntax.nodes import Node
 from neovain.syntax.positions import code_end, comment_at
 from neovain.syntax.synthetic import SyntheticNode
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _NOT_CODE = r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"""
 
 
-def mended(document: Document, children: "list[Node]") -> "Iterator[Node]":
+def mended(document: Document, children: list[Node]) -> Iterator[Node]:
     """Where a syntax error led the grammar astray, let indentation decide."""
     lines, resume = document.lines, 0
     for child in children:
@@ -42,7 +39,7 @@ def mended(document: Document, children: "list[Node]") -> "Iterator[Node]":
             resume = by_indent[-1].end_point[0] if by_indent else resume
 
 
-def is_in_comment(document: Document, node: "Node") -> bool:
+def is_in_comment(document: Document, node: Node) -> bool:
     """Indentation takes the inside of a long comment for code. Its blocks are whole rows."""
     is_by_indent = isinstance(node, SyntheticNode) and not node.end_point[1]
     if not (is_by_indent and document.language and document.root.has_error):
@@ -50,7 +47,7 @@ def is_in_comment(document: Document, node: "Node") -> bool:
     return comment_at(document, *document.point(node.start_point)) is not None
 
 
-def _is_closed(node: "Node") -> bool:
+def _is_closed(node: Node) -> bool:
     while node.child_count:
         node = node.children[-1]
     return node.type in ("}", ";", "end", "#endif") and not node.is_missing

@@ -2,14 +2,11 @@
 
 import re
 from functools import partial
-from typing import TYPE_CHECKING
 
+from neovain.syntax.nodes import Node
 from neovain.syntax.synthetic import BODY, COMMENT, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import depth, indent_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _CLOSER = r"[)\]}]|</|(?:end\w*|fi|done|esac)\b(?!\s*[:=(])"
 _CONTINUES = rf"{_CLOSER}|\{{|/?>|(?:else|elif|elsif|elseif|except|finally|catch|rescue|ensure)\b"
@@ -31,7 +28,7 @@ _NAMES = (
 _NOT_NAMES = "if elif else for while switch catch try except finally with return do"
 
 
-def indented_blocks(lines: list[str], row: int, last_row: int) -> "list[Node]":
+def indented_blocks(lines: list[str], row: int, last_row: int) -> list[Node]:
     """The blocks that start on these rows. The last may run past them."""
     blocks = []
     while row <= last_row:
@@ -58,7 +55,7 @@ def indented_blocks(lines: list[str], row: int, last_row: int) -> "list[Node]":
     return blocks
 
 
-def _ini_section(lines: list[str], row: int, last_row: int, name: str) -> "Node":
+def _ini_section(lines: list[str], row: int, last_row: int, name: str) -> Node:
     below = range(row + 1, last_row + 1)
     stop = next((index for index in below if re.match(_SECTION, lines[index])), last_row + 1)
     members = indented_blocks(lines, row + 1, stop - 1)
@@ -107,7 +104,7 @@ def _heredoc_end(lines: list[str], row: int) -> int:
     return next((i for i in below if lines[i].strip() == opener[1]), row) if opener else row
 
 
-def _indented_body(lines: list[str], head: int, end: int) -> "list[Node]":
+def _indented_body(lines: list[str], head: int, end: int) -> list[Node]:
     own = depth(lines[head])
     level = [r for r in range(head + 1, end + 1) if lines[r].strip() and depth(lines[r]) <= own]
     # A signature over several lines ends in `):` or `{`, at the depth where it began.
@@ -115,7 +112,7 @@ def _indented_body(lines: list[str], head: int, end: int) -> "list[Node]":
     first = max([head, *opening]) + 1
     closed = end in level and re.match(_CLOSER, lines[end].lstrip())
 
-    def members() -> "list[Node]":
+    def members() -> list[Node]:
         blocks = indented_blocks(lines, first, end - bool(closed))
         closer = [SyntheticNode("end", (end, len(indent_of(lines[end]))), (end + 1, 0)).as_node()]
         return [block for block in blocks if block.start_point[0] not in level] + closer * bool(

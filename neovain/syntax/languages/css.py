@@ -1,15 +1,10 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, text_of
 
 _RULES = "rule_set media_statement supports_statement keyframes_statement keyframe_block at_rule"
 
 
-def _prelude(node: "Node") -> str | None:
+def _prelude(node: Node) -> str | None:
     return " ".join(text_of(node).partition("{")[0].split())
 
 

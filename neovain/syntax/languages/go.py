@@ -1,13 +1,8 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 
-def _method_name(node: "Node") -> str | None:
+def _method_name(node: Node) -> str | None:
     receiver = text_of(follow(node, "receiver/parameter_declaration/type"))
     return f"{receiver.lstrip('*').partition('[')[0]}.{text_of(follow(node, 'name'))}"
 

@@ -1,15 +1,10 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 _LANDMARKS = "head body title header nav main aside footer form table script style"
 
 
-def _element_name(node: "Node") -> str | None:
+def _element_name(node: Node) -> str | None:
     """Its id, else the tag of a landmark."""
     opening = node.children[0]
     for attribute in opening.named_children:

@@ -1,14 +1,10 @@
 import re
-from typing import TYPE_CHECKING
 
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 
-def _test_name(call: "Node") -> str | None:
+def _test_name(call: Node) -> str | None:
     callee = text_of(follow(call, "function"))
     if not re.fullmatch(r"(?:describe|suite|it|test)(?:\.(?:only|skip|describe))?", callee):
         return None

@@ -1,15 +1,11 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
+from neovain.syntax.nodes import Node
 from neovain.syntax.synthetic import SyntheticNode
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _BELOW_ENTRIES = "enum_body_declarations"
 
 
-def _enum_children(node: "Node") -> "list[Node]":
+def _enum_children(node: Node) -> list[Node]:
     """As in Java: a list of entries, and a body of its own from the `;` on."""
     children = node.children
     cut = next((index for index, child in enumerate(children) if child.type == ";"), None)
@@ -19,7 +15,7 @@ def _enum_children(node: "Node") -> "list[Node]":
     return [*children[:cut], below.as_node(), children[-1]]
 
 
-def _file_children(node: "Node") -> "list[Node]":
+def _file_children(node: Node) -> list[Node]:
     """The grammar often takes `@Suppress("x")` above a declaration for a statement."""
     return [
         SyntheticNode("annotation", child.start_point, child.end_point).as_node()
@@ -29,7 +25,7 @@ def _file_children(node: "Node") -> "list[Node]":
     ]
 
 
-def _is_annotation(node: "Node") -> bool:
+def _is_annotation(node: Node) -> bool:
     last = node.children[-1] if node.type == "annotated_expression" else None
     return bool(last and (last.type == "parenthesized_expression" or _is_annotation(last)))
 

@@ -1,13 +1,8 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 
-def _assigned_name(node: "Node") -> str | None:
+def _assigned_name(node: Node) -> str | None:
     left, right = follow(node, "left"), follow(node, "right")
     chained = right is not None and right.type == "assignment"
     return text_of(left) if left and left.type == "identifier" and not chained else None

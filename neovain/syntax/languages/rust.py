@@ -1,13 +1,8 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 
-def _impl_name(node: "Node") -> str | None:
+def _impl_name(node: Node) -> str | None:
     """Members go by the last word: `impl Display for Point` holds `Point.fmt`."""
     kind, trait = (text_of(follow(node, field)).partition("<")[0] for field in ("type", "trait"))
     return f"impl {trait} for {kind}" if trait else f"impl {kind}"

@@ -1,20 +1,15 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 _TYPED = "function_declaration protocol_function_declaration typealias_declaration"
 
 
-def _first_name(node: "Node") -> str:
+def _first_name(node: Node) -> str:
     """The grammar calls a return type a name too."""
     return text_of(node.child_by_field_name("name"))
 
 
-def _type_name(node: "Node") -> str:
+def _type_name(node: Node) -> str:
     is_extension = text_of(follow(node, "declaration_kind")) == "extension"
     return "extension " * is_extension + _first_name(node).partition("<")[0].rpartition(".")[2]
 

@@ -1,13 +1,8 @@
-from typing import TYPE_CHECKING
-
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, text_of
 
 
-def _key(node: "Node") -> str | None:
+def _key(node: Node) -> str | None:
     return text_of(node.named_children[0]).replace('"', "").replace("'", "")
 
 

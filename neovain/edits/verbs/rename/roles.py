@@ -1,13 +1,10 @@
 """What a name is to an object: its key, its member, or neither."""
 
 import re
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import follow, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, follow, text_of
 
 IdentifierRole = Literal["plain", "key", "field", "outer", "shorthand"]
 """A key is `a.size` or `size: 1`, and `{ size }` is a key and a variable. A field declares a
@@ -35,7 +32,7 @@ _TYPES = ("type_identifier", "package_identifier", "namespace_identifier")
 _BINDERS = ("parameter", "parameters", "parameter_declaration", "declarator", "var_spec")
 
 
-def identifier_role(node: "Node", language: Language, first: int) -> IdentifierRole:
+def identifier_role(node: Node, language: Language, first: int) -> IdentifierRole:
     """What a name is to an object, in a block that starts on row `first`."""
     if node.parent and node.parent.type == "variable_name":
         node = node.parent
@@ -54,14 +51,14 @@ def identifier_role(node: "Node", language: Language, first: int) -> IdentifierR
     return "key" if _is_member(node, outer, language) or _is_label(node, outer) else "plain"
 
 
-def shorthand_start(node: "Node") -> "Node":
+def shorthand_start(node: Node) -> Node:
     """The key goes ahead of Rust's `ref mut size`."""
     while (before := node.prev_sibling) and text_of(before) in ("ref", "mut"):
         node = before
     return node
 
 
-def _is_parameter_property(node: "Node", outer: "Node") -> bool:
+def _is_parameter_property(node: Node, outer: Node) -> bool:
     """As in `constructor(private size)`, where the variable cannot change alone."""
     owner = outer.parent and outer.parent.parent
     if outer.type == "property_promotion_parameter" or (
@@ -73,7 +70,7 @@ def _is_parameter_property(node: "Node", outer: "Node") -> bool:
     return outer.type.endswith("parameter") and bool(before and before.type in marks)
 
 
-def _declared_in(node: "Node", outer: "Node", language: Language) -> "Node | None":
+def _declared_in(node: Node, outer: Node, language: Language) -> Node | None:
     """The body of the type to which this name gives a member."""
     if _is_set_on_self(node, outer, language):
         while outer.parent and not _holds_members(outer):
@@ -86,13 +83,13 @@ def _declared_in(node: "Node", outer: "Node", language: Language) -> "Node | Non
     return None
 
 
-def _holds_members(node: "Node") -> bool:
+def _holds_members(node: Node) -> bool:
     if node.type in ("block", "body_statement") and node.parent:
         return node.parent.type in ("class", "class_definition", "module", "singleton_class")
     return node.type in _MEMBER_LISTS.split()
 
 
-def _names(node: "Node", outer: "Node") -> bool:
+def _names(node: Node, outer: Node) -> bool:
     fields = ("name", "declarator", "left", "property", "bound_identifier")
     if any(node in outer.children_by_field_name(field) for field in fields):
         return True
@@ -100,7 +97,7 @@ def _names(node: "Node", outer: "Node") -> bool:
     return outer.type in _DECLARING.split() and not is_value
 
 
-def _is_set_on_self(node: "Node", outer: "Node", language: Language) -> bool:
+def _is_set_on_self(node: Node, outer: Node, language: Language) -> bool:
     """Where members need no declaration, an assignment makes one."""
     if language.name == "ruby":
         call = outer.parent and follow(outer.parent, "method")
@@ -110,7 +107,7 @@ def _is_set_on_self(node: "Node", outer: "Node", language: Language) -> bool:
     return language.name in ("javascript", "python") and is_own and bool(is_set)
 
 
-def _is_shorthand(node: "Node", outer: "Node") -> bool:
+def _is_shorthand(node: Node, outer: Node) -> bool:
     if node.type == "hash_key_symbol":
         return not outer.child_by_field_name("value")
     if outer.type == "anonymous_object_creation_expression":
@@ -118,7 +115,7 @@ def _is_shorthand(node: "Node", outer: "Node") -> bool:
     return node.type.startswith("shorthand_") or outer.type == "shorthand_field_initializer"
 
 
-def _is_member(node: "Node", outer: "Node", language: Language) -> bool:
+def _is_member(node: Node, outer: Node, language: Language) -> bool:
     """Or any other name that this language never takes for a variable."""
     if node.type.endswith(_KEYS) or node.type in ("instance_variable", "class_variable"):
         return True
@@ -141,7 +138,7 @@ def _is_member(node: "Node", outer: "Node", language: Language) -> bool:
     return bool(before and before.type in _DOTS)
 
 
-def _is_label(node: "Node", outer: "Node") -> bool:
+def _is_label(node: Node, outer: Node) -> bool:
     """The `size` of `f(size=1)` or `T{size: 1}`."""
     around = outer.parent or outer
     if outer.type == "literal_element" and around.child_by_field_name("key") == outer:
@@ -154,7 +151,7 @@ def _is_label(node: "Node", outer: "Node") -> bool:
     return is_first or outer.type == "anonymous_object_creation_expression"
 
 
-def _is_go_collection(literal: "Node") -> bool:
+def _is_go_collection(literal: Node) -> bool:
     """Its keys are values. An inner literal takes its type from the one around it."""
     depth = 0
     while literal.parent and literal.type != "composite_literal":
@@ -165,7 +162,7 @@ def _is_go_collection(literal: "Node") -> bool:
     return bool(kind and kind.type.endswith(("map_type", "slice_type", "array_type")))
 
 
-def _token_part(node: "Node", outer: "Node") -> IdentifierRole:
+def _token_part(node: Node, outer: Node) -> IdentifierRole:
     """A Rust macro's arguments are bare tokens, in which a struct shows by its CamelCase name."""
     before, after = text_of(shorthand_start(node).prev_sibling), text_of(node.next_sibling)
     is_struct = re.fullmatch(r"[A-Z](\w*[a-z]\w*)?", text_of(outer.prev_sibling))
@@ -174,7 +171,7 @@ def _token_part(node: "Node", outer: "Node") -> IdentifierRole:
     return "key" if before in _DOTS else "plain"
 
 
-def is_in_type(node: "Node") -> bool:
+def is_in_type(node: Node) -> bool:
     """As the second `date` of `date: date` is."""
     if node.type in _TYPES:
         return True
@@ -185,6 +182,6 @@ def is_in_type(node: "Node") -> bool:
     return False
 
 
-def is_bound(node: "Node") -> bool:
+def is_bound(node: Node) -> bool:
     """Whether it declares a parameter or a variable."""
     return bool(node.parent and node.parent.type.endswith(_BINDERS)) and not is_in_type(node)

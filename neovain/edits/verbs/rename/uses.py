@@ -1,22 +1,20 @@
 """Where a word stands in a file, and whether it is a name there."""
 
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neovain.syntax.document import Document, TextEdit
 from neovain.syntax.identifiers import Role, letters, role_of
+from neovain.syntax.nodes import Node
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import word_offsets
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 class Occurrence(NamedTuple):
     row: int
     column: int
     role: Role
-    node: "Node | None" = None
+    node: Node | None = None
 
 
 def uses_of(

@@ -1,7 +1,6 @@
 """Arguments such as `key=1` and `*rest`, which are no values and cannot go just anywhere."""
 
 import re
-from typing import TYPE_CHECKING
 
 from neovain.edits.verbs.rewrite.pattern import (
     CLOSERS,
@@ -10,9 +9,7 @@ from neovain.edits.verbs.rewrite.pattern import (
     PatternMatch,
     PatternToken,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node
 
 _NO_VALUES = (
     *("keyword_argument", "block_argument", "splat", "splat_argument", "spread_element"),
@@ -44,14 +41,14 @@ def fits(match: PatternMatch, pattern: list[PatternToken], result: list[PatternT
     return True
 
 
-def _last_node(within: "Node", piece: MatchedToken) -> "Node | None":
+def _last_node(within: Node, piece: MatchedToken) -> Node | None:
     node = within.descendant_for_byte_range(piece.start, piece.end)
     if not node or piece.kind:
         return node
     return next((child for child in node.children if child.end_byte == piece.end), None)
 
 
-def _is_no_value(node: "Node") -> bool:
+def _is_no_value(node: Node) -> bool:
     if node.type == "pair":
         return bool(node.parent and node.parent.type == "argument_list")
     if node.type in ("argument", "value_argument"):

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, PatternToken
 from neovain.syntax.identifiers import role_of
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, text_of
 
 _DOT = rb"(?:[?&]?\.|\??->|::|:)"
 _CALLS = ("call", "invocation", "new_expression", "object_creation", "type_conversion")
@@ -35,7 +32,7 @@ def callee_of(pattern: list[PatternToken]) -> Callee | None:
     return Callee(found[2], found[1]) if found else None
 
 
-def calls(callee: Callee, root: "Node", source: bytes, language: Language) -> Iterator[int]:
+def calls(callee: Callee, root: Node, source: bytes, language: Language) -> Iterator[int]:
     """Where the name starts in each call that has the same kind of receiver."""
     name = callee.name.rstrip(b"!") if language.name == "rust" else callee.name
     for hit in re.finditer(rb"(?<![\w$])%b(?![\w!])" % re.escape(callee.name), source):
@@ -55,7 +52,7 @@ def calls(callee: Callee, root: "Node", source: bytes, language: Language) -> It
             yield start
 
 
-def _is_dotted(name: "Node") -> bool:
+def _is_dotted(name: Node) -> bool:
     outer = name.parent or name
     if not name.prev_sibling and outer.type.startswith(_GENERICS):
         name, outer = outer, outer.parent or outer
@@ -66,7 +63,7 @@ def _is_dotted(name: "Node") -> bool:
     return before in (".", "?.", "&.", "?->", "::")
 
 
-def _is_called(node: "Node") -> bool:
+def _is_called(node: Node) -> bool:
     while outer := node.parent:
         after = node.next_named_sibling
         if outer.type == "token_tree":

@@ -1,13 +1,9 @@
 """Where a grammar's tree is not the language's."""
 
 import re
-from typing import TYPE_CHECKING
 
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, text_of
 
 # Their arguments look like expressions but are never evaluated.
 _QUOTING = ("cfg", "stringify")
@@ -20,7 +16,7 @@ _OPERATIONS = tuple(
 )
 
 
-def parse(source: bytes, language: Language, root: "Node | None" = None) -> "Node":
+def parse(source: bytes, language: Language, root: Node | None = None) -> Node:
     """The tree in which to match, given the grammar's own if that is at hand.
 
     A Rust macro's arguments are bare tokens. Where they are expressions, the macro is read as a
@@ -44,7 +40,7 @@ def parse(source: bytes, language: Language, root: "Node | None" = None) -> "Nod
     return root
 
 
-def _as_call(macro: "Node") -> bytes | None:
+def _as_call(macro: Node) -> bytes | None:
     if macro.type != "macro_invocation" or text_of(macro.child(0)) in _QUOTING:
         return None
     outer = macro.parent or macro
@@ -62,7 +58,7 @@ def _as_call(macro: "Node") -> bytes | None:
     return bytes(call.replace(b"!", b" ", 1))
 
 
-def true_callee(node: "Node") -> "Node | None":
+def true_callee(node: Node) -> Node | None:
     """Kotlin's and Swift's grammars read `!ok(y)` as a call of `!ok`. Give the `ok` of those."""
     callee = first = node.child(0) if node.type == "call_expression" else None
     while callee and is_operation(callee):
@@ -70,6 +66,6 @@ def true_callee(node: "Node") -> "Node | None":
     return callee if callee != first else None
 
 
-def is_operation(node: "Node") -> bool:
+def is_operation(node: Node) -> bool:
     """Swift's `.some` and Kotlin's `x!!` are operands themselves."""
     return node.type in _OPERATIONS and node.children[0].type != "." and node.children[-1].is_named

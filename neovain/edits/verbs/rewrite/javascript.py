@@ -1,13 +1,10 @@
 """Parentheses that JavaScript needs although its grammar parses the code without them."""
 
 import re
-from typing import TYPE_CHECKING
 
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, WrittenSpan
 from neovain.syntax.language import Language
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node
 
 LANGUAGES = ("javascript", "tsx", "typescript")
 _LIKE_A_STATEMENT = re.compile(rb"\{|(?:(?:async\s+)?function|class)(?![\w$])")
@@ -17,7 +14,7 @@ _FUNCTIONS = ("function_expression", "generator_function", "class")
 _OPERATIONS = ("binary_expression", "unary_expression", "await_expression")
 
 
-def misread(root: "Node", writer: ResultWriter, language: Language) -> set[SpanKey]:
+def misread(root: Node, writer: ResultWriter, language: Language) -> set[SpanKey]:
     """Of those that start together, the outermost: `({a} = b)` is valid, `({a}) = b` is not."""
     keys: dict[int, SpanKey] = {}
     for placed in writer.placed:
@@ -33,13 +30,13 @@ def misread(root: "Node", writer: ResultWriter, language: Language) -> set[SpanK
     return set(keys.values())
 
 
-def is_called(root: "Node", placed: WrittenSpan) -> bool:
+def is_called(root: Node, placed: WrittenSpan) -> bool:
     """Parentheses that start a line call the line above, if that has no semicolon."""
     node = root.descendant_for_byte_range(placed.start - 1, placed.end + 1) or root
     return node.type == "arguments" and node.start_byte == placed.start - 1
 
 
-def _opens_statement(root: "Node", writer: ResultWriter, placed: WrittenSpan) -> bool:
+def _opens_statement(root: Node, writer: ResultWriter, placed: WrittenSpan) -> bool:
     """Whether a value stands where its first word starts a block or a declaration."""
     if not (word := _LIKE_A_STATEMENT.match(writer.out, placed.start)):
         return False
@@ -61,7 +58,7 @@ def _opens_statement(root: "Node", writer: ResultWriter, placed: WrittenSpan) ->
     return node.type.endswith(_STATEMENTS)
 
 
-def _is_bad_operand(node: "Node") -> bool:
+def _is_bad_operand(node: Node) -> bool:
     """As in `a ?? b || c`, `-a ** b` and `() => {}()`."""
     outer = node.parent
     if not outer:
@@ -76,6 +73,6 @@ def _is_bad_operand(node: "Node") -> bool:
     return node.type in _OPERATIONS and is_first and _operator(outer) == "**"
 
 
-def _operator(node: "Node") -> str:
+def _operator(node: Node) -> str:
     operator = node.child_by_field_name("operator")
     return operator.type if operator else ""

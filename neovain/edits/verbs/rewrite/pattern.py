@@ -7,15 +7,12 @@ knows where each token stands, which is what keeping its layout takes.
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neovain.edits.verbs.rewrite.grammars import true_callee
 from neovain.syntax.identifiers import is_text
-from neovain.syntax.nodes import is_comment, is_string
+from neovain.syntax.nodes import Node, is_comment, is_string
 from neovain.system.deadline import checkpoint
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 OPENERS = (b"(", b"[", b"{")
 CLOSERS = (b")", b"]", b"}")
@@ -60,7 +57,7 @@ class MatchedToken(NamedTuple):
 
 
 class PatternMatch(NamedTuple):
-    node: "Node"
+    node: Node
     pieces: tuple[MatchedToken, ...]
     """An empty `$$$REST` has none, nor has its comma."""
 
@@ -101,7 +98,7 @@ def literals(pattern: list[PatternToken]) -> list[bytes]:
 
 
 class PatternMatcher:
-    def __init__(self, pattern: list[PatternToken], root: "Node", source: bytes) -> None:
+    def __init__(self, pattern: list[PatternToken], root: Node, source: bytes) -> None:
         self.pattern, self.root, self.source = pattern, root, source
         self.candidates: list[Node] = []
         """The nodes that start and end as the pattern does, whether they match or not."""
@@ -124,7 +121,7 @@ class PatternMatcher:
                 node = node.parent
         return [match for _, match in sorted(found.items()) if match]
 
-    def _match(self, node: "Node", start: int) -> PatternMatch | None:
+    def _match(self, node: Node, start: int) -> PatternMatch | None:
         first, last = (
             b"" if t.is_variable else t.text for t in (self.pattern[0], self.pattern[-1])
         )
@@ -136,14 +133,14 @@ class PatternMatcher:
         pieces = next(self._continue(node, 0, start, ()), None)
         return PatternMatch(node, pieces) if pieces and not self._is_lookalike(node) else None
 
-    def _is_lookalike(self, node: "Node") -> bool:
+    def _is_lookalike(self, node: Node) -> bool:
         if node.type in _KEYWORDS:
             return any(token.text == b"=" and token.space for token in self.pattern)
         is_quoted = is_string(node) and any(token.is_quoted for token in self.pattern)
         return node.type in _SIGNATURES or (is_text(node) and not is_quoted)
 
     def _continue(
-        self, node: "Node", index: int, offset: int, pieces: tuple[MatchedToken, ...]
+        self, node: Node, index: int, offset: int, pieces: tuple[MatchedToken, ...]
     ) -> Iterator[tuple[MatchedToken, ...]]:
         """Each way in which the tokens from `index` on spell the rest of `node`."""
         # A loop over plain tokens, so that only variables deepen the recursion.
@@ -177,7 +174,7 @@ class PatternMatcher:
     def _opens_list(self, index: int) -> bool:
         return not index or self.pattern[index - 1].text != b","
 
-    def _start_of(self, index: int, node: "Node", offset: int) -> int:
+    def _start_of(self, index: int, node: Node, offset: int) -> int:
         token = self.pattern[index]
         if index and token.is_quoted and self.pattern[index - 1].is_quoted and not token.space:
             return offset
@@ -186,7 +183,7 @@ class PatternMatcher:
             return self._skip_layout(node, start + 1)
         return start
 
-    def _skip_layout(self, node: "Node", offset: int) -> int:
+    def _skip_layout(self, node: Node, offset: int) -> int:
         while True:
             blank = self._blank.match(self.source, offset)
             offset = blank.end() if blank else offset
@@ -197,7 +194,7 @@ class PatternMatcher:
                 return offset
             offset = comment.end_byte
 
-    def _captures(self, token: PatternToken, node: "Node", start: int) -> Iterator[MatchedToken]:
+    def _captures(self, token: PatternToken, node: Node, start: int) -> Iterator[MatchedToken]:
         for first in _starting_at(node, start):
             if first.is_named:
                 yield MatchedToken(token, start, first.end_byte, first.type)
@@ -223,7 +220,7 @@ class PatternMatcher:
         return all(names.count(name) == wanted.count(name) for name in names if name)
 
 
-def _starting_at(node: "Node", offset: int) -> Iterator["Node"]:
+def _starting_at(node: Node, offset: int) -> Iterator[Node]:
     """The nodes below `node` that start there, the smallest first."""
     inner = node.descendant_for_byte_range(offset, offset + 1) if offset < node.end_byte else None
     while inner and inner != node and inner.start_byte == offset:
@@ -231,6 +228,6 @@ def _starting_at(node: "Node", offset: int) -> Iterator["Node"]:
         inner = inner.parent
 
 
-def _is_single(node: "Node") -> bool:
+def _is_single(node: Node) -> bool:
     """In `(a,)` the comma is more than layout."""
     return node.type.startswith("tuple") and node.named_child_count == 1

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neovain.edits.verbs.rewrite.gaps import Gaps, Span
 from neovain.edits.verbs.rewrite.pattern import (
@@ -12,11 +12,8 @@ from neovain.edits.verbs.rewrite.pattern import (
     PatternMatch,
     PatternToken,
 )
-from neovain.syntax.nodes import is_string
+from neovain.syntax.nodes import Node, is_string
 from neovain.system.deadline import checkpoint
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 SpanKey = tuple[int, int]
 """A match's number, and the index of a token in its result, or WHOLE."""
@@ -40,7 +37,7 @@ class ResultWriter:
 
     def __init__(
         self,
-        root: "Node",
+        root: Node,
         source: bytes,
         matches: list[PatternMatch],
         result: list[PatternToken],

@@ -1,7 +1,6 @@
 """Check that a rewrite's outcome means what its result says, and has kept its comments."""
 
 import warnings
-from typing import TYPE_CHECKING
 
 from neovain.edits.blocks.locations import listed
 from neovain.edits.verb import VerbContext
@@ -12,10 +11,7 @@ from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, W
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document
-from neovain.syntax.nodes import is_comment
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from neovain.syntax.nodes import Node, is_comment
 
 
 def write_checked(
@@ -64,7 +60,7 @@ def write_checked(
     return writer
 
 
-def _is_intact(root: "Node", placed: WrittenSpan) -> bool:
+def _is_intact(root: Node, placed: WrittenSpan) -> bool:
     node = root.descendant_for_byte_range(placed.start, placed.end) or root
     callee = true_callee(node)
     if node.byte_range == (placed.start, placed.end):
@@ -78,7 +74,7 @@ def _is_intact(root: "Node", placed: WrittenSpan) -> bool:
     )
 
 
-def _is_split(call: "Node") -> bool:
+def _is_split(call: Node) -> bool:
     """A misread `1 + f(x)` is one node even in `1 + f(x) * 2`, and so is `-f(x)` in `-f(x).y`."""
     outer = call.parent or call
     is_binary = call.children[0].child_count > 2

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from neovain.syntax.document import Document
 from neovain.syntax.fallback.macros.heads import CONSTRAINT, MACRO, describe
 from neovain.syntax.fallback.macros.tokens import CLOSERS, Tokens
+from neovain.syntax.nodes import Node
 from neovain.syntax.synthetic import BODY, SyntheticNode
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _ACCESS = ("public", "protected", "private", "signals", "Q_SIGNALS")
 _STANDS_ALONE = r"BEGIN|END(?![A-Z])|PUSH|POP(?![A-Z])|^Q_(?:OBJECT|GADGET)$|_HEAD$"
@@ -21,7 +18,7 @@ _CASES = ("case", "default")
 _MOST_NESTED = 50  # conditionals
 
 
-def file_members(document: Document) -> "list[Node] | None":
+def file_members(document: Document) -> list[Node] | None:
     """None if the brackets do not pair up."""
     tokens = Tokens(document.source)
     if not tokens.is_balanced:
@@ -30,12 +27,12 @@ def file_members(document: Document) -> "list[Node] | None":
 
 
 class _MemberReader:
-    def __init__(self, tokens: Tokens, root: "Node", is_local: bool) -> None:
+    def __init__(self, tokens: Tokens, root: Node, is_local: bool) -> None:
         self._tokens, self._words, self._root = tokens, tokens.words, root
         self._is_local = is_local
         self._is_whole: dict[int, bool] = {}
 
-    def members(self, start: int, stop: int) -> "list[Node]":
+    def members(self, start: int, stop: int) -> list[Node]:
         found = []
         while start < stop:
             end = self._end(start, stop) or stop
@@ -142,7 +139,7 @@ class _MemberReader:
             return bool(re.match(_OLD_STYLE, " ".join(words[start : start + 100])))
         return is_loop_test or following in ("else", "catch", "__catch")
 
-    def _member(self, start: int, end: int) -> "Node":
+    def _member(self, start: int, end: int) -> Node:
         words = self._words
         if words[start] == "#if" and self._is_whole.get(start) and words[end - 1] == "#endif":
             return self._node("preproc_ifdef", start, end, partial(self._arm, start))
@@ -158,7 +155,7 @@ class _MemberReader:
         inside = partial(self._bodies, start, end, role)
         return self._node("type" if role == "namespace" else role, start, end, inside, name)
 
-    def _arm(self, start: int) -> "list[Node]":
+    def _arm(self, start: int) -> list[Node]:
         stop, endif = self._tokens.closer[start], self._tokens.endif(start)
         children = self.members(start + 1, stop)
         if stop < endif:
@@ -172,7 +169,7 @@ class _MemberReader:
             index = self._end(index, stop) or stop
         return index
 
-    def _bodies(self, start: int, end: int, role: str) -> "list[Node]":
+    def _bodies(self, start: int, end: int, role: str) -> list[Node]:
         braces = [
             index for index in self._tokens.outermost(start, end) if self._words[index] == "{"
         ]
@@ -189,7 +186,7 @@ class _MemberReader:
             for brace in braces[-1 if role == "function" else 0 :]
         ]
 
-    def _enumerators(self, start: int, stop: int) -> "list[Node]":
+    def _enumerators(self, start: int, stop: int) -> list[Node]:
         found, words = [], self._words
         ends = [i for i in self._tokens.outermost(start, stop) if words[i][0] in ",#"]
         for end in [*ends, stop]:
@@ -201,16 +198,16 @@ class _MemberReader:
             start = end + 1
         return found
 
-    def _braced(self, kind: str, brace: int, members: "Callable[[int, int], list[Node]]") -> "Node":
+    def _braced(self, kind: str, brace: int, members: Callable[[int, int], list[Node]]) -> Node:
         closer = self._tokens.closer[brace]
 
-        def children() -> "list[Node]":
+        def children() -> list[Node]:
             inside = members(brace + 1, closer)
             return [self._node("{", brace, brace + 1), *inside, self._node("}", closer, closer + 1)]
 
         return self._node(kind, brace, closer + 1, children)
 
-    def _parsed(self, brace: int, kind: str) -> "Node | None":
+    def _parsed(self, brace: int, kind: str) -> Node | None:
         """The grammar's own node for a pair of braces, if it made sense of them."""
         span = self._tokens.spans[brace][0], self._tokens.spans[self._tokens.closer[brace]][1]
         node = self._root.descendant_for_byte_range(*span)
@@ -222,8 +219,8 @@ class _MemberReader:
         kind: str,
         start: int,
         end: int,
-        children: "Callable[[], list[Node]]" = list,
+        children: Callable[[], list[Node]] = list,
         name: str | None = None,
-    ) -> "Node":
+    ) -> Node:
         points = self._tokens.start(start), self._tokens.end(end - 1)
         return SyntheticNode(kind, *points, children, name).as_node()
