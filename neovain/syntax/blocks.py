@@ -10,7 +10,6 @@ from neovain.syntax import positions
 from neovain.syntax.document import Document, Hidden, Point
 from neovain.syntax.fallback.error_recovery import is_in_comment, mended
 from neovain.syntax.fallback.indented import indented_blocks
-from neovain.syntax.headings import sections
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import Node, is_comment
@@ -19,10 +18,7 @@ from neovain.syntax.synthetic import BODY, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import indent_of
 
-_EXTENDING = r"^(?:impl|extension) (?:.* )?"
-_NO_GRAMMAR = Language("")
-_OPENERS = ("{", "[", "(", "do", "then", "start_tag", "jsx_opening_element")
-_CLOSERS = ("}", "]", ")", "end", "fi", "done", "esac", "#endif", "end_tag", "jsx_closing_element")
+_NO_GRAMMAR = Language()
 
 
 def file_body(document: Document) -> "Body":
@@ -38,8 +34,8 @@ def _structure(document: Document) -> Node:
         members = [
             m for start, stop in document.shown for m in indented_blocks(lines, start, stop - 1)
         ]
-    elif language.name == "markdown":
-        members = sections(document.root)
+    elif language.is_prose:
+        members = language.sections(document.root)
     elif language.has_macros and document.root.has_error:
         from neovain.syntax.fallback.macros.members import file_members
 
@@ -173,7 +169,7 @@ class Body:
             return -1, 0
         row, column = self.node.start_point
         before = self.children[: self.places[0]] if self.places else self.children
-        opener = next((c for c in reversed(before) if c.type in _OPENERS), None)
+        opener = next((c for c in reversed(before) if c.type in self.language.openers), None)
         if opener and not self._is_table:
             return code_end(self.document, self.document.point(opener.end_point))
         if self.node.type in self.language.headed:
@@ -187,7 +183,7 @@ class Body:
         last = self.children[-1:] if self.owner else []
         if self.owner and not isinstance(self.node, SyntheticNode) and self.node.next_sibling:
             last.append(self.node.next_sibling)
-        closers = [token for token in last if token.type in _CLOSERS]
+        closers = [token for token in last if token.type in self.language.closers]
         return (
             self.document.point(closers[0].start_point) if closers and not self._is_table else None
         )
@@ -210,20 +206,17 @@ class Body:
 
     @property
     def is_arm(self) -> bool:
-        """Also the node for its statements, which Ruby's `rescue` has."""
-        parent = self.node.parent if self.node.type == "then" else None
-        return (parent or self.node).type in self.language.arms
+        return self.language.is_arm(self.node)
 
     @property
     def is_text(self) -> bool:
-        """The lines of a YAML `|` or `>`, which has no members."""
-        return self.node.type == "block_scalar"
+        return self.node.type in self.language.text_bodies
 
     def separator_after(self, member: str) -> str:
         """What a member with this text still needs before another can follow it."""
-        if self.is_list or (self.node.type == "match_block" and not member.endswith("}")):
-            return "," * (not member.endswith(","))
-        return ";" * (self.language.name == "css" and not member.endswith((";", "}", "*/")))
+        if self.is_list:
+            return "" if member.endswith(",") else ","
+        return self.language.separator_after(member, self.node)
 
     @property
     def is_inline(self) -> bool:
@@ -260,9 +253,9 @@ class Block:
     def path(self) -> tuple[str, ...]:
         owner = self.body.owner
         outer = owner.path if owner else ()
-        if outer and owner and owner.role == "type" and not self.language.is_data:
+        if outer and owner and owner.role == "type" and (extension := self.language.extension):
             # `impl Point` holds `Point.new`.
-            outer = (*outer[:-1], re.sub(_EXTENDING, "", outer[-1]))
+            outer = (*outer[:-1], re.sub(f"^{extension} (?:.* )?", "", outer[-1]))
         if not self.name:
             return outer
         return (*outer, self.name) if self.role == "key" else (*outer, *self.name.split("."))

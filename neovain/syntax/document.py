@@ -81,9 +81,13 @@ class Document:
             self.root  # noqa: B018 (parsing opens the folds if an edit has upset any)
         if not self.folds:
             return self
-        excerpt = Document(self.name, self.shown_lines)
-        excerpt.language = self.language
-        return excerpt
+        return self.with_lines(self.shown_lines)
+
+    def with_lines(self, lines: list[str]) -> "Document":
+        """Another document of the same name and language."""
+        other = Document(self.name, lines)
+        other.language = self.language
+        return other
 
     @property
     def earlier_lines(self) -> list[str]:
@@ -239,7 +243,7 @@ class Document:
             start = edge - (len(above) - len(above.rstrip())) - 1
             stop = edge + (len(below) - len(below.lstrip())) + 1
             around = tree.root_node.descendant_for_byte_range(start, stop)
-            if not (around and language.holds_members(around)):
+            if not (around and _holds_members(around, language)):
                 break
         else:
             if not tree.root_node.has_error:
@@ -258,6 +262,10 @@ class Document:
             text += self.text(done, (last + 1, 0)) if last < len(self.lines) else "\n"
             last = min(last + 1, len(self.lines))
         return LineEdit(first, last, text.split("\n")[:-1])
+
+
+def _holds_members(node: "Node", language: Language) -> bool:
+    return node.type in language.bodies or node.type in language.transparent or not node.parent
 
 
 def shifted(point: Point, changes: Iterable[TextEdit]) -> Point:

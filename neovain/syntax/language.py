@@ -1,20 +1,30 @@
-"""What the block algorithm needs to know about a language. The tables are in `languages/`."""
+"""What a language can say about itself: traits in groups, which `Language` brings together.
 
-from collections.abc import Callable
+A kind is a tree-sitter node type. The defaults, like the kinds that shared code names, are
+conventions that several grammars follow.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from neovain.errors import UsageError
+from neovain.syntax.nodes import Node, is_comment, text_of
 from neovain.system.deadline import checkpoint
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser, Range, Tree
+    from tree_sitter import Parser, Range, Tree
 
-    Namer = Callable[[Node], str | None]
+WordRole = Literal["name", "text", "other"]
+"""Text is comments and strings. Other is a keyword, an escape or part of a longer name."""
+IdentifierRole = Literal["plain", "key", "field", "outer", "shorthand"]
+"""A key is `a.size` or `size: 1`, and `{ size }` is a key and a variable. A field declares a
+member of a type in the block; outer declares one of a type around it."""
+Written = tuple[int, int, str, bool]
+"""Code that `:Rewrite` wrote: its offsets, the kind that it had, and whether it is a capture."""
 
 MAX_DEPTH = 100
-
 _CHUNK_BYTES = 4096
 
 
@@ -23,114 +33,251 @@ def too_deep(name: str) -> UsageError:
     return UsageError("limit", message, "edit it with :Replace or Vim steps")
 
 
-class Language:
-    """Kinds are tree-sitter node types, separated by spaces.
+def words(text: str = "") -> frozenset[str]:
+    return frozenset(text.split())
 
-    A definition's kind may be followed by `:PATH`, the fields or child kinds that lead to its
-    name, joined by `/`. The default is `:name`.
-    """
 
-    def __init__(
-        self,
-        name: str,
-        *,
-        grammar: str | None = None,
-        functions: str = "",
-        types: str = "",
-        values: str = "",
-        keys: str = "",
-        namers: "dict[str, Namer] | None" = None,
-        regrouped: "dict[str, Callable[[Node], list[Node]]] | None" = None,
-        wrappers: str = "",
-        prefixes: str = "",
-        bodies: str = "",
-        lists: str = "",
-        headed: str = "",
-        transparent: str = "",
-        arms: str = "",
-        ignored: str = "",
-        envelopes: str = "",
-        numbered: str = "",
-        header: str = "",
-        spaced: str = "",
-        gaps: tuple[int, int] = (1, 1),
-        docstring: str = "",
-        method: str = "",
-        filler: str = "",
-        opening: str = "",
-        closers: dict[str, str] | None = None,
-        trailing_comma: bool = False,
-        is_data: bool = False,
-        has_macros: bool = False,
-        has_braces: bool = False,
-        is_too_deep: Callable[[bytes], bool] = lambda _: False,
-    ) -> None:
-        self.name = name
-        self.grammar = grammar or f"tree_sitter_{name}.language"
-        self.functions = _paths(functions)
-        """Anonymous ones too: what is assigned inside a function is no definition."""
-        self.types = _paths(types)
-        self.values = _paths(values)
-        """Constants, variables and fields."""
-        self.keys = _paths(keys)
-        """Entries of a mapping. Their names may hold dots."""
-        self.namers = namers or {}
-        """For kinds whose name no path can give."""
-        self._regrouped = regrouped or {}
-        self.wrappers = set(wrappers.split())
-        """Hold a definition as their last child, as `export` does."""
-        self.prefixes = set(prefixes.split())
-        """Siblings that belong to what follows them, as attributes do."""
-        self.lists = set(lists.split())
-        """Bodies whose members are separated by commas."""
-        self.headed = set(headed.split())
-        """Statements that are their own body, below their first line."""
-        self.bodies = {*bodies.split(), *self.lists, *self.headed}
-        self.transparent = set(transparent.split())
-        """Their children count as members of the body around them."""
-        self.arms = set(arms.split())
-        """Stand among members but belong to the body's owner, as `#else` does."""
-        self.ignored = set(ignored.split())
-        self.envelopes = set(envelopes.split())
-        """If a file holds just one of these, its inside is the top level."""
-        self.numbered = set(numbered.split())
-        """Bodies whose members are named by position."""
-        self.header = header
-        """A regex for the first line of an import or the like."""
-        self.spaced = spaced
-        """A regex for the first line of a block set off by blank lines; else any long block is."""
-        self.gaps = gaps
-        """Blank lines around such a block, at the top level and below, if the file shows none."""
-        self.docstring = docstring
-        """A regex for the start of a body's leading string."""
-        self.method = method
-        """A regex for the start of a method, where methods stand outside their type."""
-        self.filler = filler
-        """The statement for a body that may not be empty."""
-        self.opening = opening
-        """A regex for the line that a new file needs as well."""
-        self.closers = closers or {}
-        """For `:Wrap`: a regex for a head, and the line that closes it."""
-        self.trailing_comma = trailing_comma
-        self.is_data = is_data
-        self.has_braces = has_braces
-        self.has_macros = has_macros
-        """Where the grammar fails, `macros/` reads the file."""
-        self.is_too_deep = is_too_deep
+def paths(text: str = "") -> dict[str, str]:
+    """Read `KIND:PATH` words. PATH leads to a name, as `follow` takes it; by default `name`."""
+    entries = [entry.partition(":") for entry in text.split()]
+    return {kind: path or "name" for kind, _, path in entries}
+
+
+class Structure:
+    """Which nodes are definitions, and which hold others."""
+
+    functions = paths()
+    """Anonymous ones too: what is assigned inside a function is no definition."""
+    types = paths()
+    values = paths()
+    """Constants, variables and fields."""
+    keys = paths()
+    """Entries of a mapping. Their names may hold dots."""
+    namers: Mapping[str, Callable[[Node], str | None]] = {}
+    """For kinds whose name no path can give."""
+    wrappers = words()
+    """Hold a definition as their last child, as a decorator does."""
+    exports = words()
+    """Wrappers that make a definition public."""
+    prefixes = words()
+    """Siblings that belong to what follows them, as attributes do."""
+    bodies = words()
+    """Their children are members. So are those of `lists` and `headed`."""
+    lists = words()
+    """Bodies whose members are separated by commas."""
+    headed = words()
+    """Statements that are their own body, below their first line."""
+    numbered = words()
+    """Bodies whose members are named by position."""
+    text_bodies = words()
+    """Bodies that hold lines of text, and no members."""
+    markup = words()
+    """Elements that stand in code as values."""
+    openers = words("{ [ ( do then")
+    closers = words("} ] ) end #endif")
+    transparent = words()
+    """Their children count as members of the body around them."""
+    arms = words()
+    """Stand among members but belong to the body's owner, as `#else` does."""
+    ignored = words()
+    envelopes = words()
+    """If a file holds just one of these, its inside is the top level."""
+    grouped = words()
+    """Members that lean on the keyword of their group, and so cannot leave it."""
+    array_tables = words()
+    """Tables that own those below them whose names start with theirs."""
+    extension = ""
+    """The first word in the name of a block that adds members to a type."""
+    is_data = False
+    is_prose = False
+    """Indent means nothing, and every word counts as a name."""
+    has_tables = False
+    """A `[table]` takes in every key below it."""
+    has_enum_members = False
+    """An enum keeps fields and methods in an arm below its constants."""
+    has_macros = False
+    """Where the grammar fails, `fallback/macros/` reads the file."""
+
+    def children(self, node: Node) -> list[Node]:
+        """Give a body's children, regrouped if the grammar has them wrong."""
+        return node.children
+
+    def definition_in(self, statement: Node) -> Node | None:
+        """Find a definition that a statement holds, where `wrappers` cannot say so."""
+        return None
+
+    def is_arm(self, body: Node) -> bool:
+        return body.type in self.arms
+
+    def sections(self, root: Node) -> list[Node]:
+        """Give the members of a file of prose, nested by their headings."""
+        return root.children
+
+    def headings(self, root: Node) -> Iterable[tuple[int, int]]:
+        """Give the row and the level of each."""
+        return ()
+
+
+class Layout:
+    """How code is written, so that a verb can write it the same way."""
+
+    header = ""
+    """A regex for the first line of an import or the like."""
+    spaced = ""
+    """A regex for the first line of a block set off by blank lines; else any long block is."""
+    gaps = (1, 1)
+    """Blank lines around such a block, at the top level and below, if the file shows none."""
+    tight = words()
+    """Bodies, besides lists, that have no blank lines."""
+    indent = ""
+    """One level, if the file shows none and the language has only one way."""
+    docstring = ""
+    """A regex for the start of a body's leading string."""
+    method = ""
+    """A regex for the start of a method, where methods stand outside their type."""
+    filler = ""
+    """The statement for a body that may not be empty."""
+    opening = ""
+    """A regex for the line that a new file needs as well."""
+    opening_names_folder = True
+    closing_lines: Mapping[str, str] = {}
+    """For `:Wrap`: a regex for a head, and the line that closes it."""
+    trailing_comma = False
+    has_braces = False
+
+    def separator_after(self, member: str, body: Node) -> str:
+        """Give what a member's text needs before another can follow it, outside `lists`."""
+        return ""
+
+    def is_preformatted(self, node: Node) -> bool:
+        """Whether its indent is content, although it is no string."""
+        return False
+
+
+class Names:
+    """Which words are names, and which are text."""
+
+    keywords = words()
+    letter = r"\w"
+    """A regex for one character of a name."""
+    name_ending = ""
+    """A regex for what may follow its letters."""
+    texts = words("text regex character")
+    """Kinds that are text, although their names do not say so."""
+    not_strings = words("concatenated_string")
+    """Kinds that are no strings, although their names say so."""
+    key_tokens = words()
+    """Keys, where the grammar has no field `key`."""
+
+    def is_string(self, node: Node) -> bool:
+        kind = node.type
+        is_named_so = "string" in kind or "heredoc" in kind or "nowdoc" in kind
+        return node.is_named and is_named_so and kind not in self.not_strings
+
+    def is_text(self, node: Node) -> bool:
+        """Whether this is a comment, a string or prose, or one of their plain pieces."""
+        endings = "_text", "_content", "_scalar", "char_literal", "character_literal"
+        is_plain = node.type in self.texts or node.type.endswith(endings)
+        return is_plain or is_comment(node) or self.is_string(node)
+
+    def is_interpolated(self, text: Node, start: int, end: int, source: bytes) -> bool:
+        """Whether a word in a string is code that the grammar does not mark as such."""
+        return False
+
+    def token_role(self, token: Node, is_whole: bool) -> WordRole:
+        """Judge a word that is in no identifier and no text. It may not be the whole token."""
+        return "name" if is_whole and token.is_named else "other"
+
+
+class Members:
+    """For `:Rename ... in T`, which tells variables from the keys and members of objects."""
+
+    member_lists = words()
+    """Bodies that declare the members of a type, each as `KIND` or `PARENT/KIND`."""
+    declaring = words("expression_statement field_declaration variable_declaration")
+    """These stand between a member's name and its list without a field that says so."""
+    field_markers = words()
+    """A parameter of such a kind, or after one, declares a field too."""
+    self_names = words()
+    """Assigning to an attribute of one of these declares a member."""
+    member_paths = paths()
+    """Names that are never variables."""
+    labelled = words()
+    """A name that comes first in one of these is a key, if a value follows."""
+    type_names = words("type_identifier")
+    binders = words("parameter parameters parameter_declaration declarator")
+    """How the kinds end that declare a parameter or a variable."""
+    key_separator = ": "
+
+    def assigns_member(self, name: Node, outer: Node) -> bool:
+        """Whether this use makes a member that needs no declaration. `outer` is its parent."""
+        is_set = outer.parent and outer.parent.child_by_field_name("left") == outer
+        return bool(is_set) and text_of(outer.child_by_field_name("object")) in self.self_names
+
+    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
+        """Judge a name that declares no member. None leaves it to the common rules."""
+        return None
+
+    def shorthand_start(self, name: Node) -> Node:
+        """Give the token ahead of which a shorthand's key is spelled out."""
+        return name
+
+
+class Expressions:
+    """For `:Rewrite`: where the grammar's tree is not the language's."""
+
+    operations = words("binary_expression range_expression unary_expression")
+    """The grammar may take one for the callee of a call, as in `!ok(y)`."""
+    generics = words()
+    """A name with type arguments, besides the kinds that start with `generic_`."""
+    signatures = words()
+    """These are spelled like calls."""
+    keyword_assignments = words()
+    """These are spelled like assignments, but for the spaces."""
+    bare_arguments = words()
+    """As a call's only argument, these have no node without the call's parentheses."""
+    special_arguments: Mapping[str, bytes] = {}
+    """Arguments that are no values, as `*rest` is; each with a regex for what may follow it."""
+    macro_mark = b""
+    """What ends the name of a macro where it is called."""
+    has_parentheses = True
+
+    def tree_to_match(self, source: bytes, root: Node) -> Node:
+        """Give a tree with the same offsets, in which code that was left as tokens is parsed."""
+        return root
+
+    def is_unparsed_call(self, name: Node) -> bool:
+        """Whether a name is called in code that the grammar leaves as tokens."""
+        return False
+
+    def needs_parentheses(self, root: Node, source: bytes, written: Written) -> bool:
+        """Whether the grammar accepts code in a place where the language does not."""
+        return False
+
+    def calls_line_above(self, root: Node, start: int, end: int) -> bool:
+        """Whether parentheses that were put around these bytes became a call."""
+        return False
+
+
+class Language(Structure, Layout, Names, Members, Expressions):
+    """A language's files and its grammar. It overrides those traits whose defaults do not fit."""
+
+    suffixes: Sequence[str] = ()
+    """The usual one first."""
+    interpreters: Sequence[str] = ()
+    """As a `#!` line names them, less any version."""
+    filetypes: Sequence[str] = ()
+    """What Vim calls it, if not by its name."""
+    grammar = "tree_sitter_{name}.language"
+    """The module and the function that give it."""
+
+    def __init__(self) -> None:
+        self.name = type(self).__name__.lower()
+        self.bodies |= self.lists | self.headed
+
+    def is_too_deep(self, source: bytes) -> bool:
         """For a grammar that crashes on deep nesting, and so must not be given it."""
-
-    def children(self, node: "Node") -> "list[Node]":
-        """As the grammar has them, unless the table regroups those of this kind."""
-        regroup = self._regrouped.get(node.type)
-        return regroup(node) if regroup else node.children
-
-    def holds_members(self, node: "Node") -> bool:
-        return (
-            node.type in self.bodies
-            or node.type in self.transparent
-            or node.type == "section"
-            or not node.parent
-        )
+        return False
 
     def parse(
         self,
@@ -139,7 +286,7 @@ class Language:
         earlier: "Tree | None" = None,
         ranges: "list[Range] | None" = None,
     ) -> "Tree":
-        """The parser is fed in chunks, so that a call can be stopped between two of them."""
+        """Parse in chunks, so that a call can be stopped between two of them."""
         if self.is_too_deep(source):
             raise too_deep(name)
 
@@ -169,11 +316,6 @@ class Language:
         """Makes a parser; one cannot be shared between threads."""
         import tree_sitter
 
-        module, _, function = self.grammar.partition(".")
+        module, _, function = self.grammar.format(name=self.name).partition(".")
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         return lambda: tree_sitter.Parser(grammar)
-
-
-def _paths(table: str) -> dict[str, str]:
-    entries = [entry.partition(":") for entry in table.split()]
-    return {kind: path or "name" for kind, _, path in entries}

@@ -23,8 +23,8 @@ def unwrap(node: Node, language: Language) -> Node:
         if is_group or (len(inside) > 1 and inside[-1].type == inside[-2].type):
             break
         node = inside[-1]
-    if language.name == "ruby" and (method := follow(node, "arguments/method")):
-        return method  # `private def name`
+    if definition := language.definition_in(node):
+        return definition
     only = (
         node.named_child(0)
         if node.type in language.values and node.named_child_count == 1
@@ -48,15 +48,12 @@ def role_and_name(node: Node, language: Language) -> tuple[str, str | None]:
             return role, language.namers[kind](node) or None
         if kind in paths:
             name = _name(follow(node, paths[kind]), is_key=role == "key")
-            is_default = not name and role in ("function", "type") and _is_exported(node)
-            return role, "default" if is_default else name
+            if not name and role in ("function", "type") and (outer := node.parent):
+                return role, "default" if outer.type in language.exports else None
+            return role, name
     # A statement that is named only in some forms, as a call of `describe` is.
     name = language.namers[kind](node) if kind in language.namers else None
     return "type" if name else "statement", name
-
-
-def _is_exported(node: Node) -> bool:
-    return bool(node.parent and node.parent.type == "export_statement")
 
 
 def _name(node: Node | None, is_key: bool) -> str | None:

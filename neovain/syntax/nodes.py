@@ -7,6 +7,9 @@ if TYPE_CHECKING:
 else:
     Node = object  # for annotations: an edit that parses nothing must not load tree-sitter
 
+QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+"""A regex for a string, in code that no grammar has parsed."""
+
 
 def text_of(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
@@ -37,13 +40,6 @@ def is_comment(node: Node) -> bool:
     return node.type.endswith("comment")
 
 
-def is_string(node: Node) -> bool:
-    kind = node.type
-    return (
-        node.is_named
-        and ("string" in kind or "heredoc" in kind or "nowdoc" in kind)
-        and kind not in _NOT_STRINGS
-    )
-
-
-_NOT_STRINGS = ("concatenated_string", "heredoc_redirect", "herestring_redirect", "chained_string")
+def is_tuple(node: Node) -> bool:
+    """In `(a,)` the comma is more than layout."""
+    return node.type.startswith("tuple")

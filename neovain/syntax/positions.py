@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from neovain.syntax.document import Document, Point
-from neovain.syntax.nodes import Node, is_comment, is_string, text_of
+from neovain.syntax.language import Language
+from neovain.syntax.nodes import Node, is_comment
 from neovain.syntax.synthetic import COMMENT
 from neovain.text.lines import indent_of, text_below
 
-# These comments speak of the file, not of the line below them.
+# These comments speak of the file, not of the line below them; also in a file with no grammar.
 _FILE_COMMENT = r"#!|//!|/\*!|#.*coding[:=]|# frozen_string_literal|//go:build|---@meta"
 
 _LICENCE = r"Copyright|COPYRIGHT|SPDX-License|[Ll]icensed under"
@@ -95,33 +96,30 @@ def string_rows(document: Document, first: int, last: int) -> set[int]:
     document.need(first, last + 1)
     around = document.root.descendant_for_point_range((first, 0), (last + 1, 0))
     rows: set[int] = set()
-    for node in _long_strings(around or document.root, first, last):
+    for node in _long_strings(around or document.root, first, last, document.language):
         (top, left), (bottom, right) = node.start_point, node.end_point
         is_heredoc = "heredoc" in node.type and not (left and document.lines[top][:left].strip())
         rows.update(range(top + (not is_heredoc), bottom + bool(right)))
     return rows
 
 
-def _long_strings(root: Node, first: int, last: int) -> Iterator[Node]:
+def _long_strings(root: Node, first: int, last: int, language: Language) -> Iterator[Node]:
     pending = [root]
     while pending:
         node = pending.pop()
         top, bottom = node.start_point[0], node.end_point[0]
         if bottom < first or top > last or (top == bottom and node.type != "heredoc_end"):
             continue
-        if is_string(node) or (
-            node.type == "element" and re.match("<(pre|textarea)", text_of(node))
-        ):
-            if not _is_docstring(node):
+        if language.is_string(node) or language.is_preformatted(node):
+            if not (language.docstring and _is_statement(node)):
                 yield node
         else:
             pending += node.children
 
 
-def _is_docstring(node: Node) -> bool:
-    statement = node.parent
-    alone = statement and statement.type == "expression_statement" and statement.child_count == 1
-    return bool(alone) and node.children[0].type == "string_start"
+def _is_statement(node: Node) -> bool:
+    outer = node.parent
+    return bool(outer and outer.type == "expression_statement" and outer.child_count == 1)
 
 
 def _before_space(document: Document, point: Point) -> Point:

@@ -3,7 +3,7 @@
 import re
 
 from neovain.edits.blocks import insertion
-from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import HEADER, block_weight
 from neovain.edits.blocks.targets import label
 from neovain.errors import EditFailed
@@ -61,7 +61,7 @@ def body_of(block: Block) -> Body:
         raise EditFailed(
             "ambiguous", f"{label(block)} has several parts; pick one with /regex/", *rows
         )
-    but = " but an expression" * bool(block.is_function and block.role != "function")
+    but = " but an expression" if block.is_function and block.role != "function" else ""
     raise EditFailed(
         "bad_target", f"{label(block)} has no body{but}", "use :ReplaceBlock or :After"
     )
@@ -98,10 +98,10 @@ def as_member(block: Block, snippet: Snippet) -> insertion.Placement:
     holds_fields = body.is_list or body.node.type == "field_declaration_list"
     if holds_fields and body.language.method and re.match(body.language.method, "".join(code[:1])):
         return _as_method(block, snippet)
-    is_enum = body.is_list and "enum_body_declarations" in body.language.arms
+    is_enum = body.is_list and body.language.has_enum_members
     if is_enum and re.match(r"[@\w<>\[\]]+ [\w<]", " ".join(code)):
         body = _below_constants(block)
-    if is_prose(block.document) and not snippet.lines[0].startswith("#"):
+    if block.language.is_prose and not snippet.lines[0].startswith("#"):
         subsection = next((member for member in body.blocks() if member.name), None)
         if subsection:
             return insertion.beside(subsection, snippet, after=False)
@@ -109,7 +109,7 @@ def as_member(block: Block, snippet: Snippet) -> insertion.Placement:
 
 
 def _below_constants(enum: Block) -> Body:
-    """Where a Java or Kotlin enum keeps its fields and methods."""
+    """Where an enum keeps its fields and methods."""
     for body in enum.bodies:
         if body.is_arm and body.members:
             return body
@@ -119,12 +119,12 @@ def _below_constants(enum: Block) -> Body:
 
 def _as_method(block: Block, snippet: Snippet) -> insertion.Placement:
     others = list(definitions(block.document, block.path[-1])) if block.path else []
-    if block.language.name == "rust":
-        impls = [other for other in others if other.name == f"impl {block.name}"]
-        if not impls:
-            message = f"{label(block)} has no impl block for a method"
+    if keyword := block.language.extension:
+        extensions = [other for other in others if other.name == f"{keyword} {block.name}"]
+        if not extensions:
+            message = f"{label(block)} has no {keyword} block for a method"
             raise EditFailed("bad_target", message, f"add one with :After {label(block)}")
-        return into(body_of(impls[-1].parts()[-1]), snippet)
+        return into(body_of(extensions[-1].parts()[-1]), snippet)
     siblings = [other for other in others if other.body.node == block.body.node]
     methods = [other for other in siblings if other.is_function and other.path[:-1] == block.path]
     return insertion.beside([block, *methods][-1], snippet, after=True)
@@ -134,7 +134,7 @@ def at_top(body: Body, snippet: Snippet) -> insertion.Placement:
     """Below the header and the imports. A TOML table goes below the keys that have no table."""
     header, is_table = None, snippet.lines[snippet.head].startswith("[")
     for block in body.blocks():
-        if _is_header(block) or (is_table and body.language.name == "toml" and not block.is_table):
+        if _is_header(block) or (is_table and body.language.has_tables and not block.is_table):
             header = block
         elif block.role in ("function", "type") or block.is_function or body.language.is_data:
             break
@@ -176,7 +176,9 @@ def _arm(block: Block) -> Body | None:
 def _own_body(block: Block) -> Body | None:
     bodies = [body for body in block.bodies if not body.is_arm]
     if block.is_function:  # what it returns is no body
-        bodies = [body for body in bodies if not (body.is_list or body.node.type == "jsx_element")]
+        bodies = [
+            body for body in bodies if not (body.is_list or body.node.type in block.language.markup)
+        ]
     elif not block.name:
         bodies = [body for body in bodies if not body.is_list] or bodies
     if not bodies and block.definition.children and block.definition.children[-1].type == "end":

@@ -8,7 +8,6 @@ from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.definitions import holding
-from neovain.syntax.document import Document
 from neovain.syntax.fallback.error_recovery import is_cut
 from neovain.syntax.positions import comment_rows
 
@@ -71,7 +70,7 @@ def _whole(context: VerbContext, block: Block) -> str:
 
 def refuse_leaving_group(block: Block, body: Body) -> None:
     """A member of Go's `var ( )` has no keyword of its own."""
-    if block.node.type.endswith("_spec") and body.node.type != block.body.node.type:
+    if block.node.type in block.language.grouped and body.node.type != block.body.node.type:
         message = f"{label(block)} cannot leave its group, whose keyword it needs"
         raise EditFailed("bad_target", message, "use :Delete, and :Append with its whole text")
 
@@ -81,7 +80,7 @@ def _check_extent(block: Block) -> None:
     if is_cut(block.document, block.start, block.end):
         message = f"cannot tell where {label(block)} ends: the code around it does not parse"
         raise EditFailed("syntax", message, "use line numbers or :Replace there")
-    below = block.neighbour(1) if block.node.type == "table_array_element" else None
+    below = block.neighbour(1) if block.node.type in block.language.array_tables else None
     if below and f"{below.name}".startswith(f"{block.name}."):
         message = f"the table {label(below)} below it belongs to this item of {label(block)}"
         raise EditFailed("bad_target", message, "take both with a Vim range or :Replace")
@@ -103,9 +102,9 @@ def refuse_duplicate_key(body: Body, snippet: Snippet) -> None:
 def check_table_order(snippet: Snippet, above: Block | None, below: Block | None) -> None:
     """A TOML table takes in every key below it, so their order says which owns which."""
     beside = above or below
-    if not beside or beside.language.name != "toml" or beside.body.is_list:
+    if not beside or not beside.language.has_tables or beside.body.is_list:
         return
-    new = list(file_body(Document("new.toml", snippet.lines)).blocks())
+    new = list(file_body(beside.document.with_lines(snippet.lines)).blocks())
     is_moved = snippet.spacing is not None  # typed keys may be meant for the table above
     for upper, lower in zip([above if is_moved else None, *new], [*new, below], strict=True):
         if upper and lower and upper.is_table and not lower.is_table:

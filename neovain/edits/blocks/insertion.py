@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from neovain.edits.blocks import guards
-from neovain.edits.blocks.snippet import Snippet, indent_unit, is_prose
+from neovain.edits.blocks.snippet import Snippet, indent_unit
 from neovain.edits.blocks.spacing import Spacing, block_weight, edge_weights
 from neovain.edits.blocks.targets import span
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.document import TextEdit, shifted
+from neovain.syntax.nodes import is_tuple
 from neovain.syntax.positions import comment_rows, comments_below
 from neovain.text.lines import blanks_below, indent_of, text_above, text_below
 
@@ -61,7 +62,7 @@ def removal(block: Block) -> Placement:
 
 def _is_bare(block: Block) -> bool:
     """The last item has no comma, so the one before it drops its own. A tuple of one needs it."""
-    return not block.comma and block.body.node.type != "tuple"
+    return not block.comma and not is_tuple(block.body.node)
 
 
 def _inline_removal(block: Block, filler: str) -> list[TextEdit]:
@@ -199,7 +200,7 @@ def at_end(body: Body, snippet: Snippet) -> Placement:
     if body.is_inline:
         return filling(body, new)
     above = max(text_above(lines, body.last + 1), body.opener_end[0])
-    gap = above >= 0 and (is_prose(document) or not body.owner)
+    gap = above >= 0 and (body.language.is_prose or not body.owner)
     return Placement([rows(above + 1, above + 1, [""] * gap + new)], above + 1 + gap, len(new))
 
 

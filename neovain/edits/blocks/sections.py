@@ -2,15 +2,14 @@
 
 import re
 
-from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.edits.blocks.snippet import Snippet
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block
-from neovain.syntax.headings import flatten, heading_level
 
 
 def level_of(block: Block) -> int:
     """Of a Markdown section's heading, else 0."""
-    if not (is_prose(block.document) and block.name):
+    if not (block.language.is_prose and block.name):
         return 0
     return next((level for row, level in _headings(block) if row == block.start[0]), 0)
 
@@ -29,5 +28,5 @@ def relevelled(block: Block, snippet: Snippet, by: int) -> Snippet:
 
 
 def _headings(block: Block) -> list[tuple[int, int]]:
-    levels = ((node.start_point[0], heading_level(node)) for node in flatten(block.document.root))
-    return [(row, level) for row, level in levels if level and block.first <= row <= block.last]
+    levels = block.language.headings(block.document.root)
+    return [(row, level) for row, level in levels if block.first <= row <= block.last]

@@ -56,19 +56,15 @@ class Snippet(NamedTuple):
     def typed(cls, text: list[str], document: Document, *, for_list: bool = False) -> "Snippet":
         """Text that a step brought for `document`, with the same kind of indent as that has."""
         lines = text[text_below(text, -1) : text_above(text, len(text)) + 1]
-        alone = Document(document.name, lines)
-        alone.language = document.language
-        frozen = string_rows(alone, 0, len(lines) - 1)
+        frozen = string_rows(document.with_lines(lines), 0, len(lines) - 1)
         free = [row for row, line in enumerate(lines) if line.strip() and row not in frozen]
         lines = [line if line.strip() or row in frozen else "" for row, line in enumerate(lines)]
         indent = ""
-        if not is_prose(document):
+        if not (document.language and document.language.is_prose):
             indents = [indent_of(lines[row]) for row in free if lines[row][0] != "#"]
             indent = os.path.commonprefix(indents)  # noqa: RUF071 (these are not paths)
             lines = _in_style(lines, free, indent, indent_unit(document))
-        alone = Document(document.name, lines)
-        alone.language = document.language
-        row, column = code_end(alone, (len(lines), 0))
+        row, column = code_end(document.with_lines(lines), (len(lines), 0))
         if for_list and lines[row][column - 1 : column] == ",":
             column -= 1
             lines[row] = lines[row][:column] + lines[row][column + 1 :]
@@ -103,13 +99,10 @@ def indent_unit(document: Document) -> str:
         if not (document.holds("\t") or document.holds("  ")) or not any(
             line.startswith(("\t", "  ")) for line in document.lines
         ):
-            return "\t" if document.name.endswith((".go", "Makefile")) else ""
+            usual = document.language.indent if document.language else ""
+            return "\t" if document.name.endswith("Makefile") else usual
         document.indent_unit = " " * detect_indent(document.lines[:5000], None).width or "\t"
     return document.indent_unit
-
-
-def is_prose(document: Document) -> bool:
-    return bool(document.language and document.language.name == "markdown")
 
 
 def _in_style(lines: list[str], rows: list[int], base: str, unit: str) -> list[str]:

@@ -32,7 +32,7 @@ def block_weight(block: Block) -> str:
 def edge_weights(language: Language, lines: list[str]) -> tuple[str, str]:
     """For the first and the last block of some text, judged by indent alone."""
     code = [line for line in lines if line.strip() and not re.match(COMMENT, line)]
-    if not code or language.name == "markdown":
+    if not code or language.is_prose:
         return weight(language, lines), weight(language, lines[-1:])
     outer = indent_of(code[0])
     starts = [i for i, line in enumerate(code) if re.match(rf"{outer}(?!end\b)[^\s)\]}}{{]", line)]
@@ -79,7 +79,7 @@ class Spacing:
         top, nested = body.language.gaps
         gaps = {BIG: nested if body.owner else top, HEADER: int(not body.is_local), SMALL: 0}
         holds_statements = body.is_local and not (body.owner and body.owner.role == "type")
-        is_tight = body.is_list or body.node.type == "pipe_table"
+        is_tight = body.is_list or body.node.type in body.language.tight
         usual = 0 if is_tight or (holds_statements and not body.language.spaced) else gaps[pairing]
         seen = self._seen.get(pairing) or Counter([usual])
         return max(seen, key=lambda gap: (seen[gap], gap == usual, -gap))

@@ -3,7 +3,7 @@
 import re
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import only_target, put, sibling_text
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -27,7 +27,7 @@ def _only_leads(snippet: Snippet, block: Block) -> bool:
     leading = (
         COMMENT if block.language.is_data else rf"{COMMENT}|\s*(?:@[\w.]+(?:\(.*\))?|#\[.*\])$"
     )
-    return not is_prose(block.document) and all(re.match(leading, line) for line in snippet.lines)
+    return not block.language.is_prose and all(re.match(leading, line) for line in snippet.lines)
 
 
 VERB = Verb("T, then text", add_beside, takes="text")

@@ -70,12 +70,14 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
 
 
 def _opening(context: VerbContext, source: Document, new: Document) -> list[str]:
-    """A package's name holds only within its folder."""
-    pattern = source.language.opening if source.language else ""
-    found = next((line for line in source.lines if pattern and re.match(pattern, line)), "")
+    """The line that a new file takes over, such as its package's name."""
+    language = source.language
+    if not (language and language.opening and language is new.language):
+        return []
     folders = {os.path.dirname(context.files.path_of(each)) for each in (source, new)}
-    fits = source.language is new.language and (len(folders) == 1 or "package" not in found)
-    return [found] if found and fits else []
+    if language.opening_names_folder and len(folders) > 1:
+        return []
+    return [line for line in source.lines if re.match(language.opening, line)][:1]
 
 
 def _destination(argument: str) -> str | None:

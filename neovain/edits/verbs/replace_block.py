@@ -18,7 +18,7 @@ def replace_block(context: VerbContext, step: VerbStep) -> str:
         line.strip() for line in block.document.lines[block.first : block.definition.start_point[0]]
     ]
     dropped = [line for line in above if line not in map(str.strip, snippet.lines)]
-    if block.node.type == "export_statement" and "export" not in "".join(snippet.lines):
+    if block.node.type in block.language.exports and "export" not in "".join(snippet.lines):
         message = f"{label(block)} was exported, and its replacement is not"
         context.warn("export", message, block.document, block.start[0])
     report = put(context, block.document, insertion.replacement(block, snippet), what)

@@ -4,7 +4,7 @@ import re
 
 from neovain.edits.blocks import guards, insertion
 from neovain.edits.blocks.destinations import body_of, opened
-from neovain.edits.blocks.snippet import Snippet, is_prose
+from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import only_target, put, rows_inside, text_for
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -26,7 +26,7 @@ def replace_body(context: VerbContext, step: VerbStep) -> str:
         return put(context, body.document, insertion.filling(body, new), what)
     brings_docstring = docstring and re.match(docstring, snippet.lines[0].strip())
     first, last = rows_inside(body, keep_docstring=not brings_docstring)
-    gap = int(is_prose(body.document) and first > last)
+    gap = int(body.language.is_prose and first > last)
     change = insertion.rows(first, last + 1, [""] * gap + new)
     return put(context, body.document, insertion.Placement([change], first + gap, len(new)), what)
 

@@ -11,6 +11,7 @@ from neovain.edits.steps.arguments import take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block
+from neovain.syntax.nodes import QUOTED
 from neovain.syntax.positions import line_end, string_rows
 from neovain.text.lines import indent_of
 
@@ -54,13 +55,13 @@ def wrap(context: VerbContext, step: VerbStep) -> str:
 
 
 def _element_rows(block: Block) -> tuple[int, int] | None:
-    """A JSX element that a line named, where it is no block: in `return (` or `ok && (`."""
+    """An element that a line named, where it is no block: in `return (` or `ok && (`."""
     document, row = block.document, block.focus_row
     if block.focus <= 0 or not document.language:
         return None
     column = len(indent_of(document.lines[row]))
     node = document.root.descendant_for_point_range((row, column), (row, column + 1))
-    while node and node.type not in ("jsx_element", "jsx_self_closing_element"):
+    while node and node.type not in block.language.markup:
         node = node.parent
     if not node or node.start_point != (row, column):
         return None
@@ -69,10 +70,10 @@ def _element_rows(block: Block) -> tuple[int, int] | None:
 
 
 def _closing(block: Block, head: str) -> list[str]:
-    closers = block.language.closers.items()
+    closers = block.language.closing_lines.items()
     words = [found.expand(closer) for regex, closer in closers if (found := re.match(regex, head))]
     unclosed: list[str] = []
-    for char in re.sub(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')""", "", head):
+    for char in re.sub(QUOTED, "", head):
         if char in "([{":
             unclosed.append(")]}"["([{".index(char)])
         elif char in unclosed[-1:]:

@@ -1,43 +1,47 @@
-"""One small table for each language, loaded on demand."""
+"""One module for each language, with a class of the same name: go.py holds `Go`."""
 
 import os
+from functools import cache
 from importlib import import_module
+from typing import Literal
 
 from neovain.syntax.language import Language
-
-_SUFFIXES = {
-    "bash": "sh bash",
-    "c": "c",
-    "cpp": "cc cpp cxx c++ h hh hpp hxx",  # a .h may be either, and C++ is nearly a superset
-    "csharp": "cs",
-    "css": "css",
-    "go": "go",
-    "html": "html htm",
-    "java": "java",
-    "javascript": "js jsx mjs cjs",
-    "json": "json jsonc",
-    "kotlin": "kt kts",
-    "lua": "lua",
-    "markdown": "md markdown",
-    "php": "php",
-    "python": "py pyi pyw",
-    "ruby": "rb rake gemspec",
-    "rust": "rs",
-    "swift": "swift",
-    "toml": "toml",
-    "tsx": "tsx",
-    "typescript": "ts mts cts",
-    "yaml": "yaml yml",
-}
-_INTERPRETERS = {"sh": "bash", "bash": "bash", "dash": "bash", "node": "javascript"}
-_INTERPRETERS |= {name: name for name in ("lua", "php", "python", "ruby")}
 
 
 def language_of(path: str, lines: list[str]) -> Language | None:
     """Go by the suffix, else by a `#!` line."""
-    suffix = os.path.splitext(path)[1][1:].lower()
-    names = [name for name, suffixes in _SUFFIXES.items() if suffix in suffixes.split()]
-    if not names and lines and lines[0].startswith("#!"):
-        programs = [os.path.basename(word).rstrip("0123456789.") for word in lines[0].split()]
-        names = [_INTERPRETERS[program] for program in programs if program in _INTERPRETERS]
-    return import_module(f"{__name__}.{names[0]}").LANGUAGE if names else None
+    language = _listing("suffixes", os.path.splitext(path)[1][1:].lower())
+    if language or not (lines and lines[0].startswith("#!")):
+        return language
+    programs = (os.path.basename(word).rstrip("0123456789.") for word in lines[0].split())
+    return next(filter(None, (_listing("interpreters", each) for each in programs)), None)
+
+
+def language_of_filetype(filetype: str) -> Language | None:
+    """Go by Vim's name for it."""
+    return language_named(filetype) if filetype in sources() else _listing("filetypes", filetype)
+
+
+@cache
+def language_named(name: str) -> Language:
+    language: Language = getattr(import_module(f"{__name__}.{name}"), name.title())()
+    return language
+
+
+@cache
+def sources() -> dict[str, bytes]:
+    """Each language's module as text, by its name. Reading all costs less than importing three."""
+    found = {}
+    for entry in (entry for folder in __path__ for entry in os.scandir(folder)):
+        if entry.name[0].isalpha() and entry.name.endswith(".py"):
+            with open(entry, "rb", buffering=0) as file:
+                found[entry.name.removesuffix(".py")] = file.read()
+    return found
+
+
+@cache
+def _listing(field: Literal["suffixes", "interpreters", "filetypes"], word: str) -> Language | None:
+    """Find the language that lists a word, importing only modules that spell it in quotes."""
+    quoted = f'"{word}"'.encode(errors="replace")
+    names = [name for name, source in sources().items() if word and quoted in source]
+    return next((each for each in map(language_named, names) if word in getattr(each, field)), None)

@@ -1,10 +1,20 @@
-from neovain.syntax.languages.c import dialect
+"""C++."""
 
-LANGUAGE = dialect(
-    "cpp",
-    functions="lambda_expression:none",
-    types="class_specifier namespace_definition",
-    values="alias_declaration concept_definition",
-    wrappers="template_declaration linkage_specification",
-    ignored="access_specifier",
-)
+from neovain.syntax.language import paths, words
+from neovain.syntax.languages.c import C
+
+
+class Cpp(C):
+    # A .h may be either, and C++ is nearly a superset.
+    suffixes = ["cpp", "cc", "cxx", "c++", "h", "hh", "hpp", "hxx"]
+    functions = C.functions | paths("lambda_expression:none")
+    types = C.types | paths("class_specifier namespace_definition")
+    values = C.values | paths("alias_declaration concept_definition")
+    wrappers = words("template_declaration linkage_specification")
+    ignored = words("access_specifier")
+    keywords = C.keywords - {"restrict"} | words("""and bool catch class constexpr decltype delete
+        explicit false friend mutable namespace new noexcept not nullptr operator or private
+        protected public template this throw true try typename using virtual xor""")
+    declaring = C.declaring | words("reference_declarator")
+    type_names = C.type_names | words("namespace_identifier")
+    generics = words("template_function template_method")

@@ -1,4 +1,6 @@
-from neovain.syntax.language import Language
+"""CSS."""
+
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
 _RULES = "rule_set media_statement supports_statement keyframes_statement keyframe_block at_rule"
@@ -8,12 +10,14 @@ def _prelude(node: Node) -> str | None:
     return " ".join(text_of(node).partition("{")[0].split())
 
 
-LANGUAGE = Language(
-    "css",
-    keys=f"{_RULES} declaration:property_name",
-    namers=dict.fromkeys(_RULES.split(), _prelude),
-    bodies="stylesheet block keyframe_block_list",
-    header=r"@(import|charset|namespace)\b",
-    is_data=True,
-    has_braces=True,
-)
+class Css(Language):
+    suffixes = ["css"]
+    keys = paths(f"{_RULES} declaration:property_name")
+    namers = dict.fromkeys(_RULES.split(), _prelude)
+    bodies = words("stylesheet block keyframe_block_list")
+    is_data = True
+    header = r"@(import|charset|namespace)\b"
+    has_braces = True
+
+    def separator_after(self, member: str, body: Node) -> str:
+        return "" if member.endswith((";", "}", "*/")) else ";"

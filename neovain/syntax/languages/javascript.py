@@ -1,7 +1,15 @@
+"""JavaScript, with JSX."""
+
 import re
 
-from neovain.syntax.language import Language
+from neovain.syntax.language import IdentifierRole, Language, Written, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
+
+_LIKE_A_STATEMENT = rb"\{|(?:(?:async\s+)?function|class)(?![\w$])"
+_STATEMENT_ENDS = rb"\s*(?:[;}\w]|/[/*]|\Z)"
+_STATEMENTS = ("statement", "statement_block", "declaration")
+_FUNCTIONS = ("function_expression", "generator_function", "class")
+_OPERATIONS = ("binary_expression", "unary_expression", "await_expression")
 
 
 def _test_name(call: Node) -> str | None:
@@ -13,40 +21,97 @@ def _test_name(call: Node) -> str | None:
     return text_of(title)[1:-1] or None if title and title.type == "string" else None
 
 
-def dialect(
-    name: str,
-    *,
-    grammar: str | None = None,
-    functions: str = "",
-    types: str = "",
-    values: str = "",
-    wrappers: str = "",
-    bodies: str = "",
-    lists: str = "",
-) -> Language:
-    """What JavaScript and TypeScript share, with the kinds that one of them adds."""
-    return Language(
-        name,
-        grammar=grammar,
-        functions=f"""function_declaration generator_function_declaration method_definition
-            function_expression generator_function arrow_function {functions}""",
-        types=f"class_declaration class {types}",
-        values=f"""lexical_declaration:variable_declarator/name
-            variable_declaration:variable_declarator/name assignment_expression:left {values}""",
-        keys="pair:key shorthand_property_identifier:.",
-        namers={"call_expression": _test_name},
-        wrappers=f"export_statement expression_statement {wrappers}",
-        prefixes="decorator",
-        bodies=f"program statement_block class_body switch_body jsx_element {bodies}",
-        lists=f"object array {lists}",
-        headed="switch_case switch_default",
-        arms="jsx_opening_element",  # its attributes may hold functions
-        ignored="hash_bang_line empty_statement jsx_closing_element",
-        closers={r"<([\w.-]*).*(?<![/=])>$": r"</\1>"},
-        header=r"""import\b(?!\()|["']use \w+["']|(const|let|var) .*= require\(""",
-        trailing_comma=True,
-        has_braces=True,
-    )
+class Javascript(Language):
+    suffixes = ["js", "jsx", "mjs", "cjs"]
+    interpreters = ["node"]
+    filetypes = ["javascriptreact"]
+    functions = paths("""function_declaration generator_function_declaration method_definition
+        function_expression generator_function arrow_function""")
+    types = paths("class_declaration class")
+    values = paths("""lexical_declaration:variable_declarator/name field_definition:property
+        variable_declaration:variable_declarator/name assignment_expression:left""")
+    keys = paths("pair:key shorthand_property_identifier:.")
+    namers = {"call_expression": _test_name}
+    wrappers = words("export_statement expression_statement")
+    exports = words("export_statement")
+    prefixes = words("decorator")
+    bodies = words("program statement_block class_body switch_body jsx_element")
+    lists = words("object array")
+    headed = words("switch_case switch_default")
+    markup = words("jsx_element jsx_self_closing_element")
+    openers = Language.openers | words("jsx_opening_element")
+    closers = Language.closers | words("jsx_closing_element")
+    arms = words("jsx_opening_element")  # its attributes may hold functions
+    ignored = words("hash_bang_line empty_statement jsx_closing_element")
+    header = r"""import\b(?!\()|["']use \w+["']|(const|let|var) .*= require\("""
+    closing_lines = {r"<([\w.-]*).*(?<![/=])>$": r"</\1>"}
+    trailing_comma = True
+    has_braces = True
+    keywords = words("""await break case catch class const continue debugger default delete do else
+        enum export extends false finally for function if import in instanceof let new null return
+        super switch this throw true try typeof var void while with yield""")
+    letter = r"[\w$]"
+    texts = words("regex regex_pattern")
+    member_lists = words("class_body")
+    self_names = words("self this cls")
+    special_arguments = {"spread_element": b""}
+
+    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
+        is_tag = outer.type.startswith("jsx_") and outer.type.endswith("_element")
+        return "key" if is_tag and text_of(name).islower() else None
+
+    def needs_parentheses(self, root: Node, source: bytes, written: Written) -> bool:
+        start, end, kind, _ = written
+        if kind.endswith(_STATEMENTS):
+            return False
+        node = root.descendant_for_byte_range(start, end) or root
+        is_bad_operand = node.byte_range == (start, end) and _is_bad_operand(node)
+        if not (is_bad_operand or _opens_statement(root, source, written)):
+            return False
+        # A result such as `{ return x }` is meant as a block.
+        return not self.parse(b"(%b)" % source[start:end]).root_node.has_error
+
+    def calls_line_above(self, root: Node, start: int, end: int) -> bool:
+        node = root.descendant_for_byte_range(start - 1, end + 1) or root
+        return node.type == "arguments" and node.start_byte == start - 1
 
 
-LANGUAGE = dialect("javascript", values="field_definition:property")
+def _opens_statement(root: Node, source: bytes, written: Written) -> bool:
+    """Whether a value stands where its first word starts a block or a declaration."""
+    start, _, kind, is_capture = written
+    if not (word := re.compile(_LIKE_A_STATEMENT).match(source, start)):
+        return False
+    leaf = root.descendant_for_byte_range(start, start + 1) or root
+    node = value = leaf.parent or leaf
+    while node.parent and node.parent.start_byte == start and not node.type.endswith(_STATEMENTS):
+        node = node.parent
+    outer, is_brace = node.parent.type if node.parent else "", word[0] == b"{"
+    is_alone = bool(re.compile(_STATEMENT_ENDS).match(source, value.end_byte))
+    if outer == "export_statement":
+        return not is_brace and not is_alone
+    if outer == "arrow_function":
+        return is_brace and node.prev_sibling is not None
+    if value.type.endswith("declaration") and is_alone:
+        # One that the result spells out is meant as a declaration.
+        return is_capture and kind in _FUNCTIONS
+    return node.type.endswith(_STATEMENTS)
+
+
+def _is_bad_operand(node: Node) -> bool:
+    """As in `a ?? b || c`, `-a ** b` and `() => {}()`."""
+    outer = node.parent
+    if not outer:
+        return False
+    is_first = outer.start_byte == node.start_byte
+    if node.type == "arrow_function":
+        is_listed = outer.type == "sequence_expression"
+        leads = is_first and outer.type.endswith("_expression") and not is_listed
+        return leads or outer.type in _OPERATIONS
+    if node.type == "binary_expression":
+        return {_operator(node), _operator(outer)} in ({"??", "||"}, {"??", "&&"})
+    return node.type in _OPERATIONS and is_first and _operator(outer) == "**"
+
+
+def _operator(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""

@@ -1,12 +1,13 @@
-from neovain.syntax.language import Language
+"""JSON, with or without comments."""
 
-LANGUAGE = Language(
-    "json",
-    keys="pair:key",
-    bodies="document",
-    lists="object array",
-    envelopes="object array",
-    numbered="array",
-    gaps=(0, 0),
-    is_data=True,
-)
+from neovain.syntax.language import Language, paths, words
+
+
+class Json(Language):
+    suffixes = filetypes = ["json", "jsonc"]
+    keys = paths("pair:key")
+    bodies = words("document")
+    lists = envelopes = words("object array")
+    numbered = words("array")
+    is_data = True
+    gaps = (0, 0)

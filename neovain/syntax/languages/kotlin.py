@@ -1,8 +1,46 @@
-from neovain.syntax.language import Language
+"""Kotlin."""
+
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node
 from neovain.syntax.synthetic import SyntheticNode
 
 _BELOW_ENTRIES = "enum_body_declarations"
+
+
+class Kotlin(Language):
+    suffixes = ["kt", "kts"]
+    functions = paths("""function_declaration secondary_constructor lambda_literal
+        anonymous_function anonymous_initializer getter setter""")
+    types = paths("class_declaration object_declaration companion_object")
+    values = paths("""property_declaration:variable_declaration/identifier type_alias:type
+        enum_entry:identifier""")
+    namers = {"secondary_constructor": lambda _: "constructor"}
+    prefixes = words("annotation")
+    bodies = words(f"source_file block class_body {_BELOW_ENTRIES}")
+    lists = words("enum_class_body")
+    arms = words(_BELOW_ENTRIES)
+    headed = words("lambda_literal when_expression")
+    ignored = words("shebang")
+    has_enum_members = True
+    header = r"package |import |@file:"
+    opening = r"package [\w.]+;?$"
+    has_braces = True
+    keywords = words("""as break class continue do else false for fun if in interface is null object
+        package return super this throw true try typealias typeof val var when while""")
+    member_lists = words("class_body enum_class_body")
+    declaring = Language.declaring | words("enum_entry property_declaration")
+    field_markers = words("val var")
+    labelled = words("value_argument")
+    operations = Language.operations | words("infix_expression")
+    special_arguments = {"spread_expression": b""}
+
+    def children(self, node: Node) -> list[Node]:
+        if node.type == "source_file":
+            return [_as_annotation(child) for child in node.children]
+        return _enum_children(node) if node.type == "enum_class_body" else node.children
+
+    def is_interpolated(self, text: Node, start: int, end: int, source: bytes) -> bool:
+        return source.endswith(b"$", 0, start) and not source.endswith(b"\\$", 0, start)
 
 
 def _enum_children(node: Node) -> list[Node]:
@@ -15,37 +53,11 @@ def _enum_children(node: Node) -> list[Node]:
     return [*children[:cut], below.as_node(), children[-1]]
 
 
-def _file_children(node: Node) -> list[Node]:
+def _as_annotation(node: Node) -> Node:
     """The grammar often takes `@Suppress("x")` above a declaration for a statement."""
-    return [
-        SyntheticNode("annotation", child.start_point, child.end_point).as_node()
-        if _is_annotation(child)
-        else child
-        for child in node.children
-    ]
-
-
-def _is_annotation(node: Node) -> bool:
-    last = node.children[-1] if node.type == "annotated_expression" else None
-    return bool(last and (last.type == "parenthesized_expression" or _is_annotation(last)))
-
-
-LANGUAGE = Language(
-    "kotlin",
-    functions="""function_declaration secondary_constructor lambda_literal anonymous_function
-        anonymous_initializer getter setter""",
-    types="class_declaration object_declaration companion_object",
-    values="""property_declaration:variable_declaration/identifier type_alias:type
-        enum_entry:identifier""",
-    namers={"secondary_constructor": lambda _: "constructor"},
-    regrouped={"enum_class_body": _enum_children, "source_file": _file_children},
-    prefixes="annotation",
-    bodies=f"source_file block class_body {_BELOW_ENTRIES}",
-    lists="enum_class_body",
-    arms=_BELOW_ENTRIES,
-    headed="lambda_literal when_expression",
-    ignored="shebang",
-    header=r"package |import |@file:",
-    opening=r"package [\w.]+;?$",
-    has_braces=True,
-)
+    last = node
+    while last.type == "annotated_expression":
+        last = last.children[-1]
+    if last is node or last.type != "parenthesized_expression":
+        return node
+    return SyntheticNode("annotation", node.start_point, node.end_point).as_node()

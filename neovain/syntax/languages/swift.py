@@ -1,4 +1,6 @@
-from neovain.syntax.language import Language
+"""Swift."""
+
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
 
 _TYPED = "function_declaration protocol_function_declaration typealias_declaration"
@@ -10,22 +12,34 @@ def _first_name(node: Node) -> str:
 
 
 def _type_name(node: Node) -> str:
-    is_extension = text_of(follow(node, "declaration_kind")) == "extension"
-    return "extension " * is_extension + _first_name(node).partition("<")[0].rpartition(".")[2]
+    name = _first_name(node).partition("<")[0].rpartition(".")[2]
+    return f"extension {name}" if text_of(follow(node, "declaration_kind")) == "extension" else name
 
 
-LANGUAGE = Language(
-    "swift",
-    functions="""function_declaration protocol_function_declaration init_declaration
-        deinit_declaration lambda_literal computed_property""",
-    types="class_declaration protocol_declaration",
-    values="property_declaration:name/bound_identifier typealias_declaration enum_entry",
-    namers=dict.fromkeys(_TYPED.split(), _first_name)
-    | {"class_declaration": _type_name, "deinit_declaration": lambda _: "deinit"},
-    headed="switch_statement switch_entry",
-    bodies="source_file function_body class_body enum_class_body protocol_body statements",
-    transparent="statements",
-    ignored="shebang_line",
-    header=r"(@\w+ )?import ",
-    has_braces=True,
-)
+class Swift(Language):
+    suffixes = ["swift"]
+    functions = paths("""function_declaration protocol_function_declaration init_declaration
+        deinit_declaration lambda_literal computed_property""")
+    types = paths("class_declaration protocol_declaration")
+    values = paths("property_declaration:name/bound_identifier typealias_declaration enum_entry")
+    namers = {"class_declaration": _type_name, "deinit_declaration": lambda _: "deinit"}
+    namers |= dict.fromkeys(_TYPED.split(), _first_name)
+    headed = words("switch_statement switch_entry")
+    bodies = words("source_file function_body class_body enum_class_body protocol_body statements")
+    transparent = words("statements")
+    ignored = words("shebang_line")
+    extension = "extension"
+    header = r"(@\w+ )?import "
+    has_braces = True
+    keywords = words("""as break case catch class continue default defer do else enum extension
+        false for func guard if import in init inout internal is let nil operator private protocol
+        public repeat return self static struct subscript super switch throw throws true try
+        typealias var where while""")
+    member_lists = words("class_body enum_class_body protocol_body")
+    declaring = words("enum_entry property_declaration")
+    member_paths = paths("""parameter:external_name tuple_expression
+        value_argument_label:simple_identifier""")
+    labelled = words("value_argument")
+    operations = words("""additive_expression comparison_expression conjunction_expression
+        disjunction_expression equality_expression infix_expression multiplicative_expression
+        nil_coalescing_expression prefix_expression range_expression""")

@@ -1,4 +1,6 @@
-from neovain.syntax.language import Language
+"""TOML."""
+
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
 
@@ -6,15 +8,16 @@ def _key(node: Node) -> str | None:
     return text_of(node.named_children[0]).replace('"', "").replace("'", "")
 
 
-LANGUAGE = Language(
-    "toml",
-    types="table table_array_element",
-    values="pair",
-    namers=dict.fromkeys(["table", "table_array_element", "pair"], _key),
-    bodies="document",
-    lists="inline_table array",
-    headed="table table_array_element",
-    spaced=r"\[",
-    trailing_comma=True,
-    is_data=True,
-)
+class Toml(Language):
+    suffixes = ["toml"]
+    types = paths("table table_array_element")
+    values = paths("pair")
+    namers = dict.fromkeys(types | values, _key)
+    bodies = words("document")
+    lists = words("inline_table array")
+    headed = words("table table_array_element")
+    array_tables = words("table_array_element")
+    is_data = has_tables = True
+    spaced = r"\["
+    trailing_comma = True
+    key_tokens = words("quoted_key")

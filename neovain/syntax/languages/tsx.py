@@ -1,3 +1,8 @@
-from neovain.syntax.languages.typescript import dialect
+"""TypeScript with JSX, which has a grammar of its own."""
 
-LANGUAGE = dialect("tsx")
+from neovain.syntax.languages.typescript import Typescript
+
+
+class Tsx(Typescript):
+    suffixes = ["tsx"]
+    filetypes = ["typescriptreact"]

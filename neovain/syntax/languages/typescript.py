@@ -1,19 +1,23 @@
-from neovain.syntax.language import Language
-from neovain.syntax.languages import javascript
+"""TypeScript."""
+
+from neovain.syntax.language import paths, words
+from neovain.syntax.languages.javascript import Javascript
 
 
-def dialect(name: str) -> Language:
-    return javascript.dialect(
-        name,
-        grammar=f"tree_sitter_typescript.language_{name}",
-        functions="function_signature method_signature abstract_method_signature",
-        types="""abstract_class_declaration interface_declaration enum_declaration
-            type_alias_declaration internal_module module""",
-        values="public_field_definition property_signature enum_assignment property_identifier:.",
-        wrappers="ambient_declaration",
-        bodies="interface_body object_type",
-        lists="enum_body",
-    )
-
-
-LANGUAGE = dialect("typescript")
+class Typescript(Javascript):
+    suffixes = ["ts", "mts", "cts"]
+    interpreters = filetypes = []
+    grammar = "tree_sitter_typescript.language_{name}"
+    functions = Javascript.functions | paths("""function_signature method_signature
+        abstract_method_signature""")
+    types = Javascript.types | paths("""abstract_class_declaration interface_declaration
+        enum_declaration type_alias_declaration internal_module module""")
+    values = Javascript.values | paths("""public_field_definition property_signature enum_assignment
+        property_identifier:.""")
+    wrappers = Javascript.wrappers | words("ambient_declaration")
+    bodies = Javascript.bodies | words("interface_body object_type")
+    lists = Javascript.lists | words("enum_body")
+    member_lists = words("class_body enum_body interface_body")
+    field_markers = words("accessibility_modifier readonly")
+    self_names = words()
+    signatures = words("method_signature")

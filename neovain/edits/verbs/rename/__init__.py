@@ -12,7 +12,7 @@ from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document, TextEdit
-from neovain.syntax.identifiers import is_keyword, is_name, letters
+from neovain.syntax.identifiers import is_name, letters
 from neovain.syntax.language import Language
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _check_names(old: str, new: str, language: Language | None) -> None:
     for word in (old, new):
         if not is_name(word, language):
             raise _not_a_name(word, where)
-    if is_keyword(new, language):
+    if language and new in language.keywords:
         raise EditFailed("bad_step", f"{new} is a keyword{where}")
 
 

@@ -5,18 +5,13 @@ import re
 from neovain.edits.blocks.locations import Location, listed
 from neovain.edits.blocks.targets import label
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs.rename.roles import (
-    IdentifierRole,
-    identifier_role,
-    is_bound,
-    is_in_type,
-    shorthand_start,
-)
+from neovain.edits.verbs.rename.roles import identifier_role, is_bound, is_in_type
 from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.messages.wording import a_few
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import TextEdit
+from neovain.syntax.language import IdentifierRole
 
 
 def rows_of(block: Block) -> list[int]:
@@ -91,13 +86,14 @@ class BlockRename:
         self, parts: dict[Occurrence, IdentifierRole]
     ) -> tuple[list[Occurrence], list[TextEdit]]:
         old, new, language = self._old, self._new, self._block.language
-        binds = any(is_bound(use.node) for use in parts if use.node)
+        binds = any(is_bound(use.node, language) for use in parts if use.node)
         stays = {
-            use: part in ("key", "outer") or bool(binds and use.node and is_in_type(use.node))
+            use: part in ("key", "outer")
+            or bool(binds and use.node and is_in_type(use.node, language))
             for use, part in parts.items()
         }
         left = [use for use in parts if stays[use]]
-        pair = f"{old} = " if language.name == "csharp" else f"{old}: "
+        pair = old + language.key_separator
         if short := sum(part == "shorthand" for part in parts.values()):
             self.notes.append(f"kept the key in {short} shorthand, as {pair}{new}")
         self._note(f"left {len(left)} as keys, members and types:", left)
@@ -110,10 +106,10 @@ class BlockRename:
         for use in uses:
             if not use.node or parts[use] != "shorthand":
                 changes.append(change_of(use, old, new))
-            elif use.node.type == "hash_key_symbol":
+            elif self._after(use).startswith(":"):  # the key is there, as in `f(size:)`
                 changes.append(change_of(use, f"{old}:", f"{old}: {new}"))
             else:
-                start = self._document.point(shorthand_start(use.node).start_point)
+                start = self._document.point(language.shorthand_start(use.node).start_point)
                 changes += [(start, start, pair), change_of(use, old, new)]
         return uses, changes
 

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from neovain.syntax.document import Document, TextEdit
-from neovain.syntax.identifiers import Role, letters, role_of
+from neovain.syntax.identifiers import letters, role_of
+from neovain.syntax.language import WordRole
 from neovain.syntax.nodes import Node
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import word_offsets
@@ -13,7 +14,7 @@ from neovain.text.lines import word_offsets
 class Occurrence(NamedTuple):
     row: int
     column: int
-    role: Role
+    role: WordRole
     node: Node | None = None
 
 
@@ -29,7 +30,7 @@ def uses_of(
         checkpoint()
         line = document.lines[row]
         for column in word_offsets(line, word, letters(language)):
-            if not language or language.name == "markdown":
+            if not language or language.is_prose:
                 yield Occurrence(row, column, "name")
                 continue
             document.need(row, row + 1)

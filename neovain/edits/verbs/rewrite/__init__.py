@@ -1,4 +1,8 @@
-"""`:Rewrite`: code of one shape takes another."""
+"""`:Rewrite`: code of one shape takes another.
+
+The patterns are those of ast-grep, which we do not use: it fills in the result as plain text. Ours
+keeps a match's line breaks and comments, and adds the parentheses that keep its meaning.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +12,6 @@ from neovain.edits.sought import Sought, sought_words
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
-from neovain.edits.verbs.rewrite.grammars import parse
 from neovain.edits.verbs.rewrite.pattern import (
     CLOSERS,
     OPENERS,
@@ -56,10 +59,10 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
         may_match = all(text in source for text in needed)
         if not (may_match or (callee and callee.name in source)):
             continue
-        root = parse(source, document.language, excerpt.root)
+        root = document.language.tree_to_match(source, excerpt.root)
         matches = []
         spelled: set[int] = set()
-        matcher = PatternMatcher(rule.pattern, root, source)
+        matcher = PatternMatcher(rule.pattern, root, source, document.language)
         found = matcher.matches() if may_match else []
         for node in matcher.candidates if document.folds else ():
             document.need(
@@ -67,7 +70,7 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
             )
         for match in found:
             spelled.update(piece.start for piece in match.pieces if not piece.token.is_variable)
-            if fits(match, rule.pattern, rule.result):
+            if fits(match, rule.pattern, rule.result, document.language):
                 matches.append(match)
             else:
                 left.append((document, rows[match.row]))

@@ -9,32 +9,22 @@ from neovain.edits.verbs.rewrite.pattern import (
     PatternMatch,
     PatternToken,
 )
+from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node
 
-_NO_VALUES = (
-    *("keyword_argument", "block_argument", "splat", "splat_argument", "spread_element"),
-    *("spread_expression", "variadic_argument", "variadic_unpacking"),
-)
-_KEYWORD = rb",(?:\w+:(?!:)|\*\*|&|:\w+=>)"
-# Go's and Ruby's grammars let anything follow these. The languages allow only this.
-_FOLLOWERS = {
-    "variadic_argument": rb",?\Z",
-    "block_argument": rb",?\Z",
-    "hash_splat_argument": rb",?\Z|" + _KEYWORD,
-    "pair": rb",?\Z|" + _KEYWORD,
-}
 
-
-def fits(match: PatternMatch, pattern: list[PatternToken], result: list[PatternToken]) -> bool:
+def fits(
+    match: PatternMatch, pattern: list[PatternToken], result: list[PatternToken], language: Language
+) -> bool:
     """Whether each of them stays the argument that it was."""
     for piece in match.pieces:
         token = piece.token
         last = _last_node(match.node, piece) if token.is_variable else None
-        if not last or not _is_no_value(last):
+        if not last or not _is_no_value(last, language):
             continue
         if not token.is_many and _seat(token, pattern) != _seat(token, result):
             return False
-        allowed = _FOLLOWERS.get(last.type, b"") if token.name else b""
+        allowed = language.special_arguments.get(last.type, b"") if token.name else b""
         tails = _tails(token, result) - _tails(token, pattern)
         if not all(re.match(allowed, tail) for tail in tails):
             return False
@@ -48,12 +38,12 @@ def _last_node(within: Node, piece: MatchedToken) -> Node | None:
     return next((child for child in node.children if child.end_byte == piece.end), None)
 
 
-def _is_no_value(node: Node) -> bool:
+def _is_no_value(node: Node, language: Language) -> bool:
     if node.type == "pair":
         return bool(node.parent and node.parent.type == "argument_list")
     if node.type in ("argument", "value_argument"):
         return any(child.type in (":", "=", "*") for child in node.children)
-    return node.type.endswith(_NO_VALUES)
+    return node.type in language.special_arguments
 
 
 def _seat(variable: PatternToken, tokens: list[PatternToken]) -> list[tuple[int, bool]]:

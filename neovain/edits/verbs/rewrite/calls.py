@@ -11,7 +11,6 @@ from neovain.syntax.nodes import Node, text_of
 
 _DOT = rb"(?:[?&]?\.|\??->|::|:)"
 _CALLS = ("call", "invocation", "new_expression", "object_creation", "type_conversion")
-_GENERICS = ("generic_", "template_function", "template_method")
 
 
 class Callee(NamedTuple):
@@ -34,7 +33,7 @@ def callee_of(pattern: list[PatternToken]) -> Callee | None:
 
 def calls(callee: Callee, root: Node, source: bytes, language: Language) -> Iterator[int]:
     """Where the name starts in each call that has the same kind of receiver."""
-    name = callee.name.rstrip(b"!") if language.name == "rust" else callee.name
+    name = callee.name.removesuffix(language.macro_mark)
     for hit in re.finditer(rb"(?<![\w$])%b(?![\w!])" % re.escape(callee.name), source):
         start, end = hit.start(), hit.start() + len(name)
         node = root.descendant_for_byte_range(start, end) or root
@@ -44,7 +43,8 @@ def calls(callee: Callee, root: Node, source: bytes, language: Language) -> Iter
             is_call = source[end : node.end_byte].lstrip().startswith(b"(")
             is_dotted = source.endswith((b".", b"->", b"::"), 0, start)
         else:
-            is_call, is_dotted = name != callee.name or _is_called(node), _is_dotted(node)
+            is_call = name != callee.name or _is_called(node, language)
+            is_dotted = _is_dotted(node, language)
         if not is_call or is_dotted != (callee.receiver is not None):
             continue
         before = source[max(start - 200, 0) : start]
@@ -52,9 +52,13 @@ def calls(callee: Callee, root: Node, source: bytes, language: Language) -> Iter
             yield start
 
 
-def _is_dotted(name: Node) -> bool:
+def _is_generic(node: Node, language: Language) -> bool:
+    return node.type.startswith("generic_") or node.type in language.generics
+
+
+def _is_dotted(name: Node, language: Language) -> bool:
     outer = name.parent or name
-    if not name.prev_sibling and outer.type.startswith(_GENERICS):
+    if not name.prev_sibling and _is_generic(outer, language):
         name, outer = outer, outer.parent or outer
     before = text_of(name.prev_sibling)
     # Elsewhere these two end a label or a lambda's parameters.
@@ -63,19 +67,18 @@ def _is_dotted(name: Node) -> bool:
     return before in (".", "?.", "&.", "?->", "::")
 
 
-def _is_called(node: Node) -> bool:
+def _is_called(node: Node, language: Language) -> bool:
+    if language.is_unparsed_call(node):
+        return True
     while outer := node.parent:
         after = node.next_named_sibling
-        if outer.type == "token_tree":
-            is_defined = text_of(node.prev_sibling) in ("fn", "struct")
-            return text_of(node.next_sibling).startswith("(") and not is_defined
         if any(kind in outer.type for kind in _CALLS):
             if outer.child_by_field_name("method"):
                 return node == outer.child_by_field_name("method")
             # Java and PHP put the receiver beside the name; Swift's subscripts are calls.
             is_receiver = after and after == outer.child_by_field_name("name")
             return bool(after) and not is_receiver and not text_of(after).startswith("[")
-        is_generic = outer.type.startswith(_GENERICS) and node == outer.child(0)
+        is_generic = _is_generic(outer, language) and node == outer.child(0)
         if node.end_byte != outer.end_byte and not is_generic:
             return False
         node = outer

@@ -9,23 +9,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neovain.edits.verbs.rewrite.grammars import true_callee
-from neovain.syntax.identifiers import is_text
-from neovain.syntax.nodes import Node, is_comment, is_string
+from neovain.syntax.language import Language
+from neovain.syntax.nodes import QUOTED, Node, is_comment, is_tuple
 from neovain.system.deadline import checkpoint
 
 OPENERS = (b"(", b"[", b"{")
 CLOSERS = (b")", b"]", b"}")
-GENERATOR = "generator_expression"
-"""In Python's `sum(x for x in y)` the argument has no node without the call's parentheses."""
 
 _VARIABLE = rb"\$\$\$[A-Z0-9_]*|\$[A-Z_][A-Z0-9_]*(?![a-z0-9_A-Z])"
-_STRING = rb""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _WORD = rb"[\w\x80-\xff]"
-# These are spelled like calls.
-_SIGNATURES = ("function_declarator", "method_signature", "method_elem")
-# These are spelled like assignments, but for the spaces.
-_KEYWORDS = ("keyword_argument", "default_parameter")
 
 
 class PatternToken(NamedTuple):
@@ -74,7 +66,7 @@ class PatternMatch(NamedTuple):
 
 def tokenize(code: str) -> list[PatternToken]:
     tokens = []
-    scanner = rb"(\s*)(?:(%b)|(%b)|(\\\$|%b+|\S))" % (_VARIABLE, _STRING, _WORD)
+    scanner = rb"(\s*)(?:(%b)|(%b)|(\\\$|%b+|\S))" % (_VARIABLE, QUOTED.encode(), _WORD)
     for space, variable, string, other in re.findall(
         scanner, code.encode(errors="surrogateescape")
     ):
@@ -98,8 +90,10 @@ def literals(pattern: list[PatternToken]) -> list[bytes]:
 
 
 class PatternMatcher:
-    def __init__(self, pattern: list[PatternToken], root: Node, source: bytes) -> None:
-        self.pattern, self.root, self.source = pattern, root, source
+    def __init__(
+        self, pattern: list[PatternToken], root: Node, source: bytes, language: Language
+    ) -> None:
+        self.pattern, self.root, self.source, self.language = pattern, root, source, language
         self.candidates: list[Node] = []
         """The nodes that start and end as the pattern does, whether they match or not."""
         self._blank = re.compile(rb"(?:\s|\\\n)*")
@@ -113,7 +107,7 @@ class PatternMatcher:
             node = self.root.descendant_for_byte_range(*hit.span())
             while node and node.id not in seen:
                 seen.add(node.id)
-                for first in (true_callee(node), node):
+                for first in (true_callee(node, self.language), node):
                     if first and (span := (first.start_byte, -node.end_byte)) not in found:
                         found[span] = self._match(node, first.start_byte)
                         if found[span]:
@@ -134,10 +128,12 @@ class PatternMatcher:
         return PatternMatch(node, pieces) if pieces and not self._is_lookalike(node) else None
 
     def _is_lookalike(self, node: Node) -> bool:
-        if node.type in _KEYWORDS:
+        if node.type in self.language.keyword_assignments:
             return any(token.text == b"=" and token.space for token in self.pattern)
-        is_quoted = is_string(node) and any(token.is_quoted for token in self.pattern)
-        return node.type in _SIGNATURES or (is_text(node) and not is_quoted)
+        is_quoted = self.language.is_string(node) and any(token.is_quoted for token in self.pattern)
+        return node.type in self.language.signatures or (
+            self.language.is_text(node) and not is_quoted
+        )
 
     def _continue(
         self, node: Node, index: int, offset: int, pieces: tuple[MatchedToken, ...]
@@ -179,7 +175,8 @@ class PatternMatcher:
         if index and token.is_quoted and self.pattern[index - 1].is_quoted and not token.space:
             return offset
         start = self._skip_layout(node, offset)
-        if token.text in CLOSERS and self.source.startswith(b",", start) and not _is_single(node):
+        is_trailing = token.text in CLOSERS and self.source.startswith(b",", start)
+        if is_trailing and not (is_tuple(node) and node.named_child_count == 1):
             return self._skip_layout(node, start + 1)
         return start
 
@@ -199,8 +196,12 @@ class PatternMatcher:
             if first.is_named:
                 yield MatchedToken(token, start, first.end_byte, first.type)
             outer = first.parent
-            if outer and outer.type == GENERATOR and first == outer.named_child(0):
-                yield MatchedToken(token, start, outer.named_children[-1].end_byte, GENERATOR)
+            if (
+                outer
+                and outer.type in self.language.bare_arguments
+                and first == outer.named_child(0)
+            ):
+                yield MatchedToken(token, start, outer.named_children[-1].end_byte, outer.type)
             last = first.next_sibling if token.is_many and first.type not in ")]}," else None
             while last:
                 if last.is_named and not is_comment(last):
@@ -228,6 +229,15 @@ def _starting_at(node: Node, offset: int) -> Iterator[Node]:
         inner = inner.parent
 
 
-def _is_single(node: Node) -> bool:
-    """In `(a,)` the comma is more than layout."""
-    return node.type.startswith("tuple") and node.named_child_count == 1
+def true_callee(node: Node, language: Language) -> Node | None:
+    """Some grammars read `!ok(y)` as a call of `!ok`. Give the `ok` of those."""
+    callee = first = node.child(0) if node.type == "call_expression" else None
+    while callee and is_operation(callee, language):
+        callee = callee.children[-1]
+    return callee if callee != first else None
+
+
+def is_operation(node: Node, language: Language) -> bool:
+    """`.some` and `x!!` are operands themselves."""
+    is_listed = node.type in language.operations
+    return is_listed and node.children[0].type != "." and node.children[-1].is_named

@@ -12,7 +12,7 @@ from neovain.edits.verbs.rewrite.pattern import (
     PatternMatch,
     PatternToken,
 )
-from neovain.syntax.nodes import Node, is_string
+from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
 
 SpanKey = tuple[int, int]
@@ -37,13 +37,13 @@ class ResultWriter:
 
     def __init__(
         self,
-        root: Node,
+        document: Document,
         source: bytes,
         matches: list[PatternMatch],
         result: list[PatternToken],
         wrap: set[SpanKey],
     ) -> None:
-        self.root, self.source, self.matches, self.result = root, source, matches, result
+        self.document, self.source, self.matches, self.result = document, source, matches, result
         self.wrap = wrap
         """What gets parentheses."""
         self.out = bytearray()
@@ -75,8 +75,9 @@ class ResultWriter:
         self.out += self.source[done:end]
 
     def _is_in_string(self, offset: int) -> bool:
-        node = self.root.descendant_for_byte_range(offset, offset + 1)
-        while node and not is_string(node):
+        assert self.document.language
+        node = self.document.root.descendant_for_byte_range(offset, offset + 1)
+        while node and not self.document.language.is_string(node):
             node = node.parent
         return node is not None
 

@@ -4,13 +4,17 @@ import warnings
 
 from neovain.edits.blocks.locations import listed
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs.rewrite import javascript
-from neovain.edits.verbs.rewrite.grammars import is_operation, parse, true_callee
-from neovain.edits.verbs.rewrite.pattern import GENERATOR, PatternMatch, PatternToken
+from neovain.edits.verbs.rewrite.pattern import (
+    PatternMatch,
+    PatternToken,
+    is_operation,
+    true_callee,
+)
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, WrittenSpan
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document
+from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node, is_comment
 
 
@@ -24,61 +28,64 @@ def write_checked(
     """Parse the outcome, and put parentheses around whatever its neighbours have pulled apart."""
     language = document.language
     assert language
-    has_parentheses = not language.is_data and language.name != "bash"
+    has_parentheses = not language.is_data and language.has_parentheses
     wrap: set[SpanKey] = set()
     while True:
-        writer = ResultWriter(document.root, source, matches, result, wrap)
+        writer = ResultWriter(document, source, matches, result, wrap)
         writer.write(0, len(source))
-        root = parse(bytes(writer.out), language)
-        if language.name in javascript.LANGUAGES:
-            for placed in writer.placed:
-                if placed.key in wrap and javascript.is_called(root, placed):
-                    problem = "needs parentheses, which would call what is before it; add a ; there"
-                    raise _refusal(writer, placed.start, problem, context, document)
-            if misread := javascript.misread(root, writer, language) - wrap:
-                wrap |= misread
-                continue
-        torn = [placed for placed in writer.placed if not _is_intact(root, placed)]
+        out = bytes(writer.out)
+        root = language.tree_to_match(out, language.parse(out).root_node)
+        # Of those that start together, the outermost: `({a} = b)` is valid, `({a}) = b` is not.
+        misread: dict[int, SpanKey] = {}
+        for key, start, end, is_run, kind in writer.placed:
+            if key in wrap and language.calls_line_above(root, start, end):
+                problem = "needs parentheses, which would call what is before it; add a ; there"
+                raise _refusal(writer, start, problem, context)
+            written = start, end, kind, key[1] != WHOLE
+            if kind and not is_run and language.needs_parentheses(root, out, written):
+                misread[start] = key
+        if not wrap.issuperset(misread.values()):
+            wrap.update(misread.values())
+            continue
+        torn = [placed for placed in writer.placed if not _is_intact(root, placed, language)]
         if not torn:
             break
         for placed in torn:
             if placed.key in wrap or placed.is_run or not has_parentheses:
-                raise _refusal(
-                    writer, placed.start, "would not parse as written", context, document
-                )
+                raise _refusal(writer, placed.start, "would not parse as written", context)
         # Parentheses around a capture often mend the result around it too.
         keys = {placed.key for placed in torn}
         wrap |= {key for key in keys if key[1] != WHOLE} or keys
     if root.has_error and not document.root.has_error:
         while broken := next((child for child in root.children if child.has_error), None):
             root = broken
-        raise _refusal(writer, root.end_byte, "would not parse", context, document)
+        raise _refusal(writer, root.end_byte, "would not parse", context)
     error = _python_error(writer.out) if language.name == "python" else None
     if error and not _python_error(source):
         offset = sum(map(len, writer.out.splitlines(keepends=True)[: error.lineno or 1]))
-        raise _refusal(writer, offset - 1, f"is not valid: {error.msg}", context, document)
+        raise _refusal(writer, offset - 1, f"is not valid: {error.msg}", context)
     return writer
 
 
-def _is_intact(root: Node, placed: WrittenSpan) -> bool:
+def _is_intact(root: Node, placed: WrittenSpan, language: Language) -> bool:
     node = root.descendant_for_byte_range(placed.start, placed.end) or root
-    callee = true_callee(node)
+    callee = true_callee(node, language)
     if node.byte_range == (placed.start, placed.end):
-        return not node.is_error and not (callee and _is_split(node))
+        return not node.is_error and not (callee and _is_split(node, language))
     if callee and (callee.start_byte, node.end_byte) == (placed.start, placed.end):
         return True
     return (
-        (placed.is_run or node.type == GENERATOR)
+        (placed.is_run or node.type in language.bare_arguments)
         and any(child.start_byte == placed.start for child in node.children)
         and any(child.end_byte == placed.end for child in node.children)
     )
 
 
-def _is_split(call: Node) -> bool:
+def _is_split(call: Node, language: Language) -> bool:
     """A misread `1 + f(x)` is one node even in `1 + f(x) * 2`, and so is `-f(x)` in `-f(x).y`."""
     outer = call.parent or call
     is_binary = call.children[0].child_count > 2
-    return outer.type == "navigation_expression" or (is_binary and is_operation(outer))
+    return outer.type == "navigation_expression" or (is_binary and is_operation(outer, language))
 
 
 def _python_error(source: bytes | bytearray) -> SyntaxError | None:
@@ -93,14 +100,12 @@ def _python_error(source: bytes | bytearray) -> SyntaxError | None:
     return None
 
 
-def _refusal(
-    writer: ResultWriter, offset: int, problem: str, context: VerbContext, document: Document
-) -> EditFailed:
+def _refusal(writer: ResultWriter, offset: int, problem: str, context: VerbContext) -> EditFailed:
     """Blame the last result that starts by this offset of the outcome."""
     results = [placed for placed in writer.placed if placed.key[1] == WHOLE]
     earlier = [placed for placed in results if placed.start <= offset] or results[:1]
     blamed = max(earlier, key=lambda placed: placed.start)
-    location = document, writer.matches[blamed.key[0]].row
+    location = writer.document, writer.matches[blamed.key[0]].row
     text = " ".join(writer.out[blamed.start : blamed.end].decode(errors="replace").split())
     hints = *listed(context, [location]), f"would become: {clip(text, 100)}"
     return EditFailed("bad_step", f"the result {problem}", *hints)
