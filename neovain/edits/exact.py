@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from neovain.errors import EditFailed
 from neovain.messages.wording import counted
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document
+from neovain.syntax.points import Point
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import offsets_of
 

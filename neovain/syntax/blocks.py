@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from neovain.syntax import positions
-from neovain.syntax.document import Document, Hidden, Point
+from neovain.syntax.document import Document, Hidden
 from neovain.syntax.fallback.error_recovery import is_in_comment, mended
 from neovain.syntax.fallback.indented import indented_blocks
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import Node, is_comment
+from neovain.syntax.points import Point
 from neovain.syntax.positions import code_end
 from neovain.syntax.synthetic import BODY, SyntheticNode
 from neovain.system.deadline import checkpoint
@@ -23,11 +24,12 @@ _NO_GRAMMAR = Language()
 
 def file_body(document: Document) -> "Body":
     document.is_read = True
-    document.structure = document.structure or _structure(document)
-    return Body(document, document.structure, None, is_local=False)
+    cache = document.block_cache
+    cache.file_node = cache.file_node or _file_node(document)
+    return Body(document, cache.file_node, None, is_local=False)
 
 
-def _structure(document: Document) -> Node:
+def _file_node(document: Document) -> Node:
     lines, language = document.lines, document.language
     members: list[Node] | None = None
     if not language:
@@ -70,12 +72,12 @@ class Body:
 
     @cached_property
     def _contents(self) -> tuple[list[Node], list[int], list[Node]]:
-        """Kept with the document, as a verb on many blocks comes to one body many times."""
-        if self.node not in self.document.contents:
+        known = self.document.block_cache.contents
+        if self.node not in known:
             children = self._children()
             places = self._places(children)
-            self.document.contents[self.node] = children, places, [children[at] for at in places]
-        return self.document.contents[self.node]
+            known[self.node] = children, places, [children[at] for at in places]
+        return known[self.node]
 
     @property
     def children(self) -> list[Node]:
@@ -305,7 +307,7 @@ class Block:
 
     @property
     def _body_nodes(self) -> list[tuple[Node, bool]]:
-        known = self.document.containers
+        known = self.document.block_cache.containers
         if self.node not in known:
             known[self.node] = list(_containers(self.definition, self.language, self.body.is_local))
         return known[self.node]

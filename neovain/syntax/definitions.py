@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from neovain.syntax.blocks import Block, Body, file_body
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document
+from neovain.syntax.points import Point
 
 
 def definitions(

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from neovain.syntax.blocks import Block, Body, file_body
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document
 from neovain.syntax.folds import Folds
+from neovain.syntax.points import Point
 
 LARGE_ROWS = 10
 """A longer member has members of its own folded."""

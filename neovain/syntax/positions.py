@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node, is_comment
+from neovain.syntax.points import Point
 from neovain.syntax.synthetic import COMMENT
 from neovain.text.lines import indent_of, text_below
 

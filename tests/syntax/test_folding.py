@@ -7,7 +7,8 @@ from random_verbs import outcome, random_step
 
 from neovain.engine.outline import _definitions
 from neovain.syntax import folding, folds
-from neovain.syntax.document import Document, all_shifted, shifted
+from neovain.syntax.document import Document
+from neovain.syntax.points import all_shifted, shifted
 from neovain.syntax.search import LineIndex
 from neovain.text.lines import LineEdit
 
@@ -68,14 +69,14 @@ def test_folding_changes_no_result(name, margin, monkeypatch):
 def test_search_follows_edits():
     chance = random.Random(1)
     lines = [str(chance.randrange(300)) for _ in range(2000)]
-    search = LineIndex(len(lines))
+    search = LineIndex(lines)
     for _ in range(400):
         start = chance.randrange(len(lines) + 1)
         stop = min(start + chance.choice([0, 1, 5, 700]), len(lines))
         lines[start:stop] = new = ["17"] * chance.choice([0, 1, 5, 700])
-        search.follow(LineEdit(start, stop, new))
+        search.follow([LineEdit(start, stop, new)], lines)
         if chance.random() < 0.5:
-            assert list(search.rows("17", lines)) == [n for n, x in enumerate(lines) if "17" in x]
+            assert search.rows_with("17", False) == [n for n, x in enumerate(lines) if "17" in x]
 
 
 def test_points_follow_changes():

@@ -9,7 +9,8 @@ from neovain.edits.blocks.targets import label
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.definitions import block_starting, definitions
-from neovain.syntax.document import Document, Point, TextEdit, all_shifted, shifted
+from neovain.syntax.document import Document
+from neovain.syntax.points import Point, TextEdit, all_shifted, shifted
 from neovain.syntax.synthetic import COMMENT
 
 

@@ -8,8 +8,8 @@ from neovain.edits.blocks.spacing import Spacing, block_weight, edge_weights
 from neovain.edits.blocks.targets import span
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
-from neovain.syntax.document import TextEdit, shifted
 from neovain.syntax.nodes import is_tuple
+from neovain.syntax.points import TextEdit, shifted
 from neovain.syntax.positions import comment_rows, comments_below
 from neovain.text.lines import blanks_below, indent_of, text_above, text_below
 

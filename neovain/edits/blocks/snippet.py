@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from neovain.edits.blocks.spacing import Spacing, block_weight
 from neovain.syntax.blocks import Block
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document
 from neovain.syntax.indent import detect_indent
+from neovain.syntax.points import Point
 from neovain.syntax.positions import code_end, string_rows
 from neovain.text.lines import indent_of, text_above, text_below
 

@@ -7,7 +7,8 @@ from neovain.edits.exact import ExactMatch, find_exact
 from neovain.edits.sought import Sought, sought_texts
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.wording import counted, line_range
-from neovain.syntax.document import Document, TextEdit
+from neovain.syntax.document import Document
+from neovain.syntax.points import TextEdit
 
 
 def replace(context: VerbContext, step: VerbStep) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from neovain.syntax.document import Document, Point
+from neovain.syntax.document import Document
 from neovain.syntax.fallback.indented import indented_blocks, indented_end
 from neovain.syntax.nodes import Node
+from neovain.syntax.points import Point
 from neovain.syntax.positions import code_end, comment_at
 from neovain.syntax.synthetic import SyntheticNode
 

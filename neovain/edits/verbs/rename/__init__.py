@@ -11,9 +11,10 @@ from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
-from neovain.syntax.document import Document, TextEdit
+from neovain.syntax.document import Document
 from neovain.syntax.identifiers import is_name, letters
 from neovain.syntax.language import Language
+from neovain.syntax.points import TextEdit
 
 if TYPE_CHECKING:
     from neovain.edits.verbs.rename.in_block import BlockRename

@@ -10,8 +10,8 @@ from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.messages.wording import a_few
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
-from neovain.syntax.document import TextEdit
 from neovain.syntax.language import IdentifierRole
+from neovain.syntax.points import TextEdit
 
 
 def rows_of(block: Block) -> list[int]:

@@ -3,10 +3,11 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from neovain.syntax.document import Document, TextEdit
+from neovain.syntax.document import Document
 from neovain.syntax.identifiers import letters, role_of
 from neovain.syntax.language import WordRole
 from neovain.syntax.nodes import Node
+from neovain.syntax.points import TextEdit
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import word_offsets
 
@@ -24,7 +25,7 @@ def uses_of(
     """On `rows`, or on all. A text search finds the word, so a file without it is never parsed."""
     language, width = document.language, _width(word)
     done = offset = 0
-    for row in document.each_row_with(word):
+    for row in document.index.each_row_with(word):
         if rows is not None and row not in rows:
             continue
         checkpoint()
@@ -34,11 +35,11 @@ def uses_of(
                 yield Occurrence(row, column, "name")
                 continue
             document.need(row, row + 1)
-            root = document.root
+            tree = document.parsed()
             offset, done = offset + document.size(done, row), row
             start = offset + _width(line[:column])
-            node = root.descendant_for_byte_range(start, start + width) or root
-            role = role_of(node, start, start + width, document.source, language)
+            node = tree.root.descendant_for_byte_range(start, start + width) or tree.root
+            role = role_of(node, start, start + width, tree.source, language)
             yield Occurrence(row, column, role, node)
 
 

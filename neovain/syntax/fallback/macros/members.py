@@ -20,7 +20,7 @@ _MOST_NESTED = 50  # conditionals
 
 def file_members(document: Document) -> list[Node] | None:
     """None if the brackets do not pair up."""
-    tokens = Tokens(document.source)
+    tokens = Tokens(document.parsed().source)
     if not tokens.is_balanced:
         return None
     return _MemberReader(tokens, document.root, is_local=False).members(0, len(tokens.words))
