@@ -62,8 +62,8 @@ def _pays(document: Document, steps_left: int) -> bool:
 
 def _large_bodies(body: Body) -> Iterator[Body]:
     yield body
-    for index, member in enumerate(body.members if body.document.language else ()):
-        if member.end_point[0] - member.start_point[0] > LARGE_ROWS:
+    for index, member in enumerate(body.members):
+        if body.document.language and member.end_point[0] - member.start_point[0] > LARGE_ROWS:
             for inner in Block(body, index).bodies:
                 yield from _large_bodies(inner)
 

@@ -8,6 +8,8 @@ _SAMPLE_LINES = 2000
 
 
 class Indent(NamedTuple):
+    """One level of a file's indent."""
+
     width: int
     """Columns in one level; 0 for a tab."""
     keep_tabs: bool

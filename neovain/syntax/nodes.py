@@ -17,7 +17,9 @@ def text_of(node: Node | None) -> str:
 
 def follow(node: Node, path: str) -> Node | None:
     """Go down by field names or child kinds. None where a step leads to no node, or to several."""
-    for step in path.split("/") if path != "." else ():
+    if path == ".":
+        return node
+    for step in path.split("/"):
         found = node.children_by_field_name(step)
         found = found or [child for child in node.named_children if child.type == step]
         if len(found) != 1:

@@ -3,7 +3,7 @@
 import re
 
 from neovain.edits.blocks.snippet import Snippet
-from neovain.edits.blocks.targets import label, span
+from neovain.edits.blocks.targets import extent_of, label
 from neovain.edits.verb import VerbContext
 from neovain.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
@@ -22,7 +22,9 @@ def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = Fa
             continue
         is_comment = comment_rows(block.document, row) or not block.document.lines[row].strip()
         if is_comment and (by_global or row > block.start[0]):
-            message = f"line {row + 1} holds no code, and only belongs to {_whole(context, block)}"
+            message = (
+                f"line {row + 1} holds no code, and only belongs to {extent_of(context, block)}"
+            )
             hint = "match a line of the code itself; :d or :g/regex/d deletes just lines"
             raise EditFailed("bad_target", message, hint)
         _warn_of_part(context, block, row, "all of that was taken")
@@ -60,12 +62,8 @@ def _is_decorator(block: Block, row: int) -> bool:
 
 
 def _warn_of_part(context: VerbContext, block: Block, row: int, outcome: str) -> None:
-    message = f"line {row + 1} is only a part of {_whole(context, block)}, and {outcome}"
+    message = f"line {row + 1} is only a part of {extent_of(context, block)}, and {outcome}"
     context.warn("part_of_block", message, block.document, row)
-
-
-def _whole(context: VerbContext, block: Block) -> str:
-    return f"{label(block)} ({context.place(block.document, span(block.first, block.last))})"
 
 
 def refuse_leaving_group(block: Block, body: Body) -> None:

@@ -15,6 +15,8 @@ from neovain.text.lines import blanks_below, indent_of, text_above, text_below
 
 
 class Placement(NamedTuple):
+    """The changes that put text in or take it out."""
+
     changes: list[TextEdit]
     first: int
     """The row where the new text will start, or the one after what was removed."""
@@ -26,6 +28,7 @@ class Placement(NamedTuple):
 
 
 def rows(start: int, stop: int, lines: list[str]) -> TextEdit:
+    """Replace whole rows."""
     return (start, 0), (stop, 0), "".join(line + "\n" for line in lines)
 
 
@@ -121,7 +124,7 @@ def beside(block: Block, snippet: Snippet, *, after: bool, row: int | None = Non
 
 def _separator(body: Body, snippet: Snippet, is_needed: bool) -> str:
     row, column = snippet.end
-    return body.separator_after(snippet.lines[row][:column]) * is_needed
+    return body.separator_after(snippet.lines[row][:column]) if is_needed else ""
 
 
 def _inline_beside(block: Block, snippet: Snippet, after: bool) -> Placement:
@@ -162,7 +165,7 @@ def _inline_replacement(block: Block, snippet: Snippet) -> str:
 
 
 def _refitted(gap: int, block: Block, snippet: Snippet, *, below: bool) -> int:
-    """What a gap next to `block` becomes once the payload borders on it instead."""
+    """What a gap next to `block` becomes once the snippet borders on it instead."""
     if snippet.gap is not None:
         return gap
     spacing = Spacing(block.body, block.index, snippet.spacing)
@@ -196,11 +199,12 @@ def at_end(body: Body, snippet: Snippet) -> Placement:
             return replacement(last, snippet)
         row = comments_below(document, last.last, deeper_than=len(last.indent) - 1)
         return beside(last, snippet, after=True, row=max(min(row, body.last), last.last))
-    new = snippet.placed(inner_indent(body), "," * (body.is_list and body.language.trailing_comma))
+    comma = "," if body.is_list and body.language.trailing_comma else ""
+    new = snippet.placed(inner_indent(body), comma)
     if body.is_inline:
         return filling(body, new)
     above = max(text_above(lines, body.last + 1), body.opener_end[0])
-    gap = above >= 0 and (body.language.is_prose or not body.owner)
+    gap = 1 if above >= 0 and (body.language.is_prose or not body.owner) else 0
     return Placement([rows(above + 1, above + 1, [""] * gap + new)], above + 1 + gap, len(new))
 
 
@@ -208,7 +212,7 @@ def filling(body: Body, new: list[str]) -> Placement:
     """Give an inline body these lines, in place of all that it holds."""
     assert body.owner
     closing = f"\n{indent_of(body.document.lines[body.owner.definition.start_point[0]])}"
-    text = "".join("\n" + line for line in new) + closing * bool(body.closer)
+    text = "".join("\n" + line for line in new) + (closing if body.closer else "")
     change = body.opener_end, body.closer or body.owner.code_end, text
     return Placement([change], body.opener_end[0] + 1, len(new))
 

@@ -1,4 +1,4 @@
-"""Lines in any of a scope's documents, as messages show them."""
+"""Lines in any of a verb's documents, as messages show them."""
 
 from collections.abc import Iterable
 
@@ -20,6 +20,11 @@ def listed(context: VerbContext, locations: Iterable[Location], limit: int = 5) 
     ]
     rest = len(locations) - limit
     return [*shown, f"  and {counted(rest, 'more line')}"] if rest > 0 else shown
+
+
+def listed_under(context: VerbContext, heading: str, locations: list[Location]) -> list[str]:
+    """A short list with a heading; nothing if it is empty."""
+    return [heading, *listed(context, locations, 3)] if locations else []
 
 
 def nearest_locations(documents: list[Document], wanted: str) -> list[Location]:

@@ -16,8 +16,10 @@ def level_of(block: Block) -> int:
 
 def relevelled(block: Block, snippet: Snippet, by: int) -> Snippet:
     """Headings are to a section what indent is to code."""
+    if not by:
+        return snippet
     lines = snippet.lines.copy()
-    for row, level in _headings(block) if by else ():
+    for row, level in _headings(block):
         marker = re.match(r" *#+(?= |$)", lines[row - block.first])
         if not marker or not 1 <= level + by <= 6:
             raise EditFailed(

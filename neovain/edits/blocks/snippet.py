@@ -13,6 +13,8 @@ from neovain.text.lines import indent_of, text_above, text_below
 
 
 class Snippet(NamedTuple):
+    """Lines that were typed or taken from a block, with what it takes to place them."""
+
     lines: list[str]
     indent: str
     """That of its outermost lines."""
@@ -39,7 +41,8 @@ class Snippet(NamedTuple):
             line, at = lines[block.comma[0] - first], block.comma[1]
             lines[block.comma[0] - first] = line[:at] + line[at + 1 :]
         if not block.starts_line:
-            column += (len(block.indent) - block.start[1]) * (row == first)
+            if row == first:
+                column += len(block.indent) - block.start[1]
             lines[0] = block.indent + lines[0][block.start[1] :]
         frozen = {row - first for row in string_rows(document, first, block.last)} - {0}
         return cls(

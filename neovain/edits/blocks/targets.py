@@ -40,9 +40,9 @@ def find_block(context: VerbContext, target: Target, *, with_body: bool = False)
 
 
 def find_blocks(context: VerbContext, targets: list[Target]) -> list[Block]:
-    """In order, leaving out any that lies inside another."""
+    """In order, leaving out any that lies inside another. No target means the cursor."""
     found = []
-    for target in targets:
+    for target in targets or [Target("cursor", ".", ".")]:
         if target.form == "glob":
             found += _globbed(*_in_its_file(context, target))
         elif target.form == "lines":
@@ -62,6 +62,7 @@ def holds(outer: Block, inner: Block) -> bool:
 
 
 def label(block: Block) -> str:
+    """How a message names a block."""
     if block.name:
         return as_target(".".join(block.path))
     return f"({clip(block.document.lines[block.start[0]].strip(), 40)})"
@@ -74,6 +75,10 @@ def span(first: int, last: int) -> str:
 def lines_of(context: VerbContext, block: Block) -> str:
     """A block's line numbers, for a message."""
     return context.place(block.document, span(block.first, block.last))
+
+
+def extent_of(context: VerbContext, block: Block) -> str:
+    return f"{label(block)} ({lines_of(context, block)})"
 
 
 def _lines(context: VerbContext, target: Target) -> list[tuple[Document, int]]:
@@ -135,9 +140,11 @@ def _named(context: VerbContext, target: Target, with_body: bool) -> Block:
     paths = [(block.document, ".".join(block.path)) for block in found]
     rows = []
     for index, block in enumerate(found[:_MOST_LISTED]):
-        nth = f"#{paths[: index + 1].count(paths[index])}" * (paths.count(paths[index]) > 1)
-        name = f"{block.document.name}:" * (len(context.documents) > 1) + paths[index][1] + nth
-        rows.append(f"  {as_target(name)} {span(block.first, block.last)}")
+        name = paths[index][1]
+        if paths.count(paths[index]) > 1:
+            name += f"#{paths[: index + 1].count(paths[index])}"
+        typed = as_target(context.place(block.document, name))
+        rows.append(f"  {typed} {span(block.first, block.last)}")
     raise EditFailed("ambiguous", f"{len(found)} blocks are named {target.typed}; pick one:", *rows)
 
 
@@ -146,8 +153,8 @@ def _in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Tar
     name, _, rest = target.value.partition(":")
     name = os.path.normpath(name)
     own = os.path.basename(name)
-    for document in context.documents if rest else ():
-        if document.name.endswith(own) and os.path.normpath(document.name) == name:
+    for document in context.documents:
+        if rest and document.name.endswith(own) and os.path.normpath(document.name) == name:
             return VerbContext(context.files, [document], document), target._replace(value=rest)
     return context, target
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from neovain.edits.blocks import guards, insertion
 from neovain.edits.blocks.destinations import Bookmark, follow_all
 from neovain.edits.blocks.targets import find_blocks, label, lines_of
-from neovain.edits.steps.arguments import Target, take_targets
+from neovain.edits.steps.arguments import take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.wording import counted
 from neovain.syntax.blocks import Block
@@ -16,8 +16,8 @@ _MOST_NAMED = 8
 
 
 def delete(context: VerbContext, step: VerbStep) -> str:
-    alone = step.every or Target("cursor", ".", ".")
-    blocks = find_blocks(context, take_targets(step.argument) or [alone])
+    targets = take_targets(step.argument) or ([step.every] if step.every else [])
+    blocks = find_blocks(context, targets)
     guards.check_whole_block(context, *blocks, by_global=bool(step.every))
     names = [label(block) for block in blocks]
     if step.every and len(blocks) > 3:  # the longest is the likeliest to be more than was meant

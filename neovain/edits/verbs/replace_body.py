@@ -21,7 +21,7 @@ def replace_body(context: VerbContext, step: VerbStep) -> str:
     snippet, docstring = text_for(step, body), body.language.docstring
     _refuse_signature(block.name, body, snippet)
     had_comma = bool((final := body.last_block()) and final.comma)
-    new = snippet.placed(insertion.inner_indent(body), "," * (body.is_list and had_comma))
+    new = snippet.placed(insertion.inner_indent(body), "," if body.is_list and had_comma else "")
     if body.is_inline:
         return put(context, body.document, insertion.filling(body, new), what)
     brings_docstring = docstring and re.match(docstring, snippet.lines[0].strip())

@@ -4,7 +4,7 @@ from neovain.edits.blocks import guards, insertion
 from neovain.edits.blocks.sections import level_of, relevelled
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import even_gap
-from neovain.edits.blocks.targets import find_block, holds, label, lines_of
+from neovain.edits.blocks.targets import extent_of, find_block, holds, label
 from neovain.edits.steps.arguments import take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.errors import EditFailed
@@ -20,9 +20,7 @@ def swap(context: VerbContext, step: VerbStep) -> str:
     guards.check_whole_block(context, upper, lower)
     if holds(upper, lower):
         raise EditFailed("bad_target", f"{label(upper)} holds {label(lower)}, so they cannot swap")
-    report = "swapped " + " and ".join(
-        f"{label(b)} ({lines_of(context, b)})" for b in (upper, lower)
-    )
+    report = f"swapped {extent_of(context, upper)} and {extent_of(context, lower)}"
     levels = level_of(lower) - level_of(upper) if level_of(lower) and level_of(upper) else 0
     gap = even_gap(upper, lower)
     sinking = relevelled(upper, Snippet.of(upper), levels)._replace(gap=gap)

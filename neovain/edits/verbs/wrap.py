@@ -80,7 +80,9 @@ def _closing(block: Block, head: str) -> list[str]:
             unclosed.pop()
     closing = "".join(words[:1] + unclosed[::-1])
     is_call = closing.endswith(")") and block.document.lines[block.code_end[0] - 1].endswith(";")
-    return [closing + ";" * is_call] if closing else []
+    if is_call:
+        closing += ";"
+    return [closing] if closing else []
 
 
 VERB = Verb("T HEAD; or T, then text with a ... line", wrap, takes="text or head")

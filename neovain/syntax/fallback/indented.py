@@ -88,8 +88,10 @@ def indented_end(lines: list[str], row: int) -> int:
 
 def _statement_end(lines: list[str], row: int) -> int:
     """SQL runs to its semicolon, however it is indented."""
+    if not re.match(_SQL, lines[row]):
+        return _heredoc_end(lines, row)
     is_quoted = False
-    for index in range(row, min(row + _REACH, len(lines))) if re.match(_SQL, lines[row]) else ():
+    for index in range(row, min(row + _REACH, len(lines))):
         is_quoted ^= lines[index].count("$$") % 2 == 1
         if not is_quoted and lines[index].partition("--")[0].rstrip().endswith(";"):
             return index
@@ -114,10 +116,9 @@ def _indented_body(lines: list[str], head: int, end: int) -> list[Node]:
 
     def members() -> list[Node]:
         blocks = indented_blocks(lines, first, end - bool(closed))
-        closer = [SyntheticNode("end", (end, len(indent_of(lines[end]))), (end + 1, 0)).as_node()]
-        return [block for block in blocks if block.start_point[0] not in level] + closer * bool(
-            closed
-        )
+        found = [block for block in blocks if block.start_point[0] not in level]
+        closer = SyntheticNode("end", (end, len(indent_of(lines[end]))), (end + 1, 0)).as_node()
+        return [*found, closer] if closed else found
 
     return [SyntheticNode(BODY, (first, 0), (end + 1, 0), members).as_node()]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from neovain.edits.blocks.locations import Location, listed, total
+from neovain.edits.blocks.locations import Location, listed, listed_under, total
 from neovain.edits.sought import Sought, sought_words
 from neovain.edits.steps.arguments import take_target, take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -56,9 +56,8 @@ def rename(context: VerbContext, step: VerbStep) -> str:
     for document, uses in renamed.items():
         plain = (change_of(use, old, new) for use in uses)
         document.change(changes.get(document) or plain)
-    if left:
-        heading = f"left {len(left)} in comments and strings (:Rename! takes them too):"
-        report += [heading, *listed(context, left, 3)]
+    heading = f"left {len(left)} in comments and strings (:Rename! takes them too):"
+    report += listed_under(context, heading, left)
     context.go(first, renamed[first][0].row)
     return "\n".join(report)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from neovain.edits.blocks.locations import Location, listed
+from neovain.edits.blocks.locations import Location, listed_under
 from neovain.edits.blocks.targets import label
 from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rename.roles import identifier_role, is_bound, is_in_type
@@ -24,17 +24,13 @@ def rows_of(block: Block) -> list[int]:
 
 
 class BlockRename:
+    """Chooses the uses in a block that are meant, and notes those that it leaves."""
+
     def __init__(
         self, context: VerbContext, block: Block, rows: list[int], old: str, new: str
     ) -> None:
-        self._context, self._block, self._rows, self._old, self._new = (
-            context,
-            block,
-            rows,
-            old,
-            new,
-        )
-        self._document = block.document
+        self._context, self._block, self._document = context, block, block.document
+        self._rows, self._old, self._new = rows, old, new
         self._document.need(rows[0], rows[-1] + 1)
         self.notes: list[str] = []
 
@@ -145,7 +141,7 @@ class BlockRename:
 
     def _note(self, heading: str, uses: list[Occurrence]) -> None:
         locations = [(self._document, use.row) for use in uses]
-        self.notes += [heading, *listed(self._context, locations, 3)] if uses else []
+        self.notes += listed_under(self._context, heading, locations)
 
     def _before(self, use: Occurrence) -> str:
         return self._document.lines[use.row][: use.column]

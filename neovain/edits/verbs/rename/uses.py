@@ -13,6 +13,8 @@ from neovain.text.lines import word_offsets
 
 
 class Occurrence(NamedTuple):
+    """One place where a word stands."""
+
     row: int
     column: int
     role: WordRole

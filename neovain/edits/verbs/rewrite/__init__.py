@@ -7,17 +7,16 @@ keeps a match's line breaks and comments, and adds the parentheses that keep its
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neovain.edits.blocks.locations import Location, listed, nearest_locations, total
+from neovain.edits.blocks.locations import Location, listed, listed_under, nearest_locations, total
 from neovain.edits.sought import Sought, sought_words
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
 from neovain.edits.verbs.rewrite.pattern import (
-    CLOSERS,
-    OPENERS,
     PatternMatcher,
     PatternToken,
     literals,
+    outermost,
     tokenize,
 )
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter
@@ -64,10 +63,9 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
         spelled: set[int] = set()
         matcher = PatternMatcher(rule.pattern, root, source, document.language)
         found = matcher.matches() if may_match else []
-        for node in matcher.candidates if document.folds else ():
-            document.need(
-                rows[node.start_point.row], rows[min(node.end_point.row, len(rows) - 1)] + 1
-            )
+        for node in matcher.candidates:
+            last = min(node.end_point.row, len(rows) - 1)
+            document.need(rows[node.start_point.row], rows[last] + 1)
         for match in found:
             spelled.update(piece.start for piece in match.pieces if not piece.token.is_variable)
             if fits(match, rule.pattern, rule.result, document.language):
@@ -75,13 +73,13 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
             else:
                 left.append((document, rows[match.row]))
         row = done = 0
-        for start in calls(callee, root, source, document.language) if callee else ():
+        for start in calls(callee, root, source, document.language):
             if start not in spelled:
                 row, done = row + source.count(b"\n", done, start), start
                 missed.append((document, rows[row]))
         if matches:
             writers[document] = write_checked(context, excerpt, source, matches, rule.result)
-    notes = _listing(context, f"left {len(left)} with a keyword or unpacked argument:", left)
+    notes = listed_under(context, f"left {len(left)} with a keyword or unpacked argument:", left)
     if not writers:
         raise EditFailed(
             "no_match", "no code matches the pattern", *notes or _explain(context, rule)
@@ -89,7 +87,7 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
 
     if callee:
         heading = f"left {counted(len(missed), 'other call')} of {callee.name.decode()}:"
-        notes += _listing(context, heading, missed)
+        notes += listed_under(context, heading, missed)
     lost = [
         (each, each.shown_rows[row])
         for each, writer in writers.items()
@@ -98,7 +96,7 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
     if lost and not step.bang:
         hints = *listed(context, lost), "move them first, or let :Rewrite! drop them"
         raise EditFailed("bad_step", "the result has no place for these comments", *hints)
-    notes += _listing(context, "dropped the comments on:", lost)
+    notes += listed_under(context, "dropped the comments on:", lost)
     count = sum(len(writer.matches) for writer in writers.values())
     report = f"rewrote {total(count, 'place', len(writers))}"
     if wrapped := sum(len(writer.wrap) for writer in writers.values()):
@@ -135,13 +133,11 @@ def _parse(step: VerbStep) -> _Rule:
 
 
 def _arrows(tokens: list[PatternToken], arrow: str) -> Iterator[range]:
-    depth = 0
-    for index, token in enumerate(tokens):
-        depth += (token.text in OPENERS) - (token.text in CLOSERS)
-        rest = tokens[index + 1 : index + len(arrow)]
+    for index in outermost(tokens):
+        token, *rest = tokens[index : index + len(arrow)]
         spelled = token.text + b"".join(each.space + each.text for each in rest)
         is_comparison = index and not token.space and tokens[index - 1].text == b"<"
-        if not depth and spelled == arrow.encode() and not is_comparison:
+        if spelled == arrow.encode() and not is_comparison:
             yield range(index, index + len(arrow))
 
 
@@ -167,10 +163,6 @@ def _edits(document: Document, writer: ResultWriter) -> Iterator[LineEdit]:
         yield LineEdit(rows[start], rows[start] + stop - start, lines[first:last])
 
 
-def _listing(context: VerbContext, heading: str, locations: list[Location]) -> list[str]:
-    return [heading, *listed(context, locations, 3)] if locations else []
-
-
 def _explain(context: VerbContext, rule: _Rule) -> list[str]:
     documents = [document for document in context.documents if document.language]
     if not documents:
@@ -179,7 +171,7 @@ def _explain(context: VerbContext, rule: _Rule) -> list[str]:
         b"\0" if token.is_variable else token.space + token.text for token in rule.pattern
     )
     wanted = max(text.decode(errors="replace").split("\0"), key=len)
-    hints = _listing(context, "nearest:", nearest_locations(documents, wanted))
+    hints = listed_under(context, "nearest:", nearest_locations(documents, wanted))
     if rule.pattern[0].text in _STATEMENTS and rule.pattern[-1].text != b";":
         return [*hints, "a statement includes its ;: end the pattern and the result with one"]
     return [*hints, "a pattern spells a whole node; $X is one node, $$$X any number, in capitals"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, PatternToken
+from neovain.edits.verbs.rewrite.pattern import PatternToken, outermost
 from neovain.syntax.identifiers import role_of
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node, text_of
@@ -14,6 +14,8 @@ _CALLS = ("call", "invocation", "new_expression", "object_creation", "type_conve
 
 
 class Callee(NamedTuple):
+    """What a pattern calls."""
+
     name: bytes
     receiver: bytes | None
     """Its last word; empty if any will do, and None for a bare call."""
@@ -21,18 +23,18 @@ class Callee(NamedTuple):
 
 def callee_of(pattern: list[PatternToken]) -> Callee | None:
     """The first literal name that is called outside brackets."""
-    depth, outline = 0, b""
-    for token in pattern:
-        depth -= token.text in CLOSERS
-        if not depth:
-            outline += token.space + (b"$" if token.is_variable or token.is_quoted else token.text)
-        depth += token.text in OPENERS
+    outline = b"".join(
+        token.space + (b"$" if token.is_variable or token.is_quoted else token.text)
+        for token in (pattern[index] for index in outermost(pattern))
+    )
     found = re.search(rb"(?:(\w*)%b)?(?<![\w$])(\w+[!?]?)(?:(?:::)?<.*?>)?\(" % _DOT, outline)
     return Callee(found[2], found[1]) if found else None
 
 
-def calls(callee: Callee, root: Node, source: bytes, language: Language) -> Iterator[int]:
+def calls(callee: Callee | None, root: Node, source: bytes, language: Language) -> Iterator[int]:
     """Where the name starts in each call that has the same kind of receiver."""
+    if not callee:
+        return
     name = callee.name.removesuffix(language.macro_mark)
     for hit in re.finditer(rb"(?<![\w$])%b(?![\w!])" % re.escape(callee.name), source):
         start, end = hit.start(), hit.start() + len(name)

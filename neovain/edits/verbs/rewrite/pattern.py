@@ -21,6 +21,8 @@ _WORD = rb"[\w\x80-\xff]"
 
 
 class PatternToken(NamedTuple):
+    """A word, a sign or a variable of a pattern or a result."""
+
     text: bytes
     space: bytes
     """What was typed before it."""
@@ -49,6 +51,8 @@ class MatchedToken(NamedTuple):
 
 
 class PatternMatch(NamedTuple):
+    """A node that a pattern spells."""
+
     node: Node
     pieces: tuple[MatchedToken, ...]
     """An empty `$$$REST` has none, nor has its comma."""
@@ -81,6 +85,16 @@ def tokenize(code: str) -> list[PatternToken]:
     return tokens
 
 
+def outermost(tokens: list[PatternToken]) -> Iterator[int]:
+    """The indexes of the tokens that are outside all brackets, which includes the outer ones."""
+    depth = 0
+    for index, token in enumerate(tokens):
+        depth -= token.text in CLOSERS
+        if not depth:
+            yield index
+        depth += token.text in OPENERS
+
+
 def literals(pattern: list[PatternToken]) -> list[bytes]:
     """What every match holds, the likely rarest first."""
     texts = [token.text for token in pattern if not token.is_variable]
@@ -90,6 +104,8 @@ def literals(pattern: list[PatternToken]) -> list[bytes]:
 
 
 class PatternMatcher:
+    """Finds the matches of one pattern in one tree."""
+
     def __init__(
         self, pattern: list[PatternToken], root: Node, source: bytes, language: Language
     ) -> None:

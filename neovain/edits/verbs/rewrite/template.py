@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from neovain.edits.verbs.rewrite.gaps import Gaps, Span
 from neovain.edits.verbs.rewrite.pattern import (
-    CLOSERS,
-    OPENERS,
     MatchedToken,
     PatternMatch,
     PatternToken,
+    outermost,
 )
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
@@ -107,26 +106,20 @@ class ResultWriter:
             if not _is_spliced(tokens, index):
                 self._close(key, inner, not piece.kind, piece.kind)
             remarks += gaps.remarks.pop(token.name, [])
-        is_run = any(token.text in (b",", b";") for token in _outside_brackets(tokens))
+        is_run = any(tokens[index].text in (b",", b";") for index in outermost(tokens))
         kind = captures[tokens[0].name].kind if tokens and tokens[0].is_variable else node.type
         self._close((number, WHOLE), start, is_run, kind)
 
     def _open(self, key: SpanKey) -> int:
-        self.out += b"(" * (key in self.wrap)
+        if key in self.wrap:
+            self.out += b"("
         return len(self.out)
 
     def _close(self, key: SpanKey, start: int, is_run: bool, kind: str) -> None:
         if start < len(self.out):
             self.placed.append(WrittenSpan(key, start, len(self.out), is_run, kind))
-        self.out += b")" * (key in self.wrap)
-
-
-def _outside_brackets(tokens: list[PatternToken]) -> list[PatternToken]:
-    depth, outside = 0, []
-    for token in tokens:
-        depth += (token.text in OPENERS) - (token.text in CLOSERS)
-        outside += [] if depth else [token]
-    return outside
+        if key in self.wrap:
+            self.out += b")"
 
 
 def _without_empty(

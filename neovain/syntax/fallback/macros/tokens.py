@@ -19,6 +19,8 @@ _TOKEN = (
 
 
 class Tokens:
+    """The words of a source, without its comments. Each is known by its index."""
+
     def __init__(self, source: bytes) -> None:
         self.text = source.decode("latin-1")  # so that an offset counts bytes, as the tree's do
         self.words: list[str] = []
@@ -42,7 +44,8 @@ class Tokens:
         """Skips what is inside brackets, and any that do not close before `stop`."""
         while start < stop:
             last = self.closer.get(start, stop) if self.words[start] in CLOSERS else start
-            yield from [start] * (last < stop)
+            if last < stop:
+                yield start
             start = last + 1 if last < stop else start + 1
 
     def start(self, index: int) -> tuple[int, int]:
