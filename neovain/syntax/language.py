@@ -200,8 +200,9 @@ class Members:
     """A parameter of such a kind, or after one, declares a field too."""
     self_names = words()
     """Assigning to an attribute of one of these declares a member."""
+    member_names = words("field_identifier")
     member_paths = paths()
-    """Names that are never variables."""
+    """Names that are never variables: by their kind, and by their place."""
     labelled = words()
     """A name that comes first in one of these is a key, if a value follows."""
     type_names = words("type_identifier")
@@ -228,6 +229,10 @@ class Expressions:
 
     operations = words("binary_expression range_expression unary_expression")
     """The grammar may take one for the callee of a call, as in `!ok(y)`."""
+    calls = words("call invocation new_expression object_creation")
+    """Parts of the names of those kinds that call something."""
+    accessors = words("field_expression")
+    """Besides the kinds that start with `member_`, these put `:` or `->` before a member."""
     generics = words()
     """A name with type arguments, besides the kinds that start with `generic_`."""
     signatures = words()

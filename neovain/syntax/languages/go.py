@@ -34,6 +34,7 @@ class Go(Language):
     member_lists = words("field_declaration_list")
     type_names = Language.type_names | words("package_identifier")
     binders = Language.binders | words("var_spec")
+    calls = words("call type_conversion")
     signatures = words("method_elem")
     special_arguments = {"variadic_argument": rb",?\Z"}  # the grammar lets anything follow
 

@@ -53,6 +53,7 @@ class Javascript(Language):
     letter = r"[\w$]"
     texts = words("regex regex_pattern")
     member_lists = words("class_body")
+    member_names = words("property_identifier private_property_identifier")
     self_names = words("self this cls")
     special_arguments = {"spread_element": b""}
 

@@ -20,3 +20,4 @@ class Lua(Language):
         repeat return then true until while""")
     member_paths = paths("method_index_expression:method")
     labelled = words("field")
+    accessors = words("method_index_expression")

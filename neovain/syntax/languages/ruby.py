@@ -25,6 +25,7 @@ class Ruby(Language):
     texts = words("character regex uninterpreted")
     not_strings = words("chained_string")
     member_lists = frozenset(f"{kind}/body_statement" for kind in types)
+    member_names = words("simple_symbol instance_variable class_variable")
     member_paths = paths("call:method")
     labelled = words("keyword_pattern")
     special_arguments = {"splat_argument": b"", "block_argument": rb",?\Z"}
@@ -44,5 +45,4 @@ class Ruby(Language):
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
         if name.type == "hash_key_symbol":
             return "key" if outer.child_by_field_name("value") else "shorthand"
-        is_key = name.type in ("simple_symbol", "instance_variable", "class_variable")
-        return "key" if is_key else None
+        return None

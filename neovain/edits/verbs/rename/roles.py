@@ -3,7 +3,6 @@
 from neovain.syntax.language import IdentifierRole, Language
 from neovain.syntax.nodes import Node, follow, text_of
 
-_KEYS = ("property_identifier", "field_identifier")
 _DOTS = (".", "?.", "&.", "::")
 
 
@@ -67,7 +66,8 @@ def _is_member(node: Node, outer: Node, language: Language) -> bool:
     path = language.member_paths.get(outer.type)
     if path and node in (*outer.children_by_field_name(path), follow(outer, path)):
         return True
-    return node.type.endswith(_KEYS) or bool(node.prev_sibling and node.prev_sibling.type in _DOTS)
+    before = node.prev_sibling
+    return node.type in language.member_names or bool(before and before.type in _DOTS)
 
 
 def is_in_type(node: Node, language: Language) -> bool:

@@ -10,7 +10,6 @@ from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node, text_of
 
 _DOT = rb"(?:[?&]?\.|\??->|::|:)"
-_CALLS = ("call", "invocation", "new_expression", "object_creation", "type_conversion")
 
 
 class Callee(NamedTuple):
@@ -65,7 +64,7 @@ def _is_dotted(name: Node, language: Language) -> bool:
     before = text_of(name.prev_sibling)
     # Elsewhere these two end a label or a lambda's parameters.
     if before in (":", "->"):
-        return outer.type.startswith(("method_index", "member_", "field_expression"))
+        return outer.type.startswith("member_") or outer.type in language.accessors
     return before in (".", "?.", "&.", "?->", "::")
 
 
@@ -74,7 +73,7 @@ def _is_called(node: Node, language: Language) -> bool:
         return True
     while outer := node.parent:
         after = node.next_named_sibling
-        if any(kind in outer.type for kind in _CALLS):
+        if any(kind in outer.type for kind in language.calls):
             if outer.child_by_field_name("method"):
                 return node == outer.child_by_field_name("method")
             # Java and PHP put the receiver beside the name; Swift's subscripts are calls.
