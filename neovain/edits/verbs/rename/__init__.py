@@ -47,6 +47,8 @@ def rename(context: VerbContext, step: VerbStep) -> str:
     if in_block and not step.bang:
         renamed[first], changes[first] = in_block.changes(renamed[first])
         notes = in_block.notes
+        if not renamed[first]:
+            raise EditFailed("no_match", f"no variable there is named {old}", *notes)
     count = sum(map(len, renamed.values()))
     report = [f"renamed {old} -> {new}: {total(count, 'use', len(renamed))}", *notes]
     if taken := next(_in_use(list(renamed), new), None):
