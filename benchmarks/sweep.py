@@ -16,10 +16,10 @@ import sweep_packages
 from sweep_oracle import Source, Wrong
 
 from neovain.edits.blocks.targets import find_block
+from neovain.edits.replay.unfolding import run_verb
+from neovain.edits.script import parse_step
 from neovain.edits.steps.arguments import take_target
-from neovain.edits.steps.step import parse_step
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs import run_verb
 from neovain.engine.outline import outline
 from neovain.errors import EditFailed
 from neovain.syntax.document import Document
@@ -44,7 +44,7 @@ class Tally:
 
 def scope_of(path, lines):
     document = Document(str(path), lines)
-    return VerbContext([document], document, lambda *_: [])
+    return VerbContext(None, [document], document)
 
 
 def edited(path, lines, step):

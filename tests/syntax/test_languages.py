@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import neovain
+from neovain.syntax import languages
 from neovain.syntax.language import Language
 from neovain.syntax.languages import language_named, language_of, language_of_filetype, sources
 
@@ -98,3 +99,30 @@ def test_finding_a_language_imports_no_other(name, modules):
     code = f"""import sys, neovain.syntax.languages as found; found.language_of({name!r}, [])
 print(*[name.split(".")[-1] for name in sys.modules if "languages." in name or "sitter" in name])"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == modules
+
+
+@pytest.fixture
+def starlark(tmp_path_factory, monkeypatch):
+    """The language of the architecture page, added as that page says."""
+    page = (Path(__file__).parents[2] / "docs/architecture.md").read_text()
+    folder = tmp_path_factory.mktemp("languages")
+    example = re.search("(?s)Adding a language.*?```py\n(.*?)```", page)
+    (folder / "starlark.py").write_text(example[1])
+    monkeypatch.setattr(languages, "__path__", [*languages.__path__, str(folder)])
+    sources.cache_clear()
+    languages._listing.cache_clear()
+    yield
+    sources.cache_clear()
+    languages._listing.cache_clear()
+
+
+def test_a_new_language_is_one_file(starlark, tmp_path):
+    path = tmp_path / "rules.bzl"
+    load, rate = 'load("a", "b")\n', "RATE = 2  # RATE\n"
+    path.write_text(f"{load}\ndef old():\n    pass\n\ndef total(n):\n    return n * RATE\n\n{rate}")
+    (outline,) = neovain.outline(path)
+    assert [each.name for each in outline.definitions] == ["old", "total", "RATE"]
+    neovain.edit(path, [":Delete old", ":Move RATE to top", ":Rename RATE K"], tmp_path)
+    assert path.read_text() == f"{load}\nK = 2  # RATE\n\ndef total(n):\n    return n * K\n"
+    with pytest.raises(neovain.NeovainError, match="load is a keyword in starlark"):
+        neovain.edit(path, [":Rename K load"], tmp_path)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from neovain.edits.steps.step import parse_step
+from neovain.edits.replay.unfolding import run_verb
+from neovain.edits.script import parse_step
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs import run_verb
 from neovain.errors import NeovainError
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document
@@ -73,9 +73,7 @@ def test_any_text_gives_sound_blocks_and_no_crash(pieces):
             document = Document("f.h", lines)
             document.cursor = block.start[0]
             with suppress(NeovainError):
-                run_verb(
-                    VerbContext([document], document, lambda *_: []), parse_step(1, f":{verb}")
-                )
+                run_verb(VerbContext(None, [document], document), parse_step(1, f":{verb}"))
 
 
 def test_scattered_deletions_share_one_reading_of_the_file(monkeypatch):
@@ -83,6 +81,6 @@ def test_scattered_deletions_share_one_reading_of_the_file(monkeypatch):
     monkeypatch.setattr(members, "Tokens", lambda text: readings.append(text) or Tokens(text))
     text = CONFUSING + "".join(f"API int old{n}();\nAPI int kept{n}();\n" for n in range(50))
     document = Document("f.h", text.splitlines())
-    run_verb(VerbContext([document], document, lambda *_: []), parse_step(1, ":Delete old*"))
+    run_verb(VerbContext(None, [document], document), parse_step(1, ":Delete old*"))
     assert document.lines == [line for line in text.splitlines() if "old" not in line]
     assert len(readings) == 1
