@@ -50,7 +50,6 @@ def _is_key(node: Node) -> bool:
 
 def _is_quoted(macro: Node, offset: int) -> bool:
     """Grammars leave a macro's body as one token, with its strings and comments."""
-    found = re.finditer(
-        rf"{QUOTED}|/\*.*?(?:\*/|$)|//[^\n]*".encode(), macro.text or b"", re.DOTALL
-    )
+    pattern = rf"{QUOTED}|/\*.*?(?:\*/|$)|//[^\n]*".encode()
+    found = re.finditer(pattern, macro.text or b"", re.DOTALL)
     return any(each.start() <= offset - macro.start_byte < each.end() for each in found)

@@ -47,10 +47,8 @@ class BlockRename:
         return uses, [change_of(use, self._old, self._new) for use in uses]
 
     def _parts(self, uses: list[Occurrence]) -> dict[Occurrence, IdentifierRole]:
-        language, top = self._document.language, self._rows[0]
-        return {
-            use: identifier_role(use.node, language, top) for use in uses if use.node and language
-        }
+        language, top = self._block.language, self._rows[0]
+        return {use: identifier_role(use.node, language, top) for use in uses if use.node}
 
     def _has_member(self) -> bool:
         """Macros can hide a field from the grammar."""

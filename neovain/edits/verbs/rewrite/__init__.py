@@ -12,13 +12,7 @@ from neovain.edits.sought import Sought, sought_words
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
-from neovain.edits.verbs.rewrite.pattern import (
-    PatternMatcher,
-    PatternToken,
-    literals,
-    outermost,
-    tokenize,
-)
+from neovain.edits.verbs.rewrite.pattern import PatternMatcher, Token, literals, outermost, tokenize
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter
 from neovain.edits.verbs.rewrite.validate import lost_comments, write_checked
 from neovain.errors import EditFailed
@@ -31,8 +25,8 @@ _STATEMENTS = (b"throw", b"return", b"var", b"let", b"const", b"import", b"use")
 
 
 class _Rule(NamedTuple):
-    pattern: list[PatternToken]
-    result: list[PatternToken]
+    pattern: list[Token]
+    result: list[Token]
 
 
 def rewrite(context: VerbContext, step: VerbStep) -> str:
@@ -132,7 +126,7 @@ def _parse(step: VerbStep) -> _Rule:
     return _Rule(pattern, result)
 
 
-def _arrows(tokens: list[PatternToken], arrow: str) -> Iterator[range]:
+def _arrows(tokens: list[Token], arrow: str) -> Iterator[range]:
     for index in outermost(tokens):
         token, *rest = tokens[index : index + len(arrow)]
         spelled = token.text + b"".join(each.space + each.text for each in rest)

@@ -2,19 +2,13 @@
 
 import re
 
-from neovain.edits.verbs.rewrite.pattern import (
-    CLOSERS,
-    OPENERS,
-    MatchedToken,
-    PatternMatch,
-    PatternToken,
-)
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, PatternMatch, Token
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node
 
 
 def fits(
-    match: PatternMatch, pattern: list[PatternToken], result: list[PatternToken], language: Language
+    match: PatternMatch, pattern: list[Token], result: list[Token], language: Language
 ) -> bool:
     """Whether each of them stays the argument that it was."""
     for piece in match.pieces:
@@ -46,7 +40,7 @@ def _is_no_value(node: Node, language: Language) -> bool:
     return node.type in language.special_arguments
 
 
-def _seat(variable: PatternToken, tokens: list[PatternToken]) -> list[tuple[int, bool]]:
+def _seat(variable: Token, tokens: list[Token]) -> list[tuple[int, bool]]:
     """For each use, how many variables come before it and whether it is a whole argument."""
     texts = [b"", *(token.text for token in tokens), b""]
     return [
@@ -59,7 +53,7 @@ def _seat(variable: PatternToken, tokens: list[PatternToken]) -> list[tuple[int,
     ]
 
 
-def _tails(variable: PatternToken, tokens: list[PatternToken]) -> set[bytes]:
+def _tails(variable: Token, tokens: list[Token]) -> set[bytes]:
     """For each use, the next argument of its list, with the comma."""
     tails = set()
     for index, token in enumerate(tokens):

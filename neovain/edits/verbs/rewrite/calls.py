@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neovain.edits.verbs.rewrite.pattern import PatternToken, outermost
+from neovain.edits.verbs.rewrite.pattern import Token, outermost
 from neovain.syntax.identifiers import role_of
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import Node, text_of
@@ -20,7 +20,7 @@ class Callee(NamedTuple):
     """Its last word; empty if any will do, and None for a bare call."""
 
 
-def callee_of(pattern: list[PatternToken]) -> Callee | None:
+def callee_of(pattern: list[Token]) -> Callee | None:
     """The first literal name that is called outside brackets."""
     outline = b"".join(
         token.space + (b"$" if token.is_variable or token.is_quoted else token.text)

@@ -4,21 +4,21 @@ import re
 from difflib import SequenceMatcher
 from functools import cache
 
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, PatternToken
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, Token
 
-Span = tuple[int, int]
+ByteSpan = tuple[int, int]
 
 
 class Gaps:
     """Hands what stood between the pattern's tokens on to their counterparts in the result."""
 
     def __init__(
-        self, source: bytes, pieces: tuple[MatchedToken, ...], result: list[PatternToken]
+        self, source: bytes, pieces: tuple[MatchedToken, ...], result: list[Token]
     ) -> None:
         self.source, self.pieces, self.result = source, pieces, result
         self.pattern = [piece.token for piece in pieces]
         self.counterparts = _counterparts(tuple(self.pattern), tuple(result))
-        self.remarks: dict[bytes, list[Span]] = {}
+        self.remarks: dict[bytes, list[ByteSpan]] = {}
         """The comment that ends a capture's line goes where the capture goes."""
         self._with_remark: set[int] = set()
         for index in range(1, len(pieces)):
@@ -30,7 +30,7 @@ class Gaps:
                 self.remarks.setdefault(owner.text, []).append(span)
                 self._with_remark.add(index)
 
-    def before(self, index: int) -> list[bytes | Span]:
+    def before(self, index: int) -> list[bytes | ByteSpan]:
         """New text and stretches of the source. A line break starts a stretch."""
         token = self.result[index]
         at = self._gap_for(index) if index else None
@@ -43,7 +43,7 @@ class Gaps:
         cut = start + text.index(b"\n") if b"\n" in text else end
         has_comma = text.lstrip(b" \t").startswith(b",")
         comma = start + text.index(b",") + 1 if has_comma else start
-        parts: list[bytes | Span] = []
+        parts: list[bytes | ByteSpan] = []
         if has_comma and self.result[index - 1].text not in (b",", *OPENERS):
             parts.append(b",")
         # Any other comment speaks of what follows, so it stays only ahead of the same capture.
@@ -68,14 +68,12 @@ class Gaps:
     def _is_exploded(self, opener: int) -> bool:
         return b"\n" in self.source[slice(*self._gap(opener + 1))]
 
-    def _gap(self, index: int) -> Span:
+    def _gap(self, index: int) -> ByteSpan:
         return self.pieces[index - 1].end, self.pieces[index].start
 
 
 @cache
-def _counterparts(
-    pattern: tuple[PatternToken, ...], result: tuple[PatternToken, ...]
-) -> dict[int, int]:
+def _counterparts(pattern: tuple[Token, ...], result: tuple[Token, ...]) -> dict[int, int]:
     """For tokens of the result, the token of the pattern that plays the same part."""
     matcher = SequenceMatcher(None, _spellings(result), _spellings(pattern), autojunk=False)
     pairs = {
@@ -91,7 +89,7 @@ def _counterparts(
     return pairs
 
 
-def _spellings(tokens: tuple[PatternToken, ...]) -> list[tuple[bytes, bool]]:
+def _spellings(tokens: tuple[Token, ...]) -> list[tuple[bytes, bool]]:
     """A call's parenthesis differs from a grouping one, in which a trailing comma makes a tuple."""
     spellings = []
     for index, token in enumerate(tokens):
@@ -102,7 +100,7 @@ def _spellings(tokens: tuple[PatternToken, ...]) -> list[tuple[bytes, bool]]:
     return spellings
 
 
-def _lists(tokens: tuple[PatternToken, ...]) -> dict[int, list[int]]:
+def _lists(tokens: tuple[Token, ...]) -> dict[int, list[int]]:
     """For each opener, the indexes of its commas and its closer."""
     lists, stack = {}, []
     for index, token in enumerate(tokens):
@@ -116,5 +114,5 @@ def _lists(tokens: tuple[PatternToken, ...]) -> dict[int, list[int]]:
     return lists
 
 
-def _next_variable(tokens: list[PatternToken]) -> bytes:
+def _next_variable(tokens: list[Token]) -> bytes:
     return next((token.text for token in tokens if token.is_variable), b"")

@@ -20,7 +20,7 @@ _VARIABLE = rb"\$\$\$[A-Z0-9_]*|\$[A-Z_][A-Z0-9_]*(?![a-z0-9_A-Z])"
 _WORD = rb"[\w\x80-\xff]"
 
 
-class PatternToken(NamedTuple):
+class Token(NamedTuple):
     """A word, a sign or a variable of a pattern or a result."""
 
     text: bytes
@@ -43,7 +43,7 @@ class PatternToken(NamedTuple):
 class MatchedToken(NamedTuple):
     """A token of the pattern, and the bytes that it matched."""
 
-    token: PatternToken
+    token: Token
     start: int
     end: int
     kind: str = ""
@@ -68,24 +68,22 @@ class PatternMatch(NamedTuple):
         return first.start_point.row
 
 
-def tokenize(code: str) -> list[PatternToken]:
+def tokenize(code: str) -> list[Token]:
     tokens = []
     scanner = rb"(\s*)(?:(%b)|(%b)|(\\\$|%b+|\S))" % (_VARIABLE, QUOTED.encode(), _WORD)
     for space, variable, string, other in re.findall(
         scanner, code.encode(errors="surrogateescape")
     ):
         if not string:
-            tokens.append(
-                PatternToken(variable or other.replace(b"\\$", b"$"), space, bool(variable))
-            )
+            tokens.append(Token(variable or other.replace(b"\\$", b"$"), space, bool(variable)))
             continue
         for index, part in enumerate(re.split(rb"(?<![\\$])(%b)" % _VARIABLE, string)):
             if text := part.replace(b"\\$", b"$"):
-                tokens.append(PatternToken(text, b"" if index else space, index % 2 == 1, True))
+                tokens.append(Token(text, b"" if index else space, index % 2 == 1, True))
     return tokens
 
 
-def outermost(tokens: list[PatternToken]) -> Iterator[int]:
+def outermost(tokens: list[Token]) -> Iterator[int]:
     """The indexes of the tokens that are outside all brackets, which includes the outer ones."""
     depth = 0
     for index, token in enumerate(tokens):
@@ -95,7 +93,7 @@ def outermost(tokens: list[PatternToken]) -> Iterator[int]:
         depth += token.text in OPENERS
 
 
-def literals(pattern: list[PatternToken]) -> list[bytes]:
+def literals(pattern: list[Token]) -> list[bytes]:
     """What every match holds, the likely rarest first."""
     texts = [token.text for token in pattern if not token.is_variable]
     if any(token.is_many for token in pattern):
@@ -106,9 +104,7 @@ def literals(pattern: list[PatternToken]) -> list[bytes]:
 class PatternMatcher:
     """Finds the matches of one pattern in one tree."""
 
-    def __init__(
-        self, pattern: list[PatternToken], root: Node, source: bytes, language: Language
-    ) -> None:
+    def __init__(self, pattern: list[Token], root: Node, source: bytes, language: Language) -> None:
         self.pattern, self.root, self.source, self.language = pattern, root, source, language
         self.candidates: list[Node] = []
         """The nodes that start and end as the pattern does, whether they match or not."""
@@ -146,10 +142,9 @@ class PatternMatcher:
     def _is_lookalike(self, node: Node) -> bool:
         if node.type in self.language.keyword_assignments:
             return any(token.text == b"=" and token.space for token in self.pattern)
-        is_quoted = self.language.is_string(node) and any(token.is_quoted for token in self.pattern)
-        return node.type in self.language.signatures or (
-            self.language.is_text(node) and not is_quoted
-        )
+        if self.language.is_string(node) and any(token.is_quoted for token in self.pattern):
+            return False
+        return node.type in self.language.signatures or self.language.is_text(node)
 
     def _continue(
         self, node: Node, index: int, offset: int, pieces: tuple[MatchedToken, ...]
@@ -207,16 +202,12 @@ class PatternMatcher:
                 return offset
             offset = comment.end_byte
 
-    def _captures(self, token: PatternToken, node: Node, start: int) -> Iterator[MatchedToken]:
+    def _captures(self, token: Token, node: Node, start: int) -> Iterator[MatchedToken]:
         for first in _starting_at(node, start):
             if first.is_named:
                 yield MatchedToken(token, start, first.end_byte, first.type)
-            outer = first.parent
-            if (
-                outer
-                and outer.type in self.language.bare_arguments
-                and first == outer.named_child(0)
-            ):
+            outer = first.parent or first
+            if outer.type in self.language.bare_arguments and first == outer.named_child(0):
                 yield MatchedToken(token, start, outer.named_children[-1].end_byte, outer.type)
             last = first.next_sibling if token.is_many and first.type not in ")]}," else None
             while last:

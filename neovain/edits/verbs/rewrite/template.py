@@ -4,13 +4,8 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from neovain.edits.verbs.rewrite.gaps import Gaps, Span
-from neovain.edits.verbs.rewrite.pattern import (
-    MatchedToken,
-    PatternMatch,
-    PatternToken,
-    outermost,
-)
+from neovain.edits.verbs.rewrite.gaps import ByteSpan, Gaps
+from neovain.edits.verbs.rewrite.pattern import MatchedToken, PatternMatch, Token, outermost
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
 
@@ -39,7 +34,7 @@ class ResultWriter:
         document: Document,
         source: bytes,
         matches: list[PatternMatch],
-        result: list[PatternToken],
+        result: list[Token],
         wrap: set[SpanKey],
     ) -> None:
         self.document, self.source, self.matches, self.result = document, source, matches, result
@@ -47,7 +42,7 @@ class ResultWriter:
         """What gets parentheses."""
         self.out = bytearray()
         self.placed: list[WrittenSpan] = []
-        self.copied: list[Span] = []
+        self.copied: list[ByteSpan] = []
         self._starts = [match.start for match in matches]
 
     def write(self, start: int, end: int, after: int = -1) -> None:
@@ -63,7 +58,7 @@ class ResultWriter:
             number += 1
         self._copy((start, end), *indents)
 
-    def _copy(self, span: Span, old_indent: bytes, new_indent: bytes) -> None:
+    def _copy(self, span: ByteSpan, old_indent: bytes, new_indent: bytes) -> None:
         self.copied.append(span)
         done, end = span
         if old_indent != new_indent:
@@ -88,7 +83,7 @@ class ResultWriter:
         gaps = Gaps(self.source, pieces, tokens)
         indents = _indent_at(self.source, pieces[0].start), _indent_at(self.out, len(self.out))
         start = self._open((number, WHOLE))
-        remarks: list[Span] = []
+        remarks: list[ByteSpan] = []
         for index, token in enumerate(tokens):
             for part in gaps.before(index):
                 if isinstance(part, bytes):
@@ -122,9 +117,7 @@ class ResultWriter:
             self.out += b")"
 
 
-def _without_empty(
-    result: list[PatternToken], captures: dict[bytes, MatchedToken]
-) -> list[PatternToken]:
+def _without_empty(result: list[Token], captures: dict[bytes, MatchedToken]) -> list[Token]:
     """Drop each `$$$REST` that captured nothing, and one comma beside it."""
     tokens = list(result)
     for index in reversed(range(len(result))):
@@ -138,7 +131,7 @@ def _without_empty(
     return tokens
 
 
-def _is_spliced(tokens: list[PatternToken], index: int) -> bool:
+def _is_spliced(tokens: list[Token], index: int) -> bool:
     """The capture becomes part of a string or of a longer name, as in `get_$X`."""
     token = tokens[index]
     is_glued = index and not token.space and re.search(rb"\w$", tokens[index - 1].text)

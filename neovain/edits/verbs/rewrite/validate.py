@@ -4,12 +4,7 @@ import warnings
 
 from neovain.edits.blocks.locations import listed
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs.rewrite.pattern import (
-    PatternMatch,
-    PatternToken,
-    is_operation,
-    true_callee,
-)
+from neovain.edits.verbs.rewrite.pattern import PatternMatch, Token, is_operation, true_callee
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, WrittenSpan
 from neovain.errors import EditFailed
 from neovain.messages.wording import clip
@@ -23,7 +18,7 @@ def write_checked(
     document: Document,
     source: bytes,
     matches: list[PatternMatch],
-    result: list[PatternToken],
+    result: list[Token],
 ) -> ResultWriter:
     """Parse the outcome, and put parentheses around whatever its neighbours have pulled apart."""
     language = document.language
