@@ -17,8 +17,7 @@ from pathlib import Path
 
 import releases
 
-from neovain.syntax.checkers import checker_for
-from neovain.syntax.checkers.check import check_syntax
+from neovain.syntax.checkers.check import check_syntax, checker_for
 from neovain.syntax.languages import language_of
 from neovain.text.diff import diff_lines
 

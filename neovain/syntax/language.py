@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
 from neovain.errors import UsageError
+from neovain.syntax.checkers import Checker
 from neovain.syntax.nodes import Node, is_comment, text_of
 from neovain.system.deadline import checkpoint
 
@@ -264,7 +265,25 @@ class Expressions:
         return False
 
 
-class Language(Structure, Layout, Names, Members, Expressions):
+class Checking:
+    """How to tell an error in the text from a gap in the grammar."""
+
+    accepts_any_text = False
+    strict: Literal["always", "in edits", "never"] = "always"
+    """When every error counts. A whole new file is likelier than an edit to meet a gap."""
+    grammar_gaps: Mapping[str, str] = {}
+    """Regexes for valid code that the grammar rejects, each with a spelling that it accepts."""
+    dialect = ""
+    """A regex for the mark of a template or the like. Such text is not checked."""
+    code_opening = ""
+    """What must stand before statements, if they are to be read as code."""
+
+    def checker(self) -> Checker | None:
+        """Import and give a checker that knows more than the grammar, if there is one."""
+        return None
+
+
+class Language(Structure, Layout, Names, Members, Expressions, Checking):
     """A language's files and its grammar. It overrides those traits whose defaults do not fit."""
 
     suffixes: Sequence[str] = ()

@@ -51,7 +51,7 @@ def test_shared_code_tests_no_name():
             is_test = isinstance(node, ast.Compare | ast.Match | ast.Subscript)
             if is_test and re.search(r"language\.name\b", ast.unparse(node)):
                 found.append(f"{path.relative_to(PACKAGE)}:{node.lineno}")
-    assert [place for place in found if "checkers" not in place] == []
+    assert found == []
 
 
 def test_shared_code_imports_no_language():

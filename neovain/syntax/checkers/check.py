@@ -1,7 +1,7 @@
 """Find a syntax error that an edit introduced, parsing as little of the file as will settle it."""
 
 from neovain.messages.diagnostics import Diagnostic
-from neovain.syntax.checkers import Fault, checker_for
+from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.checkers.units import check_units, is_larger
 from neovain.syntax.language import Language
 from neovain.text.lines import Region
@@ -12,6 +12,15 @@ _CLIP = 100
 _SKIPPED = Diagnostic(
     "note", "unchecked", "the syntax was not checked, as over 1 MB changed; --strict checks it"
 )
+
+
+def checker_for(language: Language) -> Checker | None:
+    """None where any text is valid."""
+    if (checker := language.checker()) or language.accepts_any_text:
+        return checker
+    from neovain.syntax.checkers.grammar import GrammarChecker
+
+    return GrammarChecker(language)
 
 
 def check_syntax(

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from typing import Literal
 
 from tree_sitter import Node
 
@@ -23,24 +22,8 @@ class GrammarChecker(Checker):
     has_heredocs = True
     repairs = REPAIRS
 
-    def __init__(
-        self,
-        language: Language,
-        *,
-        strict: Literal["always", "in edits", "never"] = "always",
-        gaps: dict[str, str] | None = None,
-        dialect: str = "",
-        opening: str = "",
-    ) -> None:
+    def __init__(self, language: Language) -> None:
         self.language = language
-        self.strict = strict
-        """When every error counts. A whole new file is likelier than an edit to meet a gap."""
-        self.gaps = gaps or {}
-        """Regexes for valid code that the grammar rejects, each with a spelling that it accepts."""
-        self.dialect = dialect
-        """A regex for the mark of a template or the like. Such text is not checked."""
-        self.opening = opening
-        """What must stand before statements, if they are to be read as code."""
         self.keywords = _keywords(language)
 
     def fault(self, lines: list[str]) -> Fault | None:
@@ -53,7 +36,7 @@ class GrammarChecker(Checker):
         before = self.parse(old)
         if (fault := self.unbalanced(new, root)) and not self.unbalanced(old, before):
             return fault
-        is_strict = self.strict == "always" or (self.strict == "in edits" and old)
+        is_strict = self.language.strict == "always" or (self.language.strict == "in edits" and old)
         if not before.has_error and (is_strict or _is_rearranged(old, new, edits)):
             return first_error(root)
         if is_strict:
@@ -88,19 +71,19 @@ class GrammarChecker(Checker):
 
     def parse(self, lines: list[str]) -> Node:
         text = re.sub("[\ud800-\udfff]", "x", "\n".join([*lines, ""]))  # another encoding's bytes
-        is_dialect = self.dialect and re.search(self.dialect, text)
+        is_dialect = self.language.dialect and re.search(self.language.dialect, text)
         if is_dialect or self.language.is_too_deep(text.encode()):
             text = ""  # it goes unchecked
         root = self.language.parse(text.encode()).root_node
-        if not (root.has_error and self.gaps):
+        if not (root.has_error and self.language.grammar_gaps):
             return root
-        for pattern, spelling in self.gaps.items():
+        for pattern, spelling in self.language.grammar_gaps.items():
             text = re.sub(pattern, spelling, text)
         return self.language.parse(text.encode()).root_node
 
     def _as_file(self, lines: list[str]) -> list[str]:
-        if lines and not lines[0].startswith(self.opening.strip()):
-            return [self.opening + lines[0], *lines[1:]]
+        if lines and not lines[0].startswith(self.language.code_opening.strip()):
+            return [self.language.code_opening + lines[0], *lines[1:]]
         return lines
 
 

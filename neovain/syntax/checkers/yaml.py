@@ -4,7 +4,6 @@ import re
 
 from neovain.syntax.checkers import Fault
 from neovain.syntax.checkers.grammar import GrammarChecker
-from neovain.syntax.language import Language
 from neovain.text.lines import Region
 
 _NAME = rb"[&*]([^\s,\[\]{}]+)"
@@ -12,10 +11,6 @@ _NAME = rb"[&*]([^\s,\[\]{}]+)"
 
 class YamlChecker(GrammarChecker):
     """Checks the aliases as well as the grammar."""
-
-    def __init__(self, language: Language) -> None:
-        gaps = {r"(?m)^ *(?=[]}])": " " * 64}  # readers allow a closer at any depth
-        super().__init__(language, gaps=gaps, dialect=r"(?<!\$)\{\{|\{%|<%")
 
     def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
         if fault := super().introduced(old, new, edits):

@@ -1,5 +1,6 @@
 """Bash, and other shells like it."""
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import Language, WordRole, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
 
@@ -22,6 +23,13 @@ class Bash(Language):
     not_strings = words("heredoc_redirect herestring_redirect")
     member_paths = paths("command_name:word function_definition")
     has_parentheses = False
+    strict = "never"
+    dialect = r"\A#!(?!.*\b(.a|[akz])?sh\b)"
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.shell import ShellChecker
+
+        return ShellChecker(self)
 
     def token_role(self, token: Node, is_whole: bool) -> WordRole:
         if token.type != "word":

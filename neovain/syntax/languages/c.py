@@ -1,5 +1,6 @@
 """C."""
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import Language, paths, words
 
 
@@ -22,3 +23,8 @@ class C(Language):
         switch typedef union unsigned void volatile while""")
     member_lists = words("declaration_list field_declaration_list")
     signatures = words("function_declarator")
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.c import CChecker
+
+        return CChecker(self)

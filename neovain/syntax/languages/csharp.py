@@ -34,6 +34,7 @@ class Csharp(Language):
     labelled = words("argument subpattern with_initializer")
     key_separator = " = "
     special_arguments = {"spread_element": b""}
+    grammar_gaps = {r"(?m)^[ \t]*#(if|elif|else|endif)\b.*": ""}
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
         is_set, around = text_of(name.next_sibling) == "=", outer.parent or outer

@@ -1,5 +1,6 @@
 """CSS."""
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
@@ -18,6 +19,12 @@ class Css(Language):
     is_data = True
     header = r"@(import|charset|namespace)\b"
     has_braces = True
+    strict = "never"
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.css import CssChecker
+
+        return CssChecker(self)
 
     def separator_after(self, member: str, body: Node) -> str:
         return "" if member.endswith((";", "}", "*/")) else ";"

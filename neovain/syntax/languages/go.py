@@ -37,6 +37,7 @@ class Go(Language):
     calls = words("call type_conversion")
     signatures = words("method_elem")
     special_arguments = {"variadic_argument": rb",?\Z"}  # the grammar lets anything follow
+    grammar_gaps = {r"\bnew\((?=[\w.]+\(|[\d\"-])": "f("}
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
         pair = outer.parent or outer

@@ -29,6 +29,7 @@ class Html(Language):
     gaps = (0, 0)
     closing_lines = {r"<([\w-]+)[^<>]*>$": r"</\1>"}
     texts = words("text attribute_value")
+    accepts_any_text = True
 
     def is_preformatted(self, node: Node) -> bool:
         return node.type == "element" and text_of(node).startswith(("<pre", "<textarea"))

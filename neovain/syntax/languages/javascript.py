@@ -56,6 +56,8 @@ class Javascript(Language):
     member_names = words("property_identifier private_property_identifier")
     self_names = words("self this cls")
     special_arguments = {"spread_element": b""}
+    grammar_gaps = {r"\busing\b(?! \w)": "x", r"(?<=\w) as \w+(?=,| *})": ""}
+    dialect = r"@(no)?flow\b"
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
         is_tag = outer.type.startswith("jsx_") and outer.type.endswith("_element")

@@ -1,5 +1,6 @@
 """JSON, with or without comments."""
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import Language, paths, words
 
 
@@ -11,3 +12,8 @@ class Json(Language):
     numbered = words("array")
     is_data = True
     gaps = (0, 0)
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.data import JsonChecker
+
+        return JsonChecker()

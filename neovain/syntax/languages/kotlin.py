@@ -33,6 +33,8 @@ class Kotlin(Language):
     labelled = words("value_argument")
     operations = Language.operations | words("infix_expression")
     special_arguments = {"spread_expression": b""}
+    strict = "never"
+    grammar_gaps = {r"\bdynamic\b": "x"}
 
     def children(self, node: Node) -> list[Node]:
         if node.type == "source_file":

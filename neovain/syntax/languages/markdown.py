@@ -19,6 +19,7 @@ class Markdown(Language):
     is_data = is_prose = True
     spaced = r"(?![-*+] |\d+[.)] )"
     tight = words("pipe_table")
+    accepts_any_text = True
 
     def sections(self, root: Node) -> list[Node]:
         """The grammar nests only by those headings that have `#`."""

@@ -29,6 +29,7 @@ class Php(Language):
     declaring = Language.declaring | words("const_declaration const_element property_declaration")
     field_markers = words("property_promotion_parameter")
     special_arguments = {"variadic_unpacking": b""}
+    code_opening = "<?php "
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole:
         """Its dot joins strings, and only `"${size}"` is a variable without a sigil of its own."""

@@ -1,5 +1,6 @@
 """Python."""
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import Language, WordRole, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
 
@@ -42,6 +43,11 @@ class Python(Language):
         "dictionary_splat": b"",
         "parenthesized_list_splat": b"",
     }
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.python import PythonChecker
+
+        return PythonChecker(self)
 
     def token_role(self, token: Node, is_whole: bool) -> WordRole:
         """The grammar takes `type(x).y = z` for an alias, and `print >> f` for a statement."""

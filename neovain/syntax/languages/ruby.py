@@ -30,6 +30,7 @@ class Ruby(Language):
     labelled = words("keyword_pattern")
     special_arguments = {"splat_argument": b"", "block_argument": rb",?\Z"}
     special_arguments |= {"hash_splat_argument": _ONLY_KEYWORDS, "pair": _ONLY_KEYWORDS}
+    grammar_gaps = {r"&(?=\n\s*\))": "&x"}
 
     def definition_in(self, statement: Node) -> Node | None:
         return follow(statement, "arguments/method")  # `private def name`

@@ -43,3 +43,4 @@ class Swift(Language):
     operations = words("""additive_expression comparison_expression conjunction_expression
         disjunction_expression equality_expression infix_expression multiplicative_expression
         nil_coalescing_expression prefix_expression range_expression""")
+    strict = "never"

@@ -1,5 +1,6 @@
 """TOML."""
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
@@ -21,3 +22,8 @@ class Toml(Language):
     spaced = r"\["
     trailing_comma = True
     key_tokens = words("quoted_key")
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.data import TomlChecker
+
+        return TomlChecker()

@@ -21,3 +21,13 @@ class Typescript(Javascript):
     field_markers = words("accessibility_modifier readonly")
     self_names = words()
     signatures = words("method_signature")
+    strict = "in edits"
+    grammar_gaps = Javascript.grammar_gaps | {
+        r"\bexport default function ?(?=[(<])": "function x",
+        r"(?m)((?:^|[<,])\s*)(?:(?:in|out) +)+(?=\w)": r"\1",
+        r"\bexport type \*": "export *",
+        r"""\bimport\(["'][^()\n]*\)(?=\.)""": "x",
+        # A generic call signature, after a member that has no semicolon.
+        r"(?<=[\w>\])}])(?<!=>)(?=(?:\s|//.*|/\*(?s:.*?)\*/)++(?<=\s\s)<(?:\n|[^\n/]*>\())": ";",
+    }
+    dialect = r"\A<\?xml"  # Qt's translations end in .ts too

@@ -2,6 +2,7 @@
 
 import re
 
+from neovain.syntax.checkers import Checker
 from neovain.syntax.language import MAX_DEPTH, Language, paths, words
 
 _MARGIN = rb"(?:[ \t]*+[-?:](?=[ \t]))*+[ \t]*+"
@@ -17,6 +18,13 @@ class Yaml(Language):
     numbered = words("block_sequence flow_sequence")
     is_data = True
     gaps = (0, 0)
+    grammar_gaps = {r"(?m)^ *(?=[]}])": " " * 64}  # readers allow a closer at any depth
+    dialect = r"(?<!\$)\{\{|\{%|<%"
+
+    def checker(self) -> Checker:
+        from neovain.syntax.checkers.yaml import YamlChecker
+
+        return YamlChecker(self)
 
     def is_too_deep(self, source: bytes) -> bool:
         """The grammar overruns a buffer at 254 levels. Each column of a margin can open two."""

@@ -1,6 +1,7 @@
-"""Check that a rewrite's outcome means what its result says, and has kept its comments."""
+"""Check that a rewrite's outcome means what its result says, and has kept its comments.
 
-import warnings
+Whether the file still parses is for the engine's check stage to say, as after any other step.
+"""
 
 from neovain.edits.blocks.locations import listed
 from neovain.edits.verb import VerbContext
@@ -44,22 +45,13 @@ def write_checked(
             continue
         torn = [placed for placed in writer.placed if not _is_intact(root, placed, language)]
         if not torn:
-            break
+            return writer
         for placed in torn:
             if placed.key in wrap or placed.is_run or not has_parentheses:
                 raise _refusal(writer, placed.start, "would not parse as written", context)
         # Parentheses around a capture often mend the result around it too.
         keys = {placed.key for placed in torn}
         wrap |= {key for key in keys if key[1] != WHOLE} or keys
-    if root.has_error and not document.root.has_error:
-        while broken := next((child for child in root.children if child.has_error), None):
-            root = broken
-        raise _refusal(writer, root.end_byte, "would not parse", context)
-    error = _python_error(writer.out) if language.name == "python" else None
-    if error and not _python_error(source):
-        offset = sum(map(len, writer.out.splitlines(keepends=True)[: error.lineno or 1]))
-        raise _refusal(writer, offset - 1, f"is not valid: {error.msg}", context)
-    return writer
 
 
 def _is_intact(root: Node, placed: WrittenSpan, language: Language) -> bool:
@@ -81,18 +73,6 @@ def _is_split(call: Node, language: Language) -> bool:
     outer = call.parent or call
     is_binary = call.children[0].child_count > 2
     return outer.type == "navigation_expression" or (is_binary and is_operation(outer, language))
-
-
-def _python_error(source: bytes | bytearray) -> SyntaxError | None:
-    """The grammar lets a positional argument follow a keyword, and a line end after `+`."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source, "", "exec", dont_inherit=True)
-    except SyntaxError as error:
-        return error
-    except (ValueError, RecursionError, MemoryError):
-        pass  # too odd for Python to judge
-    return None
 
 
 def _refusal(writer: ResultWriter, offset: int, problem: str, context: VerbContext) -> EditFailed:
