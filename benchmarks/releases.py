@@ -15,30 +15,34 @@ _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 TUNING = """
     ansible-core bash-completion catch2 cmake composer dracut git hugo junit5 keepass2
     libcommons-lang3-java nmap opentk phpunit prosody puppet-agent qbittorrent redis redmine
-    roundcube rust-cargo rust-nix rust-syn rust-tokio spdlog sphinx syncthing systemd tmux vim
-    wordpress @rnmapbox/maps@10.1.40 @tanstack/react-router@1.50.0,1.130.0
+    roundcube rust-cargo rust-nix rust-syn rust-tokio spdlog sphinx swiftlang syncthing systemd
+    testssl.sh tmux vim wordpress @rnmapbox/maps@10.1.40 @tanstack/react-router@1.50.0,1.130.0
     @trpc/server@10.45.0,11.4.0 @typespec/http-client-csharp@0.1.9 bootstrap@4.6.2,5.3.3
     com.cysharp.unitask@2.2.5 effect@3.0.0,3.17.0 expo-camera@15.0.0,17.0.0
-    expo-modules-core@1.12.0,3.0.0 expo-video@1.2.0,3.0.0 mobx@6.0.0,6.13.0
+    expo-modules-core@1.12.0,3.0.0 expo-video@1.2.0,3.0.0 mobx@6.0.0,6.13.0 open-props@1.5.0,1.7.16
     react-native-vision-camera@3.9.0,4.7.0 react-native-windows@0.68.0,0.75.0
     react-native@0.76.0,0.81.0 tldraw@2.4.0,3.15.0 zod@3.25.76,4.1.0
 """
 HELD_OUT = """
-    abseil ansible awesome bats curl dnlib etcd gh gtk-sharp3 guava-libraries jekyll keepassxc
-    kworkflow libuv1 log4net lua-penlight luarocks lucene9 maven neovim newtonsoft-json nginx
-    openssh php-laravel-framework php-twig poppler prometheus pytest python-django rails restic
-    rocksdb ruby-rack rust-bat rust-chrono rust-hyper rust-image rust-nom rust-rayon
-    rust-regex-automata rust-ripgrep rust-rustix rust-rustls rust-serde rust-serde-json
-    rust-tracing sqlalchemy swiftlang symfony testssl.sh tomcat10 util-linux vagrant
-    @blueprintjs/core@5.0.0,6.1.0 @capacitor/ios@5.0.0,7.4.0 @patternfly/patternfly@5.4.0,6.3.0
-    @reduxjs/toolkit@1.9.7,2.8.2 @tiptap/core@2.2.0,3.0.1 @wordpress/block-library@8.0.0,9.28.0
-    com.caffeine@1.1.11 com.neuecc.unirx@7.1.0 detox@20.0.0,20.40.0 eslint@8.57.0,9.30.0
-    expo-file-system@16.0.0,19.0.0 expo-image@1.10.0,3.0.0 expo-notifications@0.28.0,0.32.0
-    io.justtrack.justtrack-unity-sdk@8.0.0 kysely@0.27.0,0.28.0 open-props@1.5.0,1.7.16
-    ra-core@4.16.0,5.10.0 ra-ui-materialui@4.16.0,5.10.0
-    react-native-gesture-handler@2.14.0,2.28.0 react-native-paper@5.0.0,5.14.0
-    react-native-screens@3.29.0,4.16.0 react-native-video@6.0.0,6.16.0 rxjs@7.0.0,7.8.1
-    three@0.160.0,0.179.0 viem@2.0.0,2.33.0 webpack@5.80.0,5.100.0
+    abseil ansible awesome bats cups curl dnlib dnsmasq docker.io etcd fish gh grub2 gtk-sharp3
+    guava-libraries inkscape jekyll keepassxc kworkflow leveldb libuv1 libxml2 lighttpd log4net
+    lua-penlight luarocks lucene9 maven neovim newtonsoft-json nginx openssh php-laravel-framework
+    php-twig poppler prometheus protobuf pytest python-django rails restic rocksdb rsync ruby-rack
+    rust-bat rust-chrono rust-hyper rust-image rust-nom rust-rayon rust-regex-automata rust-ripgrep
+    rust-rustix rust-rustls rust-serde rust-serde-json rust-tracing sqlalchemy strace symfony
+    tomcat10 util-linux vagrant xdg-utils yaml-cpp @blueprintjs/core@5.0.0,6.1.0
+    @capacitor/ios@5.0.0,7.4.0 @patternfly/patternfly@5.4.0,6.3.0 @picocss/pico@1.5.10,2.1.1
+    @reduxjs/toolkit@1.9.7,2.8.2 @stripe/stripe-react-native@0.35.0,0.50.0 @tiptap/core@2.2.0,3.0.1
+    @wordpress/block-library@8.0.0,9.28.0 bulma@0.9.4,1.0.2 com.caffeine@1.1.11
+    com.neuecc.unirx@7.1.0 detox@20.0.0,20.40.0 eslint@8.57.0,9.30.0 expo-audio@0.1.0,0.4.0
+    expo-av@13.10.0,15.1.0 expo-dev-menu@6.1.0 expo-file-system@16.0.0,19.0.0
+    expo-image@1.10.0,3.0.0 expo-notifications@0.28.0,0.32.0 expo-sqlite@13.0.0
+    expo-updates@0.24.0,0.28.0 io.justtrack.justtrack-unity-sdk@8.0.0 katex@0.16.0,0.16.22
+    kysely@0.27.0,0.28.0 lottie-ios@3.2.3,4.4.0 ra-core@4.16.0,5.10.0 ra-ui-materialui@4.16.0,5.10.0
+    react-native-gesture-handler@2.14.0,2.28.0 react-native-iap@12.10.0,13.0.0
+    react-native-paper@5.0.0,5.14.0 react-native-screens@3.29.0,4.16.0
+    react-native-video@6.0.0,6.16.0 rxjs@7.0.0,7.8.1 three@0.160.0,0.179.0 viem@2.0.0,2.33.0
+    webpack@5.80.0,5.100.0
 """
 
 

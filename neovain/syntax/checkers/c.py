@@ -28,12 +28,19 @@ class CChecker(GrammarChecker):
         (rf"([ \t]+)(?:\.\w+ = {CODE}{OPERAND_END}|\d\w*)(?={NEXT_LINE}\1[.\d])", ",", "','"),
         VALUE,
     )
+    # Macros, a type as a macro's argument, Qt and Objective-C.
+    unknown_syntax = (
+        r"(?m)\b(?:[A-Z][A-Z\d_]+|_\w*|va_arg)\b|^\s*#|\\$|, (?:struct|union) \w+[,)]"
+        r"|\b(?:slots|signals):|\bemit |@|^[-+] ?\("
+    )
 
     def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
         if fault := _unbalanced(new):
             return None if _unbalanced(old) else fault
         # In a whole new file, a macro passes for a mistake too often.
-        return self.missing_token(old, new, edits) if old else None
+        if not (old and (root := self.parse(new)).has_error):
+            return None
+        return self.likely_fault(old, new, edits, (self.parse(old), root))
 
     def doubt(self, lines: list[str], depth: int) -> Fault | None:
         return _unbalanced(lines)

@@ -13,14 +13,17 @@ from neovain.syntax.nodes import first_error
 from neovain.text.lines import Region
 
 _TRIES = 8
+_SHORT = 4  # lines; the longer a change, the likelier it is to meet a gap
 _STRING_OR_COMMENT = r"""["](?:\\.|[^"\\])*+"|'.'|(?<!:)//.*"""
 
 
 class GrammarChecker(Checker):
-    """Where the grammar is in doubt, only unbalanced brackets and a missing token count."""
+    """Where a grammar is in doubt, brackets, a missing token and errors in short changes count."""
 
     has_heredocs = True
     repairs = REPAIRS
+    unknown_syntax = r"\b__\w"
+    """A regex for text beside which the grammar's word is not enough: names kept for compilers."""
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -42,18 +45,28 @@ class GrammarChecker(Checker):
         if is_strict:
             rows = _error_rows(root) & _fresh_rows(old, new, edits, before)
             return (min(rows), "invalid syntax") if rows else None
-        return self.missing_token(old, new, edits)
+        return self.likely_fault(old, new, edits, (before, root))
 
-    def missing_token(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
-        """A token that ends the errors near a change, and causes no others."""
-        if not (found := list(places(new, edits, self.repairs))):
-            return None
-        errors = _error_rows(self.parse(new))
-        fresh = _fresh_rows(old, new, edits, self.parse(old))
+    def likely_fault(
+        self, old: list[str], new: list[str], edits: list[Region], roots: tuple[Node, Node]
+    ) -> Fault | None:
+        """A token whose lack explains the errors near a change, else an error in a short change."""
+        errors, fresh = _error_rows(roots[1]), _fresh_rows(old, new, edits, roots[0])
+        found = places(new, edits, self.repairs)
         suspects = [place for place in found if place[0] in fresh and errors & _near(place[0])]
         for row, line, cause in suspects[:_TRIES]:
             if _error_rows(self.parse([*new[:row], line, *new[row + 1 :]])) <= errors - _near(row):
                 return row, cause
+        for _, _, start, stop in edits:
+            rows = errors & fresh & set(range(start - 1, stop))
+            around = "\n".join(new[max(start - 1, 0) : stop + 1])
+            if (
+                old
+                and rows
+                and stop - start <= _SHORT
+                and not re.search(self.unknown_syntax, around)
+            ):
+                return min(rows), "invalid syntax"
         return None
 
     def unit_fault(self, lines: list[str], depth: int) -> Fault | None:

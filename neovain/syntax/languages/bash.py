@@ -24,6 +24,7 @@ class Bash(Language):
     member_paths = paths("command_name:word function_definition")
     has_parentheses = False
     strict = "never"
+    grammar_gaps = {"<>": "<"}
     dialect = r"\A#!(?!.*\b(.a|[akz])?sh\b)"
 
     def checker(self) -> Checker:

@@ -20,6 +20,7 @@ class Css(Language):
     header = r"@(import|charset|namespace)\b"
     has_braces = True
     strict = "never"
+    grammar_gaps = {r"\burl\([^()\"'\s]*\)": "x", r"(--[\w-]+):\s*;": r"\1: x;"}
 
     def checker(self) -> Checker:
         from neovain.syntax.checkers.css import CssChecker

@@ -44,3 +44,4 @@ class Swift(Language):
         disjunction_expression equality_expression infix_expression multiplicative_expression
         nil_coalescing_expression prefix_expression range_expression""")
     strict = "never"
+    grammar_gaps = {r"@[\w<>]+ (?=@_|_ )|@_\w+(?!\w*\()": ""}

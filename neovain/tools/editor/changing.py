@@ -11,6 +11,7 @@ from neovain.engine.apply import apply_to_text
 from neovain.engine.edit import Engine
 from neovain.engine.result import Result
 from neovain.request import Options
+from neovain.syntax.languages import language_of_filetype
 from neovain.text import Text
 from neovain.text.diff import diff_lines
 from neovain.tools.editor.common import (
@@ -27,17 +28,6 @@ from neovain.tools.tool import Data, Tool
 
 _SAMPLE_LINES = 10
 _DELIMITERS = "/#@;,!+%:=~"
-# A verb finds the language by the file's name, which an unnamed buffer lacks.
-_SUFFIXES = {
-    "python": "py",
-    "javascript": "js",
-    "typescript": "ts",
-    "typescriptreact": "tsx",
-    "rust": "rs",
-    "ruby": "rb",
-    "kotlin": "kt",
-    "markdown": "md",
-}
 
 
 class _Guarded(InBuffer):
@@ -173,7 +163,8 @@ def _dry_run(
 ) -> tuple[Result, list[str]]:
     """Try a patch or steps on a copy of the lines. The user's Neovim never runs a step."""
     buffer = change.buffer._replace(fileformat="unix", fileencoding="", bom=False)
-    suffix = _SUFFIXES.get(buffer.filetype, buffer.filetype or "txt")
+    language = language_of_filetype(buffer.filetype)  # an unnamed buffer has no suffix to go by
+    suffix = language.suffixes[0] if language else "txt"
     name, data = view.name_of(buffer) or f"{buffer.id}.{suffix}", buffer.to_bytes(change.old)
     if isinstance(edit, str):
         result = apply_to_text(name, data, edit)
