@@ -21,7 +21,7 @@ from neovain.edits.script import parse_step
 from neovain.edits.steps.arguments import take_target
 from neovain.edits.verb import VerbContext
 from neovain.engine.outline import outline
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.document import Document
 from neovain.syntax.languages import language_of
 

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from neovain.engine.outline import outline as outline
     from neovain.engine.result import FileResult as FileResult
     from neovain.engine.result import Result as Result
-    from neovain.errors import EditFailed as EditFailed
-    from neovain.errors import NeovainError as NeovainError
-    from neovain.errors import UsageError as UsageError
     from neovain.messages.diagnostics import Diagnostic as Diagnostic
+    from neovain.messages.errors import EditFailed as EditFailed
+    from neovain.messages.errors import NeovainError as NeovainError
+    from neovain.messages.errors import UsageError as UsageError
     from neovain.request import Cancellation as Cancellation
 else:
     _EXPORTS = {
@@ -28,7 +28,7 @@ else:
         "engine.edit": "Engine edit",
         "messages.diagnostics": "Diagnostic",
         "request": "Cancellation",
-        "errors": "EditFailed NeovainError UsageError",
+        "messages.errors": "EditFailed NeovainError UsageError",
         "engine.history": "commit redo undo",
         "engine.log": "log",
         "engine.outline": "Outline outline",

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, Self, TypedDict
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.store.paths import Workspace
 from neovain.system.deadline import Cancellation as Cancellation

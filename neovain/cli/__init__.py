@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from neovain.cli.output import show_error
-from neovain.errors import EditFailed, NeovainError
+from neovain.messages.errors import EditFailed, NeovainError
 from neovain.system import prepare_streams
 
 _LONG_LIVED = ("helper", "mcp")

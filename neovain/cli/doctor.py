@@ -12,9 +12,9 @@ from neovain.editor import finding
 from neovain.editor.buffers import Editor
 from neovain.editor.connection import EditorConnection
 from neovain.engine.edit import probe
-from neovain.errors import NeovainError
 from neovain.hosts.hooks.notes import PAUSES
 from neovain.hosts.install import health
+from neovain.messages.errors import NeovainError
 from neovain.nvim.installed import dotted
 from neovain.request import Cancellation
 from neovain.store import journal

@@ -8,7 +8,7 @@ from neovain.cli import SUBCOMMANDS
 from neovain.cli.input import read_input
 from neovain.cli.output import progress_bar, show_result
 from neovain.edits.script.request import Request
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
 from neovain.request import Options, Settings
 

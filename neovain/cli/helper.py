@@ -8,7 +8,7 @@ import stat
 
 import click
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review import providers as registry
 from neovain.review import temp_files
 from neovain.review.helper import serve

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 
-from neovain.errors import EditFailed, NeovainError, UsageError
+from neovain.messages.errors import EditFailed, NeovainError, UsageError
 from neovain.request import Settings
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry

@@ -5,7 +5,7 @@ import os
 import click
 
 from neovain.cli import shared
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.tools import GROUPS
 

@@ -9,7 +9,7 @@ import click
 from neovain import __version__
 from neovain.cli import SUBCOMMANDS, shared
 from neovain.cli.edit import edit
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 
 _COMMANDS = """\b
 Files:   neovain outline, apply, undo, redo, log

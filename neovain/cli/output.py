@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
-from neovain.errors import EditFailed, NeovainError
+from neovain.messages.errors import EditFailed, NeovainError
 from neovain.messages.wording import as_bytes
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.download import DEFAULT_SERIES, MACHINE, VERSIONS, Progress, conda, release
 from neovain.nvim.download.fetch import fetch, fetched
 from neovain.nvim.find import MINIMUM, private_folder

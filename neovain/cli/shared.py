@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 
 ARGUMENTS = "neovain.arguments"

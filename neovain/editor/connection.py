@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.nvim.rpc import NvimExited, RpcSession, tcp_address
 from neovain.request import Cancellation
 

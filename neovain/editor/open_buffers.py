@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from neovain.editor.buffer_writer import BufferChange, applying
 from neovain.editor.buffers import Buffer, Editor
 from neovain.editor.connection import EditorError, connections
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
 

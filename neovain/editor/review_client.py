@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 
 from neovain.editor.connection import connect
-from neovain.errors import EditFailed
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed
 from neovain.request import Cancellation
 from neovain.store.entry import FileChange
 

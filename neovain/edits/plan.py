@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.store.paths import Workspace
 from neovain.text import codec, short_hash
 

@@ -9,8 +9,8 @@ from neovain.edits.steps.arguments import Target, take_target
 from neovain.edits.steps.ex import Command, split_terminator, take_text
 from neovain.edits.steps.keys import Action, Keys
 from neovain.edits.steps.step import ExStep, Step
-from neovain.errors import EditFailed
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed
 from neovain.syntax.document import Document
 
 

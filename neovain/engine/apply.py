@@ -11,7 +11,7 @@ from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.result import Result
 from neovain.engine.transaction import Edited, transaction
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
 from neovain.store.paths import Workspace, is_under, unreadable
 from neovain.system.deadline import checkpoint

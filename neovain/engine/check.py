@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from neovain.errors import EditFailed
 from neovain.messages.diagnostics import Diagnostic, Severity, by_file
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered
 from neovain.report.comparison import Comparison
 from neovain.request import Settings

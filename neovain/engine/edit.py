@@ -13,7 +13,7 @@ from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.result import Result
 from neovain.engine.transaction import Edited, Transaction, transaction
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
 from neovain.text import short_hash
 

@@ -10,7 +10,7 @@ from neovain.engine.files import LoadedFiles
 from neovain.engine.log import log_row
 from neovain.engine.result import FileResult, Result
 from neovain.engine.transaction import Edited, Revisit, Transaction, transaction
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.request import Options, Path, Settings
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry, FileChange

@@ -11,8 +11,8 @@ from neovain.edits.plan import Plan
 from neovain.engine.check import Checks, check, enforce
 from neovain.engine.files import Changes, LoadedFiles, revisions_of
 from neovain.engine.result import FileResult, Result
-from neovain.errors import NeovainError
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import NeovainError
 from neovain.report import Report, render
 from neovain.report.comparison import Comparison
 from neovain.request import Settings

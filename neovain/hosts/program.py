@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 
 
 def this_program() -> str:

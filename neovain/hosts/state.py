@@ -6,7 +6,7 @@ Unlike the journal, these never fall back on a temporary folder, which a sandbox
 import os
 
 from neovain import system
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 
 
 def folder(*below: str) -> str:

@@ -1,1 +1,1 @@
-"""What callers are told, apart from reports: diagnostics, and the wording that all text shares."""
+"""What callers are told, apart from reports: errors, diagnostics, and their shared wording."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.channel import Channel
 from neovain.nvim.find import MINIMUM, candidates
 from neovain.nvim.process import SET_BY_NVIM, Process

@@ -6,7 +6,7 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review import providers
 from neovain.review.change_list import ChangeList
 from neovain.review.files import name_in

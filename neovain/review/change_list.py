@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.review import files
 from neovain.review.plugin import PluginConnection
 from neovain.review.snapshot import FolderSnapshot

@@ -13,7 +13,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review.provider import Run
 
 if TYPE_CHECKING:

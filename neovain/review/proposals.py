@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.review import files
 from neovain.review.prompts import Answer, PromptQueue
 from neovain.review.provider import Comment, Verdict

@@ -12,8 +12,8 @@ from neovain.editor import Editors, finding, review_client
 from neovain.edits.patches import parse_patch
 from neovain.engine.apply import apply
 from neovain.engine.result import Result
-from neovain.errors import EditFailed
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed
 from neovain.request import Cancellation
 from neovain.review import files, temp_files
 from neovain.review.context import ContextWatcher

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.review import files
 from neovain.store.entry import FileChange
 from neovain.store.folders import REPOSITORY, contents

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 
 
 class Tasks:

@@ -12,7 +12,7 @@ import msgpack
 from filelock import FileLock, Timeout
 
 from neovain import system
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review.files import read
 from neovain.store.commit import remove_empty
 from neovain.text import short_hash

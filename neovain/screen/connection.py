@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from time import monotonic
 from typing import Any
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.nvim.rpc import Notification, NvimExited, Response, RpcSession, tcp_address
 from neovain.screen.grid import Grid
 from neovain.screen.snapshot import Snapshot

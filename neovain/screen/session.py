@@ -8,7 +8,7 @@ from importlib.resources import files
 from time import monotonic
 from typing import Literal
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.request import Cancellation
 from neovain.screen.connection import ScreenError, UiConnection

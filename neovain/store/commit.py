@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 
 from neovain import system
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.store.entry import Entry, FileChange
 from neovain.store.journal import Pending, own_places
 from neovain.store.lock import LockedFile, Locks, folded, is_listed, read_all

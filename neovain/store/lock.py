@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from neovain import system
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.store.paths import nearest_existing
 from neovain.system.deadline import checkpoint, time_left
 

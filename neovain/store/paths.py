@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable
 from itertools import pairwise
 
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 
 MAX_FILE_BYTES = 256 * 2**20
 

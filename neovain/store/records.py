@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.store import expiry, journal
 from neovain.store.entry import Caller, Entry, Unreadable
 from neovain.store.journal import Name

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from neovain import system
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.messages.wording import a_few, counted
 from neovain.store import journal
 from neovain.store.commit import in_writing_order, remove_empty, roll_back, state_of

@@ -9,7 +9,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.syntax.checkers import Checker
 from neovain.syntax.nodes import Node, is_comment, text_of
 from neovain.system.deadline import checkpoint

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from math import inf
 from time import monotonic
 
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 
 
 class Cancellation:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from neovain import __version__, system
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import dotted, first_usable
 from neovain.system.signals import stop_on_signals

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.system_install import launcher
 
 _PYTHON = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"

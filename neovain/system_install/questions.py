@@ -2,7 +2,7 @@
 
 import os
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 
 
 class Question:

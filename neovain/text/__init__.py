@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.text.lines import Region
 
 BOM = "\ufeff"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.text import Text
 
 _ENCODING_HINT = "name the file's encoding with --encoding, such as --encoding cp1252"

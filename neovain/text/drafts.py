@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.text import Text, codec
 
 

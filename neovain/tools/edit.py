@@ -14,7 +14,7 @@ from neovain.engine.edit import Engine
 from neovain.engine.history import undo
 from neovain.engine.outline import outline
 from neovain.engine.result import Result
-from neovain.errors import EditFailed, NeovainError, UsageError
+from neovain.messages.errors import EditFailed, NeovainError, UsageError
 from neovain.request import Options
 from neovain.tools.sandbox import needs_safe_steps
 from neovain.tools.tool import Arguments, Call, Group, Reply, Tool

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
 from neovain.engine.edit import probe
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.request import Path
 from neovain.store.paths import Workspace, is_under
 from neovain.tools import protected

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
 from neovain.editor.buffer_writer import BufferWriter
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox
 

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib import import_module
 
 from neovain.editor.connection import EditorError
-from neovain.errors import EditFailed, NeovainError, UsageError
+from neovain.messages.errors import EditFailed, NeovainError, UsageError
 from neovain.messages.wording import as_bytes
 from neovain.request import Cancellation
 from neovain.tools.sandbox import Sandbox, default_folders

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import neovain
 from neovain.edits.patches import Replacement, Write, parse_patch
 from neovain.edits.patches.search import Search
-from neovain.errors import EditFailed, NeovainError
+from neovain.messages.errors import EditFailed, NeovainError
 from neovain.report.unified import comparable_lines, render_diff
 from neovain.text import Text
 from neovain.text.diff import diff_lines

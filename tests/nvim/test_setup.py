@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pytest
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.download import MACHINE, VERSIONS, DownloadRequest, conda, release
 from neovain.nvim.download.fetch import fetch
 from neovain.nvim.find import candidates, private_folder

@@ -10,7 +10,7 @@ from homes import home as home
 from homes import install as install
 from homes import parsed, write
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review.openclaw import gateway, identity
 from neovain.review.openclaw.client import back_off
 from neovain.tools.editor import NVIMCLAW_TOOLS

@@ -11,7 +11,7 @@ import pytest
 from fake_plugin import COMMENTS, NOTE, Question, WatchedRun, call_hook, play, until
 from homes import home as home
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review.provider import Context, Diagnostic, Mention, Position, Selection
 from neovain.review.providers import _companion
 from neovain.review.providers.gemini import Gemini

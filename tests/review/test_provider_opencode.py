@@ -10,7 +10,7 @@ import pytest
 from fake_plugin import COMMENTS, NOTE, WatchedRun, play, until
 from homes import home as home
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review.provider import Context, Mention
 from neovain.review.providers.opencode import OpenCode
 

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review import listeners, providers, temp_files
 from neovain.review.provider import Provider
 from neovain.review.providers.fake import Fake

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.installed import first_usable
 from neovain.screen import ScreenError, attach, launch
 

@@ -7,7 +7,7 @@ from neovain.edits.replay.unfolding import run_verb
 from neovain.edits.script import parse_step
 from neovain.edits.verb import VerbContext
 from neovain.engine.outline import _definitions
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 
 
 def random_step(chance, document):

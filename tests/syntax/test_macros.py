@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from neovain.edits.replay.unfolding import run_verb
 from neovain.edits.script import parse_step
 from neovain.edits.verb import VerbContext
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document
 from neovain.syntax.fallback.macros import members

@@ -6,7 +6,7 @@ from neovain.edits.blocks import insertion
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import HEADER, block_weight
 from neovain.edits.blocks.targets import label
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.definitions import block_starting, definitions
 from neovain.syntax.document import Document

@@ -5,7 +5,7 @@ import re
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import extent_of, label
 from neovain.edits.verb import VerbContext
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.definitions import holding
 from neovain.syntax.fallback.error_recovery import is_cut

@@ -6,7 +6,7 @@ from neovain.edits.blocks import guards
 from neovain.edits.blocks.snippet import Snippet, indent_unit
 from neovain.edits.blocks.spacing import Spacing, block_weight, edge_weights
 from neovain.edits.blocks.targets import span
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.nodes import is_tuple
 from neovain.syntax.points import TextEdit, shifted

@@ -3,7 +3,7 @@
 import re
 
 from neovain.edits.blocks.snippet import Snippet
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block
 
 

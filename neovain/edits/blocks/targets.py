@@ -8,7 +8,7 @@ from itertools import islice
 from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.steps.patterns import required_text
 from neovain.edits.verb import VerbContext
-from neovain.errors import EditFailed, Miss
+from neovain.messages.errors import EditFailed, Miss
 from neovain.messages.wording import clip, line_range
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import block_at, definitions

@@ -6,7 +6,7 @@ from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import label
 from neovain.edits.steps.arguments import Target, take_target
 from neovain.edits.verb import VerbContext, VerbStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import counted
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.document import Document

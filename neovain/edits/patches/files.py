@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from neovain.edits.patches.hunks import Hunk
 from neovain.edits.patches.rebuild import patched
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered
 from neovain.text import Text
 from neovain.text.drafts import Draft

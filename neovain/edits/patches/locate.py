@@ -5,7 +5,7 @@ from itertools import islice
 
 from neovain.edits.patches.hunks import RESEND, Hunk, texts
 from neovain.edits.patches.search import Search
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered, quote
 from neovain.system.deadline import checkpoint
 from neovain.text import Text

@@ -6,7 +6,7 @@ from operator import add
 from typing import NamedTuple
 
 from neovain.edits.exact import ExactMatch, find_exact
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered
 from neovain.syntax.document import Document
 from neovain.text import BOM, Text

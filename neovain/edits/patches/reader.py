@@ -6,7 +6,7 @@ from neovain.edits.patches import codex
 from neovain.edits.patches.files import FilePatch
 from neovain.edits.patches.headers import starts_file
 from neovain.edits.patches.source import Source
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 
 _COMMIT = re.compile(r"(From|commit) [0-9a-f]{40}")
 _BULLET_OR_RULE = re.compile(r"- \S|-{2,}\s*$")

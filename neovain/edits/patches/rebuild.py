@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from neovain.edits.patches.hunks import Hunk, Row
 from neovain.edits.patches.locate import place
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered
 from neovain.text import BOM, Text
 from neovain.text.lines import Region

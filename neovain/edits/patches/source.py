@@ -2,7 +2,7 @@
 
 import re
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.text import BOM
 

@@ -9,7 +9,7 @@ from neovain.edits.replay.output import StepOutput
 from neovain.edits.replay.runner import StepRunner
 from neovain.edits.script.request import Request
 from neovain.edits.steps.step import ExStep, KeyStep, Step
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
 from neovain.nvim.rpc import NvimExited
 from neovain.system.deadline import Deadline, timed_out

@@ -9,7 +9,7 @@ from neovain.edits.script.validate import LITERAL_TEXT_HINT, ProgramRefused
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, parse_commands
 from neovain.edits.steps.step import ExStep, KeyStep, Step
 from neovain.edits.verbs import verb_modules
-from neovain.errors import EditFailed, Miss
+from neovain.messages.errors import EditFailed, Miss
 from neovain.messages.wording import clip
 
 Outcome = dict[str, Any]

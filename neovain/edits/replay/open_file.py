@@ -1,6 +1,6 @@
 """One file's text during a transaction. Verbs edit it here, and Vim steps in a buffer."""
 
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.document import Document
 from neovain.text import FILE_FORMATS, Text
 from neovain.text.drafts import Draft

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from neovain.edits.plan import Plan
 from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.steps.step import FileStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.document import Document
 from neovain.text.drafts import Draft
 

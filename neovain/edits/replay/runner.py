@@ -17,8 +17,8 @@ from neovain.edits.script.request import Request
 from neovain.edits.script.validate import ProgramRefused
 from neovain.edits.steps.step import ExStep, FileStep, Step
 from neovain.edits.verb import VerbContext, VerbStep
-from neovain.errors import EditFailed, Miss
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed, Miss
 from neovain.messages.wording import numbered
 from neovain.nvim.rpc import NvimError, NvimExited
 from neovain.syntax.document import Document

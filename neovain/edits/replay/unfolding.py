@@ -1,7 +1,7 @@
 """Run a verb on documents whose rows may be folded; see syntax/folds.py."""
 
 from neovain.edits.verb import VerbContext, VerbStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.document import Hidden
 
 _MOST_ATTEMPTS = 40

@@ -13,8 +13,8 @@ from neovain.edits.script import validate
 from neovain.edits.steps.ex import Command
 from neovain.edits.steps.patterns import plain_text, required_text, with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
-from neovain.errors import EditFailed, Miss, UsageError
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed, Miss, UsageError
 from neovain.messages.wording import clip, numbered
 from neovain.nvim.channel import Channel
 from neovain.nvim.rpc import NvimError

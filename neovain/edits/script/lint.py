@@ -7,7 +7,7 @@ from neovain.edits.steps.ex import Command
 from neovain.edits.steps.keys import Keys
 from neovain.edits.steps.patterns import atoms
 from neovain.edits.steps.step import AnchorStep, Step
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
 
 # A command after a bar, where the bar is not a separator.

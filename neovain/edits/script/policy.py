@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, skip_range
 from neovain.edits.steps.step import FileStep, KeyStep, Step
-from neovain.errors import EditFailed, UsageError
+from neovain.messages.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
 from neovain.request import Settings
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from neovain.edits.plan import Plan
 from neovain.edits.script import parse_step, policy, split_script
 from neovain.edits.steps.step import Step
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.request import Path, Settings, names_of
 from neovain.text import Text
 

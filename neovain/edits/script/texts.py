@@ -8,7 +8,7 @@ from neovain.edits.script import parse_step
 from neovain.edits.script.policy import WRITE_OR_QUIT
 from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, Command
 from neovain.edits.steps.step import ExStep, FileStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
 
 _BARE_COMMANDS = (

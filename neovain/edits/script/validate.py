@@ -9,7 +9,7 @@ from neovain.edits.steps.patterns import with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, Step
 from neovain.edits.verb import VerbStep
 from neovain.edits.verbs import verb_modules
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 
 LITERAL_TEXT_HINT = "type < as <lt>, or add literal text with :a, :i or :c"
 NEWLINE_HINT = "in a replacement a line break is \\r"

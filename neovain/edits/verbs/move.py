@@ -12,7 +12,7 @@ from neovain.edits.blocks.targets import find_block, holds, label, lines_of
 from neovain.edits.plan import Plan
 from neovain.edits.steps.arguments import split_paths, take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import counted
 from neovain.syntax.blocks import top_level
 from neovain.syntax.document import Document

@@ -8,7 +8,7 @@ from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import only_target, put, rows_inside, text_for
 from neovain.edits.verb import Verb, VerbContext, VerbStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Body
 
 

@@ -7,7 +7,7 @@ from neovain.edits.blocks.spacing import even_gap
 from neovain.edits.blocks.targets import extent_of, find_block, holds, label
 from neovain.edits.steps.arguments import take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 
 
 def swap(context: VerbContext, step: VerbStep) -> str:

@@ -9,7 +9,7 @@ from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import put, rows_inside
 from neovain.edits.steps.arguments import take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block
 from neovain.syntax.nodes import QUOTED
 from neovain.syntax.positions import line_end, string_rows

@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from neovain.errors import UsageError
 from neovain.hosts.formats import Setting
 from neovain.hosts.formats.sections import Section
 from neovain.hosts.host import Host, Part, Place, packaged
+from neovain.messages.errors import UsageError
 
 _ALLOWED = ["gateway", "nodes", "commands", "allow"]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.store import expiry, journal
 from neovain.store.entry import Entry, Unreadable
 from neovain.store.paths import Workspace, is_under, with_slashes

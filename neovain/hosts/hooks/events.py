@@ -3,9 +3,9 @@
 import os
 from contextlib import suppress
 
-from neovain.errors import NeovainError
 from neovain.hosts import host_named
 from neovain.hosts.hooks.notes import MESSAGES, PAUSES
+from neovain.messages.errors import NeovainError
 from neovain.store.paths import is_under
 from neovain.store.projects import project_of
 

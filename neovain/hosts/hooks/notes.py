@@ -5,8 +5,8 @@ import os
 import time
 from contextlib import suppress
 
-from neovain.errors import UsageError
 from neovain.hosts import state
+from neovain.messages.errors import UsageError
 from neovain.store.paths import is_under
 
 MOST_CHARACTERS = 8000

@@ -3,11 +3,11 @@
 import subprocess
 from functools import cache
 
-from neovain.errors import NeovainError
 from neovain.hosts import NAMES, host_named
 from neovain.hosts.install import records
 from neovain.hosts.install.records import Install
 from neovain.hosts.install.writing import install
+from neovain.messages.errors import NeovainError
 
 
 def installs() -> list[Install]:

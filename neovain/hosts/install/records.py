@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neovain.errors import UsageError
 from neovain.hosts import state
 from neovain.hosts.formats import Setting
 from neovain.hosts.formats.sections import Section
 from neovain.hosts.host import Part, Place
+from neovain.messages.errors import UsageError
 
 VERSION = 1
 

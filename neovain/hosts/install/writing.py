@@ -12,7 +12,6 @@ from neovain.edits.plan import Plan
 from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.transaction import Edited, transaction
-from neovain.errors import UsageError
 from neovain.hosts import state
 from neovain.hosts.formats import Setting, Unusable
 from neovain.hosts.host import Host, Part, Place
@@ -20,6 +19,7 @@ from neovain.hosts.install import records
 from neovain.hosts.install.merge import added, is_there
 from neovain.hosts.install.plan import FileParts, revise
 from neovain.hosts.install.records import Install, Records
+from neovain.messages.errors import UsageError
 from neovain.request import Settings
 from neovain.store.commit import remove_empty
 from neovain.store.paths import Workspace, is_under

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.find import MINIMUM
 from neovain.nvim.installed import dotted
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.download import INSTALL_IT_YOURSELF, DownloadRequest, Progress, Source
 from neovain.nvim.find import program_in
 from neovain.nvim.installed import Installed, identify

@@ -8,7 +8,7 @@ from typing import NotRequired, TypedDict
 
 import httpx
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.nvim.download import INSTALL_IT_YOURSELF, MACHINE, DownloadRequest
 
 _RELEASES = "https://api.github.com/repos/neovim/neovim/releases"

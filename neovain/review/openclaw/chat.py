@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import uuid4
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.review.openclaw.client import CONNECTED, Client, wait_for
 from neovain.review.openclaw.connection import Json, Role
 from neovain.review.openclaw.gateway import Gateway

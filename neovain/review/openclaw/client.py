@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from websockets.exceptions import WebSocketException
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.review.openclaw.connection import GatewayConnection, Json, Refusal, Role, opened
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity

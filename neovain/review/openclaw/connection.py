@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.uri import parse_uri
 
 from neovain import __version__
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Device
 

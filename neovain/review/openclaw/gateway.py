@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.x509 import load_pem_x509_certificates
 
-from neovain.errors import UsageError
 from neovain.hosts.agents.openclaw import HOST, config_file
 from neovain.hosts.formats import Unusable, has, json5, lookup
 from neovain.hosts.host import text_of
+from neovain.messages.errors import UsageError
 
 _PORT = 18789
 _CERTIFICATE = "gateway/tls/gateway-cert.pem"  # the gateway makes it, and signs it itself

@@ -16,8 +16,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from neovain import system
-from neovain.errors import UsageError
 from neovain.hosts import state
+from neovain.messages.errors import UsageError
 
 VERSION = 1
 ROLES = ("node", "operator")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from neovain.editor.connection import EditorError
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.messages.wording import counted
 from neovain.request import Cancellation
 from neovain.review.openclaw.client import CONNECTED, Client, ClientState

@@ -5,7 +5,7 @@ import os
 from contextlib import ExitStack
 from functools import partial
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.request import Cancellation
 from neovain.review.openclaw.chat import Attachment, Chat, Show
 from neovain.review.openclaw.gateway import find

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from neovain.errors import NeovainError, UsageError
+from neovain.messages.errors import NeovainError, UsageError
 from neovain.request import Cancellation
 from neovain.review.change_list import ChangeList
 from neovain.review.openclaw.node_and_chat import NodeAndChat

@@ -3,7 +3,7 @@
 import pkgutil
 from importlib.metadata import EntryPoint, entry_points
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.review.provider import Provider
 
 GROUP = "neovain.providers"

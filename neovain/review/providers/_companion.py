@@ -17,9 +17,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from neovain.edits.patches import Write
-from neovain.errors import NeovainError, UsageError
 from neovain.hosts.formats import Unusable, jsonc
 from neovain.hosts.host import Json, hook_output
+from neovain.messages.errors import NeovainError, UsageError
 from neovain.review.context import as_text
 from neovain.review.listeners import serve_http
 from neovain.review.provider import Context, Mention, Proposal, Provider, Run

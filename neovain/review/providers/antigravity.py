@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from neovain import __version__
 from neovain.edits.patches import Operation, Replacement, Write
-from neovain.errors import EditFailed, NeovainError
 from neovain.hosts import host_named
 from neovain.hosts.host import Json, decision
+from neovain.messages.errors import EditFailed, NeovainError
 from neovain.review.context import as_text
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import DENIED, GONE, REJECTED, Launch, Proposal, Provider, Run

@@ -7,7 +7,7 @@ prints the answer.
 from pathlib import Path
 from typing import Any
 
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.review.context import as_text
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import Launch, Provider

@@ -12,11 +12,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from neovain import __version__
-from neovain.errors import UsageError
 from neovain.hosts import host_named
 from neovain.hosts.formats import Unusable, has, lookup
 from neovain.hosts.host import Json
 from neovain.hosts.install.settings_file import SettingsFile
+from neovain.messages.errors import UsageError
 from neovain.review import temp_files
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import Launch

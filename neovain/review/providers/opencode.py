@@ -11,9 +11,9 @@ from pathlib import Path
 import httpx
 
 from neovain.edits.patches import Replacement, Write
-from neovain.errors import NeovainError, UsageError
 from neovain.hosts.formats import Unusable, jsonc
 from neovain.hosts.host import Json
+from neovain.messages.errors import NeovainError, UsageError
 from neovain.review.context import as_text
 from neovain.review.listeners import LOOPBACK, serve_lines
 from neovain.review.provider import Edit, Launch, Mention, Proposal, Provider, Run

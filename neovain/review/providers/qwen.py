@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from neovain.edits.patches import Operation, Replacement, Write
-from neovain.errors import NeovainError
 from neovain.hosts import host_named
 from neovain.hosts.host import Json, denial, hook_output
+from neovain.messages.errors import NeovainError
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import DENIED, GONE, REJECTED, Launch
 from neovain.review.providers._companion import Companion, hook_groups, read_settings

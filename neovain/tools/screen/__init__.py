@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from time import monotonic
 
-from neovain.errors import UsageError
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.screen import ScreenError, Session, Snapshot, attach, launch
 from neovain.tools.screen import arguments, replies

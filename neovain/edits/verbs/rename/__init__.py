@@ -9,7 +9,7 @@ from neovain.edits.sought import Sought, sought_words
 from neovain.edits.steps.arguments import take_target, take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document
 from neovain.syntax.identifiers import is_name, letters

@@ -15,7 +15,7 @@ from neovain.edits.verbs.rewrite.calls import callee_of, calls
 from neovain.edits.verbs.rewrite.pattern import PatternMatcher, Token, literals, outermost, tokenize
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter
 from neovain.edits.verbs.rewrite.validate import lost_comments, write_checked
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import counted
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint

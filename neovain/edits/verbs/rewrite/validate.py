@@ -7,7 +7,7 @@ from neovain.edits.blocks.locations import listed
 from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rewrite.pattern import PatternMatch, Token, is_operation, true_callee
 from neovain.edits.verbs.rewrite.template import WHOLE, ResultWriter, SpanKey, WrittenSpan
-from neovain.errors import EditFailed
+from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
 from neovain.syntax.document import Document
 from neovain.syntax.language import Language

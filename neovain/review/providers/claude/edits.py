@@ -4,7 +4,7 @@ import asyncio
 import os
 
 from neovain.edits.patches import Write
-from neovain.errors import NeovainError
+from neovain.messages.errors import NeovainError
 from neovain.review.provider import Proposal, Run
 
 _TRIES, _PAUSE = 40, 0.05

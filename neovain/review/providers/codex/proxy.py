@@ -14,8 +14,8 @@ from websockets.asyncio.server import ServerConnection
 from neovain.edits.patches import Operation, Write
 from neovain.edits.patches.files import FilePatch
 from neovain.edits.patches.reader import read_files
-from neovain.errors import NeovainError
 from neovain.hosts.host import Json
+from neovain.messages.errors import NeovainError
 from neovain.review.context import as_text
 from neovain.review.provider import Proposal, Run
 
