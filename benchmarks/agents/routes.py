@@ -9,7 +9,7 @@ from agents.box import PROJECT
 from agents.report import Report
 from neovain.edits.script import parse_step
 from neovain.edits.verb import VerbStep
-from neovain.store.entry import Entry, Reader, Unreadable
+from neovain.store.entry import BadEntry, Entry, EntryReader
 
 Files = dict[str, bytes]  # by the path that the agent sees
 
@@ -30,8 +30,8 @@ def journal(*folders: Path) -> list[Entry]:
     """Oldest first. Where neovain keeps it depends on the host's sandbox, so search."""
     entries = []
     for path in (path for folder in folders for path in folder.glob("**/neovain*/**/entries/*")):
-        with suppress(Unreadable), path.open("rb") as stream:
-            entries.append(Reader(stream).whole())
+        with suppress(BadEntry), path.open("rb") as stream:
+            entries.append(EntryReader(stream).whole())
     return sorted(entries, key=lambda entry: entry.time)
 
 

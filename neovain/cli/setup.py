@@ -12,7 +12,7 @@ from neovain.messages.errors import UsageError
 from neovain.nvim.download import DEFAULT_SERIES, MACHINE, VERSIONS, Progress, conda, release
 from neovain.nvim.download.fetch import fetch, fetched
 from neovain.nvim.find import MINIMUM, private_folder
-from neovain.nvim.installed import Installed, dotted, first_usable
+from neovain.nvim.installed import InstalledNvim, dotted, first_usable
 from neovain.system_install.questions import Question
 
 
@@ -53,7 +53,7 @@ def offer_install() -> bool:
     return True
 
 
-def _usable() -> Installed | None:
+def _usable() -> InstalledNvim | None:
     nvim = first_usable()
     if not nvim and (chosen := os.environ.get("NEOVAIN_NVIM")):
         raise UsageError(
@@ -74,7 +74,7 @@ def _user_agrees(folder: Path) -> bool:
         return click.confirm(question, default=True, err=True)
 
 
-def _fetch_with_progress(folder: Path, series: str, *, force: bool = False) -> Installed:
+def _fetch_with_progress(folder: Path, series: str, *, force: bool = False) -> InstalledNvim:
     source = conda.stage if MACHINE == "Linux x86_64" else release.stage
     with _progress_bar(f"fetching Neovim {VERSIONS[series]}") as progress:
         return fetch(folder, series, source, progress, force=force)

@@ -8,7 +8,7 @@ from neovain.store.paths import Workspace
 from neovain.text import codec, short_hash
 
 if TYPE_CHECKING:
-    from neovain.store.folders import Found
+    from neovain.store.folders import FolderItem
 
 MAX_FILES = 20_000
 
@@ -24,7 +24,7 @@ class Plan:
         """The real path of each file, by name."""
         self.groups: dict[str, list[str]] = {}
         """The files that each name given to `add` stands for."""
-        self.skipped: dict[str, list[Found]] = {}
+        self.skipped: dict[str, list[FolderItem]] = {}
         """What each folder passed over."""
         self.in_memory: dict[str, bytes] = {}
         """Bytes that stand in for the files, by name. Nothing is then locked or written."""
@@ -69,7 +69,7 @@ class Plan:
             for path in self._hashes.keys() & locked.keys()
         )
 
-    def _listing(self, folder: str, to_write: bool) -> "tuple[dict[str, str], list[Found]]":
+    def _listing(self, folder: str, to_write: bool) -> "tuple[dict[str, str], list[FolderItem]]":
         from neovain.store.folders import contents
 
         paths, skipped, size = {}, [], 0

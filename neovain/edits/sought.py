@@ -10,7 +10,7 @@ from neovain.messages.wording import as_bytes
 _WORD = r"(?<![$\w])\w+"  # not a variable of :Rewrite
 
 
-class Sought(NamedTuple):
+class SearchTerms(NamedTuple):
     """A match holds all of `texts`."""
 
     texts: tuple[bytes, ...]
@@ -19,20 +19,20 @@ class Sought(NamedTuple):
     """Vim's, where there is one."""
 
 
-def sought_texts(texts: list[str]) -> Sought:
-    return Sought(tuple(map(as_bytes, texts)))
+def sought_texts(texts: list[str]) -> SearchTerms:
+    return SearchTerms(tuple(map(as_bytes, texts)))
 
 
-def sought_words(text: str) -> Sought:
+def sought_words(text: str) -> SearchTerms:
     return sought_texts(re.findall(_WORD, text))._replace(are_words=True)
 
 
-def sought_pattern(pattern: str) -> Sought:
+def sought_pattern(pattern: str) -> SearchTerms:
     pattern = with_literal_bracket(pattern)
     return sought_texts([required_text(pattern)])._replace(pattern=pattern)
 
 
-def sought_target(target: Target, has_missed: bool) -> Sought | None:
+def sought_target(target: Target, has_missed: bool) -> SearchTerms | None:
     """A target that wants a single match counts only if it has none."""
     if target.form == "glob":
         return sought_texts(re.findall(r"\w+", target.value))

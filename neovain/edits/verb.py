@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, Protocol
 
 from neovain.edits.plan import Plan
-from neovain.edits.sought import Sought, sought_target
+from neovain.edits.sought import SearchTerms, sought_target
 from neovain.edits.steps.arguments import Target, take_target
-from neovain.edits.steps.ex import Command, split_terminator, take_text
-from neovain.edits.steps.keys import Action, Keys
+from neovain.edits.steps.ex import ExCommand, split_terminator, take_text
+from neovain.edits.steps.keys import KeyCommand, Keys
 from neovain.edits.steps.step import ExStep, Step
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import EditFailed
@@ -25,7 +25,7 @@ class Verb(NamedTuple):
     """Text follows on later lines, unless a head follows the target. A command follows it too."""
     plan: "Callable[[Plan, VerbStep], list[str]] | None" = None
     """Finds the files that it needs beside the FILEs. It only reads, before any file is locked."""
-    sought: "Callable[[VerbStep, bool], Sought | None] | None" = None
+    sought: "Callable[[VerbStep, bool], SearchTerms | None] | None" = None
     """What it looks for in every file, given whether it has missed. By default its target."""
     only_reads: bool = False
     needs_layout_check: bool = False
@@ -68,10 +68,10 @@ class VerbStep(Step):
     def misuse(self, problem: str = "wrong arguments") -> EditFailed:
         return EditFailed("bad_step", problem, f"usage: :{self.name} {self.verb.usage}")
 
-    def all_commands(self) -> Iterator[Command]:
+    def all_commands(self) -> Iterator[ExCommand]:
         yield from self.inner.all_commands() if self.inner else ()
 
-    def all_keys(self) -> Iterator[tuple[Keys, list[Action]]]:
+    def all_keys(self) -> Iterator[tuple[Keys, list[KeyCommand]]]:
         yield from self.inner.all_keys() if self.inner else ()
 
     def plan(self, plan: Plan) -> None:
@@ -80,7 +80,7 @@ class VerbStep(Step):
         for name in self.files:
             plan.add(name)
 
-    def sought(self, has_missed: bool) -> Sought | None:
+    def sought(self, has_missed: bool) -> SearchTerms | None:
         if self.verb.sought:
             return self.verb.sought(self, has_missed)
         if self.acts_on_files():
@@ -107,7 +107,7 @@ class VerbStep(Step):
         return not self.inner
 
 
-class Files(Protocol):
+class VerbFiles(Protocol):
     """The transaction's files, as a verb may use them. It can name only what was planned."""
 
     def matching_rows(self, documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
@@ -129,7 +129,7 @@ class Files(Protocol):
 class VerbContext:
     """What a verb may see and change."""
 
-    def __init__(self, files: Files, documents: list[Document], current: Document) -> None:
+    def __init__(self, files: VerbFiles, documents: list[Document], current: Document) -> None:
         self.files = files
         self.documents = documents
         """They act as one text."""

@@ -10,7 +10,7 @@ from neovain.edits.plan import Plan
 from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.result import Result
-from neovain.engine.transaction import Edited, transaction
+from neovain.engine.transaction import EditOutcome, transaction
 from neovain.messages.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
 from neovain.store.paths import Workspace, is_under, unreadable
@@ -51,14 +51,14 @@ def _plan(operations: Sequence[Operation], settings: Settings) -> Plan:
     return plan
 
 
-def _edit(operations: Sequence[Operation], typed: str | None, files: LoadedFiles) -> Edited:
+def _edit(operations: Sequence[Operation], typed: str | None, files: LoadedFiles) -> EditOutcome:
     for operation in operations:
         checkpoint()
         operation.apply(files.drafts)
     for name, draft in files.drafts.items():
         if draft.new is None and not files.plan.in_memory:
             files.plan.workspace.refuse_symlink(name)
-    return Edited(["apply"], Checks("warning", layout=True), typed)
+    return EditOutcome(["apply"], Checks("warning", layout=True), typed)
 
 
 def _resolve(name: str, workspace: Workspace) -> str:

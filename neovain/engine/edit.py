@@ -12,7 +12,7 @@ from neovain.edits.steps.step import AnchorStep
 from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.result import Result
-from neovain.engine.transaction import Edited, Transaction, transaction
+from neovain.engine.transaction import EditOutcome, Transaction, transaction
 from neovain.messages.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
 from neovain.text import short_hash
@@ -38,7 +38,7 @@ def edit(
         return engine.edit(files, steps, folder, **options)
 
 
-class Probe(NamedTuple):
+class NvimProbe(NamedTuple):
     """The Neovim that steps get."""
 
     program: str
@@ -89,7 +89,7 @@ class Engine:
         return work.run(plan, partial(_replay, request, work, partial(_neovim, self._pool, work)))
 
 
-def probe(**options: Unpack[Options]) -> Probe:
+def probe(**options: Unpack[Options]) -> NvimProbe:
     """Make a real edit, in memory, to see that everything a Vim step needs is there."""
     request = Request.of("-", ["@b", ":d"], Settings.of(options)._replace(dry_run=True))
     with transaction(request.settings) as work:
@@ -100,12 +100,12 @@ def probe(**options: Unpack[Options]) -> Probe:
     if result.files[0].after != b"a\n":
         raise UsageError("nvim", f"{channel.process.program} got a test edit wrong")
     number = "{major}.{minor}.{patch}".format_map(version)
-    return Probe(channel.process.program, number, channel.confined_by_kernel)
+    return NvimProbe(channel.process.program, number, channel.confined_by_kernel)
 
 
 def _replay(
     request: Request, work: Transaction, neovim: "Callable[[], Channel]", files: LoadedFiles
-) -> Edited:
+) -> EditOutcome:
     steps, settings = request.steps, request.settings
     _check_hashes(request, files)
     if not settings.timeout:  # by default only the steps have a limit
@@ -115,7 +115,7 @@ def _replay(
     )
     if not settings.timeout:
         work.deadline.restart(None)
-    return Edited(
+    return EditOutcome(
         [step.source for step in steps],
         Checks("error", layout=any(step.needs_layout_check() for step in steps)),
         typed="".join(step.source for step in steps if not isinstance(step, AnchorStep)),

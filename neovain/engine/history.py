@@ -9,13 +9,13 @@ from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.log import log_row
 from neovain.engine.result import FileResult, Result
-from neovain.engine.transaction import Edited, Revisit, Transaction, transaction
+from neovain.engine.transaction import EditOutcome, Transaction, UndoOrRedo, transaction
 from neovain.messages.errors import EditFailed
 from neovain.request import Options, Path, Settings
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry, FileChange
 from neovain.store.paths import is_file, is_real, shown
-from neovain.store.records import Journal, Move, Project, Recorded, is_by
+from neovain.store.records import CallerAction, Journal, Project, RecordedEdit, is_by
 from neovain.store.recovery import check_bounds
 from neovain.system.deadline import checkpoint
 from neovain.text import codec_name
@@ -40,7 +40,7 @@ def commit(proposal: Result, **options: Unpack[Options]) -> Result:
 def write(files: Sequence[FileChange], steps: Sequence[str], settings: Settings) -> Result:
     """Make these changes as one edit, if each file still holds its `before`."""
     with transaction(settings) as work:
-        return _run(work, files, settings.encoding, Edited(steps, Checks("warning")))
+        return _run(work, files, settings.encoding, EditOutcome(steps, Checks("warning")))
 
 
 def _revisit(action: str, id: str | None, folder: Path | None, settings: Settings) -> Result:
@@ -71,9 +71,9 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
             raise EditFailed("no_entry", f"{edit.entry.id} is {state}")
         entry = edit.load()
         settings.workspace.check_writes(entry.folders, settings.dry_run)
-        revisit = Revisit(action, entry._replace(folders=[*filter(is_real, entry.folders)]))
+        revisit = UndoOrRedo(action, entry._replace(folders=[*filter(is_real, entry.folders)]))
         files = entry.files if action == "redo" else _reversed(entry.files)
-        edited = Edited(entry.steps, Checks(syntax=None), revisit=revisit)
+        edited = EditOutcome(entry.steps, Checks(syntax=None), revisit=revisit)
         result = _run(work, files, entry.encoding and codec_name(entry.encoding), edited)
         if not (result.changed or settings.dry_run):  # it was done by hand, and now counts as done
             journal.add(result.entry._replace(files=files))
@@ -81,7 +81,7 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
     return result._replace(printed=f"{action} {log_row(entry, base)}\n", report=report)
 
 
-def _rolled_back(edit: Recorded, work: Transaction) -> Result:
+def _rolled_back(edit: RecordedEdit, work: Transaction) -> Result:
     """The edit was interrupted, and settling it just now was all that there was to undo."""
     id, base = edit.entry.id, work.settings.workspace.base
     entry = work.recovery.rolled_back[id]
@@ -101,7 +101,7 @@ def _rolled_back(edit: Recorded, work: Transaction) -> Result:
     )
 
 
-def _last(action: str, work: Transaction, callers: list[Caller], project: Project) -> Recorded:
+def _last(action: str, work: Transaction, callers: list[Caller], project: Project) -> RecordedEdit:
     """The edit that a bare undo or redo means. Where that is in doubt, it fails."""
     recorded = Journal()
     done, undone = recorded.stacks(callers, project)
@@ -122,7 +122,7 @@ def _last(action: str, work: Transaction, callers: list[Caller], project: Projec
     return moves[-1].edit
 
 
-def _check_last(moves: list[Move], base: str) -> None:
+def _check_last(moves: list[CallerAction], base: str) -> None:
     _, entry, edit = moves[-1]
     if not journal.can_note():
         problem = "may not be in the journal, which is not writable here"
@@ -162,7 +162,7 @@ def _check_project(
 
 
 def _run(
-    work: Transaction, changes: Sequence[FileChange], encoding: str | None, edited: Edited
+    work: Transaction, changes: Sequence[FileChange], encoding: str | None, edited: EditOutcome
 ) -> Result:
     """An undo or a redo passes over the files that already hold what it would write."""
     workspace, revisit = work.settings.workspace, edited.revisit
@@ -178,7 +178,7 @@ def _run(
         planned.add_paths({name: path for path, name in names.items()})
         return planned
 
-    def edit(files: LoadedFiles) -> Edited:
+    def edit(files: LoadedFiles) -> EditOutcome:
         for change in changes:
             draft = files.drafts[names[change.path]]
             if draft.before != change.before:
@@ -208,7 +208,7 @@ def _reversed(files: Sequence[FileChange]) -> list[FileChange]:
     ]
 
 
-def _stale(name: str, revisit: Revisit | None) -> EditFailed:
+def _stale(name: str, revisit: UndoOrRedo | None) -> EditFailed:
     failure = EditFailed("stale", f"{name} has changed since")
     if revisit:
         failure.hints += [

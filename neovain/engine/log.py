@@ -12,16 +12,16 @@ from neovain.request import Options, Path, Settings
 from neovain.store import journal
 from neovain.store.entry import Entry, FileChange
 from neovain.store.paths import shown
-from neovain.store.records import Journal, Project, Recorded
+from neovain.store.records import Journal, Project, RecordedEdit
 from neovain.text.drafts import Draft
 
 _SECRET = "(not shown: it covers a file that holds secrets)"
 
 
-class Record(NamedTuple):
+class LogRecord(NamedTuple):
     """An edit in the journal. `str(record)` is its row in the log."""
 
-    recorded: Recorded
+    recorded: RecordedEdit
     base: str
     """The folder that its files are named from."""
 
@@ -66,12 +66,12 @@ class Record(NamedTuple):
         return render(comparison, comparison.diagnostics(), settings.diff, settings.context).text
 
 
-def log(folder: Path | None = None) -> list[Record]:
+def log(folder: Path | None = None) -> list[LogRecord]:
     """The edits to files under `folder`, by default the current one, the latest first."""
     workspace = Settings.of({}).workspace
     part = workspace.part(folder)
     edits = [edit for edit in Journal().edits if any(part.holds(f.path) for f in edit.entry.files)]
-    return [Record(edit, workspace.base) for edit in reversed(edits)]
+    return [LogRecord(edit, workspace.base) for edit in reversed(edits)]
 
 
 def interruptions() -> list[str]:
@@ -81,14 +81,16 @@ def interruptions() -> list[str]:
         return work.recovery.notices
 
 
-def find(id: str) -> Record:
+def find(id: str) -> LogRecord:
     """The edit with this id, even if it was interrupted."""
     workspace = Settings.of({}).workspace
-    pending = [Recorded(entry, source) for source, entry in journal.unsettled() if entry.id == id]
+    pending = [
+        RecordedEdit(entry, source) for source, entry in journal.unsettled() if entry.id == id
+    ]
     edit = pending[0] if pending else Journal().with_id(id, workspace.base)
     for file in edit.entry.files:
         workspace.resolve(file.path)
-    return Record(edit, workspace.base)
+    return LogRecord(edit, workspace.base)
 
 
 def log_row(entry: Entry, base: str, state: str = "") -> str:

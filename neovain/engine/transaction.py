@@ -29,14 +29,14 @@ _UNCLEAR_ENDINGS = ("cancelled", "write_failed")
 _NO_ROOM = "this cannot be undone: no journal folder has room for it"
 
 
-class Revisit(NamedTuple):
+class UndoOrRedo(NamedTuple):
     """An undo or a redo, and the edit that it acts on."""
 
     action: str
     edit: Entry
 
 
-class Edited(NamedTuple):
+class EditOutcome(NamedTuple):
     """What an entry point says of the changes that it has made to the drafts."""
 
     steps: Sequence[str]
@@ -51,7 +51,7 @@ class Edited(NamedTuple):
     cursor: int = 0
     sources: Sequence[str] = ()
     """Other files whose text went into the drafts."""
-    revisit: Revisit | None = None
+    revisit: UndoOrRedo | None = None
 
 
 class _Checked(NamedTuple):
@@ -83,7 +83,7 @@ class Transaction:
         self.editors, self._reviewer = editors, reviewer
         self._names: dict[str, str] = {}
 
-    def run(self, plan: Callable[[], Plan], edit: Callable[[LoadedFiles], Edited]) -> Result:
+    def run(self, plan: Callable[[], Plan], edit: Callable[[LoadedFiles], EditOutcome]) -> Result:
         """plan -> lock and load -> edit -> check -> report -> review -> commit"""
         files = self._lock_and_load(plan)
         edited = edit(files)
@@ -138,7 +138,7 @@ class Transaction:
                     return LoadedFiles(plan, self.settings, locked, locks, buffers)
             self.deadline.check()
 
-    def _check(self, files: LoadedFiles, edited: Edited) -> _Checked:
+    def _check(self, files: LoadedFiles, edited: EditOutcome) -> _Checked:
         changes, settings = files.changes(edited.typed), self.settings
         revisions = revisions_of(changes)
         comparison = Comparison(
@@ -156,7 +156,7 @@ class Transaction:
         found = check(comparison, edited.checks, edited.diagnostics, thorough=settings.strict)
         return _Checked(changes, comparison, found + files.unsaved_notes(changes))
 
-    def _report(self, checked: _Checked, edited: Edited) -> Report:
+    def _report(self, checked: _Checked, edited: EditOutcome) -> Report:
         mode, context = self.settings.diff, self.settings.context
         brief = edited.is_summarised and mode == "auto"
         return render(checked.comparison, checked.diagnostics, mode, context, brief=brief)
@@ -177,7 +177,7 @@ class Transaction:
         return amendments
 
     def _commit(
-        self, files: LoadedFiles, edited: Edited, checked: _Checked, report: Report
+        self, files: LoadedFiles, edited: EditOutcome, checked: _Checked, report: Report
     ) -> Result:
         changes, dry_run = checked.changes, self.settings.dry_run
         entry, id = self._entry(files, changes, edited), None
@@ -201,7 +201,7 @@ class Transaction:
             id=id,
         )
 
-    def _entry(self, files: LoadedFiles, changes: Changes, edited: Edited) -> Entry:
+    def _entry(self, files: LoadedFiles, changes: Changes, edited: EditOutcome) -> Entry:
         names = [name for draft, change in changes.items() for name in (draft.name, change.path)]
         entry = self.entry._replace(
             time=time.time(),

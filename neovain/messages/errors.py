@@ -57,13 +57,13 @@ class EditFailed(NeovainError):
         return "\n".join([headline, *self.hints, f"{where}file unchanged"])
 
 
-class Miss(EditFailed):
+class NoMatch(EditFailed):
     """A pattern found nothing. Hints take the text and Neovim to work out, and are added later."""
 
     pattern: str
 
     @classmethod
-    def of(cls, message: str, pattern: str, *hints: str) -> "Miss":
+    def of(cls, message: str, pattern: str, *hints: str) -> "NoMatch":
         failure = cls("no_match", message, *hints)
         failure.pattern = pattern
         return failure

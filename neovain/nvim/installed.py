@@ -8,7 +8,9 @@ from typing import NamedTuple
 from neovain.nvim.find import MINIMUM, candidates
 
 
-class Installed(NamedTuple):
+class InstalledNvim(NamedTuple):
+    """A Neovim on this machine."""
+
     program: str
     version: tuple[int, ...]
 
@@ -20,7 +22,7 @@ class Installed(NamedTuple):
         return f"Neovim {dotted(self.version)} at {self.program}"
 
 
-def identify(program: str) -> Installed | None:
+def identify(program: str) -> InstalledNvim | None:
     """Return None unless `program` starts and says that it is Neovim."""
     try:
         answer = subprocess.run(
@@ -33,10 +35,10 @@ def identify(program: str) -> Installed | None:
     except (OSError, subprocess.TimeoutExpired):
         return None
     banner = re.match(rb"NVIM v(\d+)\.(\d+)\.(\d+)", answer.stdout)
-    return Installed(program, tuple(map(int, banner.groups()))) if banner else None
+    return InstalledNvim(program, tuple(map(int, banner.groups()))) if banner else None
 
 
-def first_usable() -> Installed | None:
+def first_usable() -> InstalledNvim | None:
     """Return the Neovim that an edit would use."""
     found = map(identify, candidates())
     return next((nvim for nvim in found if nvim and nvim.version >= MINIMUM), None)

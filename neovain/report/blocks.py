@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from neovain.report.matching import Matcher
+from neovain.report.matching import LineMatcher
 from neovain.report.replacements import MIN_LINES, Replacer, Swap, line_pairs
-from neovain.report.runs import Group, Run, find_runs, grouped, split_by_shift, split_moved
+from neovain.report.runs import Group, LineRun, find_runs, grouped, split_by_shift, split_moved
 from neovain.text.lines import Region
 
 Kind = Literal["inserted", "deleted", "changed", "reindented", "moved", "copied", "reordered"]
@@ -63,26 +63,26 @@ class BlockAnalysis:
         patched, new = self.replacer.patched, self.replacer.new
         return [e for e in edits if patched[e[0] : e[1]] != new[e[2] : e[3]]]
 
-    def _match(self, edits: list[Region], deadline: float) -> list[Run]:
+    def _match(self, edits: list[Region], deadline: float) -> list[LineRun]:
         self.edits = self._unexplained(edits)
-        matcher = Matcher(self.replacer.patched, self.replacer.new, self.edits)
+        matcher = LineMatcher(self.replacer.patched, self.replacer.new, self.edits)
         self.old, self.new = matcher.old, matcher.new
         self.finished = matcher.run(deadline)
         return find_runs(matcher)
 
-    def _learn_from(self, runs: list[Run]) -> bool:
+    def _learn_from(self, runs: list[LineRun]) -> bool:
         spans = [(run.a, run.b, run.c, run.d) for run in runs if run.edited]
-        start, end = Run(0, 0, 0), Run(len(self.old.keys), len(self.new.keys), 0)
+        start, end = LineRun(0, 0, 0), LineRun(len(self.old.keys), len(self.new.keys), 0)
         for group in grouped([start, *runs, end]):
             spans += [(left.b, right.a, left.d, right.c) for left, right in pairwise(group)]
         pairs = [(self.old.numbers[i], self.new.numbers[j]) for i, j in line_pairs(spans)]
         enough = len(pairs) + len(self.replacer.replaced) >= self._least
         return enough and self.replacer.learn(pairs)
 
-    def _by_shift(self, runs: list[Run]) -> list[Run]:
+    def _by_shift(self, runs: list[LineRun]) -> list[LineRun]:
         return [part for run in runs for part in split_by_shift(run, self.old, self.new)]
 
-    def _whole(self, kind: Kind, runs: list[Run]) -> ChangedBlock:
+    def _whole(self, kind: Kind, runs: list[LineRun]) -> ChangedBlock:
         shifts = {run.shift for run in runs if not run.edited}
         shift = "changed" if len(shifts) > 1 else "".join(shifts)
         old, new = self.old.span(runs[0].a, runs[-1].b), self.new.span(runs[0].c, runs[-1].d)
@@ -98,7 +98,7 @@ class BlockAnalysis:
 
     def _reindents(self) -> Iterator[ChangedBlock]:
         """Join the shifted runs that only changed lines part. Many different shifts are one."""
-        stretches: list[list[Run]] = []
+        stretches: list[list[LineRun]] = []
         last = None
         for run in self.stayed:
             if run.shift:
@@ -121,7 +121,7 @@ class BlockAnalysis:
 
     def _differences(self) -> Iterator[ChangedBlock]:
         """Yield the blocks of lines that have no equal: in place, and inside each move."""
-        start, end = Run(0, 0, 0), Run(len(self.old.keys), len(self.new.keys), 0)
+        start, end = LineRun(0, 0, 0), LineRun(len(self.old.keys), len(self.new.keys), 0)
         left = sorted([(group[0].a, group[-1].b) for group in self.moved])
         came = [(group[0].c, group[-1].d) for group in self.moved]
         yield from self._blocks(_pieces([start, *self.stayed, end], left, came), left, came)
@@ -167,13 +167,13 @@ class BlockAnalysis:
         return adjacent and b - a + d - c <= max(_SHARED, f - e, h - g)
 
 
-def _continues(left: Run, right: Run) -> bool:
+def _continues(left: LineRun, right: LineRun) -> bool:
     """Tell whether two shifted runs touch, or only a few changed lines part them."""
     gaps = right.a - left.b, right.c - left.d
     return gaps == (0, 0) or (left.shift == right.shift and 0 < min(gaps) <= max(gaps) <= 5)
 
 
-def _is_conversion(shifted: list[Run]) -> bool:
+def _is_conversion(shifted: list[LineRun]) -> bool:
     """Tell whether most lines of a stretch changed indent, by varying amounts, as in a retab."""
     size = sum([run.b - run.a for run in shifted])
     return 2 * size > shifted[-1].b - shifted[0].a and len({run.shift for run in shifted}) > 1
@@ -195,7 +195,7 @@ def _around(spans: list[tuple[int, int]], start: int, stop: int) -> list[tuple[i
 
 
 def _pieces(
-    runs: list[Run], left: list[tuple[int, int]], came: list[tuple[int, int]]
+    runs: list[LineRun], left: list[tuple[int, int]], came: list[tuple[int, int]]
 ) -> Iterator[_Piece]:
     """Yield the edited runs and the gaps between runs, without the spans that moved."""
     for run, following in zip(runs, [*runs[1:], None], strict=True):

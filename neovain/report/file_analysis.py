@@ -10,7 +10,7 @@ from neovain.report.blocks import BlockAnalysis, ChangedBlock
 from neovain.report.excerpts import title
 from neovain.report.file_diff import FileDiff
 from neovain.report.layout_check import LayoutCheck
-from neovain.report.phrases import Replaced, replaced_lines
+from neovain.report.phrases import ReplacedLine, replaced_lines
 from neovain.report.replacements import Replacer, Swap, line_pairs
 from neovain.report.whitespace import whitespace_notes
 from neovain.system.deadline import checkpoint
@@ -24,7 +24,7 @@ class FileAnalysis:
         self.name = quote_name(file.revision.name)
         self.blocks: BlockAnalysis | None = None
         """None where replacements explain it all, or there was no time."""
-        self.replaced: list[Replaced] = []
+        self.replaced: list[ReplacedLine] = []
         self.notes: dict[str, str] = {}
         """Rows in two parts: what happened, and where."""
         self.warnings: list[Diagnostic] = []
@@ -79,7 +79,7 @@ def analyse_several(files: list[FileDiff], checks_layout: bool, end: float) -> l
         explained = changed_in_text and pool.patched[start:stop] == new[start:stop]
         if only_pairs and explained and file.old.bom == file.new.bom:
             analysis.replaced = [
-                Replaced(number, i, pool.replaced[at], old[at], new[at])
+                ReplacedLine(number, i, pool.replaced[at], old[at], new[at])
                 for at, (i, _) in enumerate(own, start)
             ]
         elif file.revision.after:

@@ -6,7 +6,7 @@ from functools import cached_property
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import counted, line_range
 from neovain.report.blocks import BlockAnalysis, ChangedBlock
-from neovain.report.runs import Run, grouped, respaced
+from neovain.report.runs import LineRun, grouped, respaced
 from neovain.text.layout import continues, has_body, heads, inside_strings, outdented, parent
 from neovain.text.lines import blanks_above, blanks_below, depth, text_above, text_below
 
@@ -128,7 +128,7 @@ class LayoutCheck:
         above = text_above(self._old, block[0])
         return above >= 0 and depth(self._old[above]) < depth(self._old[block[0]])
 
-    def _run_of(self, index: int) -> Run | None:
+    def _run_of(self, index: int) -> LineRun | None:
         """Find the run that holds an old line."""
         numbers = self._analysis.old.numbers
         at = bisect_right(self._by_old, index, key=lambda run: numbers[run.a]) - 1
@@ -155,7 +155,7 @@ class LayoutCheck:
         sign = "-" if block.kind == "deleted" else "+"
         return f"{subject} indented less than the block's first line, from {sign}{found[0] + 1}"
 
-    def _is_shifted(self, run: Run) -> bool:
+    def _is_shifted(self, run: LineRun) -> bool:
         return depth(self._analysis.old.line(run.a)) != depth(self._analysis.new.line(run.c))
 
     @cached_property

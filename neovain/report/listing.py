@@ -26,7 +26,7 @@ def overrun_rows(analysis: FileAnalysis) -> list[str]:
     return rows + _more_overruns(len(overruns) - _MOST_BLOCKS_AFTER_DIFF)
 
 
-class Listing:
+class BlockList:
     """Some of a change's blocks, ready to be fitted into any number of lines."""
 
     def __init__(

@@ -19,7 +19,7 @@ _ROUNDS = 3
 _MOST_SINGLES = 2000  # more lines than this that match alone were shuffled, not moved
 
 
-class View:
+class Side:
     """One side's lines that are not blank, near the edits. Its items are counted from 0.
 
     A long untouched stretch has only its first and last line, under keys that nothing else has.
@@ -71,12 +71,12 @@ class View:
             self.keys += [f"\n{n}", f"\n{n}."][: len(ends)]
 
 
-class Matcher:
+class LineMatcher:
     """Gives each item at most one partner. Long matches go first, so chance ones lose."""
 
     def __init__(self, old: list[str], new: list[str], edits: list[Region]) -> None:
-        self.old = View(old, [(a, b) for a, b, _, _ in edits])
-        self.new = View(new, [(c, d) for _, _, c, d in edits])
+        self.old = Side(old, [(a, b) for a, b, _, _ in edits])
+        self.new = Side(new, [(c, d) for _, _, c, d in edits])
         self.matches: list[Match] = []
         self._edits = edits
         self._singles = 0

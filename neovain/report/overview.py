@@ -6,7 +6,7 @@ from functools import cached_property
 from neovain.messages.wording import a_few, counted, plus_minus
 from neovain.report.excerpts import HEADLINE_ONLY, Detail
 from neovain.report.file_analysis import FileAnalysis
-from neovain.report.listing import Listing
+from neovain.report.listing import BlockList
 from neovain.report.phrases import replacement_rows
 from neovain.report.repeats import Repeats, events
 
@@ -62,9 +62,9 @@ class _Section:
         return [self._headline(), *(f"  {row}" for row in notes + blocks)]
 
     @cached_property
-    def _listing(self) -> Listing | None:
+    def _listing(self) -> BlockList | None:
         blocks = self.analysis.blocks
-        return Listing(blocks, self._blocks, {}) if blocks else None
+        return BlockList(blocks, self._blocks, {}) if blocks else None
 
     def _headline(self) -> str:
         revision, diff = self.analysis.file.revision, self.analysis.file.diff

@@ -21,7 +21,7 @@ _EXAMPLES = 24
 _HOLE = "\n"  # stands for text that varies from line to line; no line can hold it
 
 
-class Replaced(NamedTuple):
+class ReplacedLine(NamedTuple):
     """A line that replacements explain. `file` tells the lines of different files apart."""
 
     file: int
@@ -31,15 +31,17 @@ class Replaced(NamedTuple):
     after: str
 
 
-def replaced_lines(replacer: Replacer, file: int = 0) -> list[Replaced]:
+def replaced_lines(replacer: Replacer, file: int = 0) -> list[ReplacedLine]:
     old, patched = replacer.old, replacer.patched
-    return [Replaced(file, i, swaps, old[i], patched[i]) for i, swaps in replacer.replaced.items()]
+    return [
+        ReplacedLine(file, i, swaps, old[i], patched[i]) for i, swaps in replacer.replaced.items()
+    ]
 
 
-def replacement_rows(replaced: list[Replaced], texts: list[list[str]]) -> list[str]:
+def replacement_rows(replaced: list[ReplacedLine], texts: list[list[str]]) -> list[str]:
     """`texts` are the new lines of each file, where what is left of OLD is counted."""
 
-    def extent(lines: Collection[Replaced]) -> str:
+    def extent(lines: Collection[ReplacedLine]) -> str:
         files = f" in {counted(len({line.file for line in lines}), 'file')}"
         return counted(len(lines), "line") + (files if len(texts) > 1 else "")
 
@@ -55,9 +57,9 @@ def replacement_rows(replaced: list[Replaced], texts: list[list[str]]) -> list[s
     return rows
 
 
-def _replacements(replaced: list[Replaced]) -> Iterator[tuple[str, str, list[Replaced]]]:
+def _replacements(replaced: list[ReplacedLine]) -> Iterator[tuple[str, str, list[ReplacedLine]]]:
     """Swaps that always come together are one replacement."""
-    lines_with: defaultdict[Swaps, list[Replaced]] = defaultdict(list)
+    lines_with: defaultdict[Swaps, list[ReplacedLine]] = defaultdict(list)
     for line in replaced:
         lines_with[line.swaps].append(line)
     patterns_with: defaultdict[Swap, list[Swaps]] = defaultdict(list)
@@ -74,7 +76,7 @@ def _replacements(replaced: list[Replaced]) -> Iterator[tuple[str, str, list[Rep
             yield went, came, lines
 
 
-def _phrases(swaps: list[Swap], lines: list[Replaced]) -> list[Swap]:
+def _phrases(swaps: list[Swap], lines: list[ReplacedLine]) -> list[Swap]:
     if len(swaps) == 1 and all(part.strip() for part in swaps[0]):
         return swaps
     sample = lines[:: len(lines) // _EXAMPLES + 1]

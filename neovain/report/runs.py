@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, compress, count, groupby, islice, pairwise
 from operator import ne, sub
 
-from neovain.report.matching import Matcher, View
+from neovain.report.matching import LineMatcher, Side
 from neovain.text.align import equal_ahead, equal_behind
 from neovain.text.layout import outdented
 from neovain.text.lines import depth, indent_of
@@ -13,7 +13,7 @@ from neovain.text.lines import depth, indent_of
 _SHUFFLE = 8  # so many short pieces that cross each other are a sort, not moves
 
 
-class Run:
+class LineRun:
     """Old items `a` to `b` became new items `c` to `d`, one for one."""
 
     __slots__ = ("a", "b", "c", "d", "edited", "exact", "shift")
@@ -28,13 +28,13 @@ class Run:
         """The lines are known to be equal down to their whitespace."""
 
 
-Group = list[Run]
+Group = list[LineRun]
 """Runs that follow each other in both files."""
 
 
-def find_runs(matcher: Matcher) -> list[Run]:
+def find_runs(matcher: LineMatcher) -> list[LineRun]:
     """List, in new-file order, the matches that are more than chance, and edited lines by them."""
-    groups = grouped([Run(*match) for match in matcher.matches])
+    groups = grouped([LineRun(*match) for match in matcher.matches])
     groups = [group for knot in _knots(groups) for group in _unshuffled(knot)]
     old_free, new_free = _free(matcher.old, matcher.new, groups)
     runs = [run for group in groups for run in group]
@@ -51,7 +51,7 @@ def find_runs(matcher: Matcher) -> list[Run]:
     return runs
 
 
-def grouped(runs: list[Run]) -> list[Group]:
+def grouped(runs: list[LineRun]) -> list[Group]:
     follower = dict(pairwise(sorted(runs, key=lambda run: run.a)))
     groups: list[Group] = []
     for run in runs:
@@ -62,9 +62,9 @@ def grouped(runs: list[Run]) -> list[Group]:
     return groups
 
 
-def split_moved(runs: list[Run], old: View) -> tuple[list[Run], list[Group]]:
+def split_moved(runs: list[LineRun], old: Side) -> tuple[list[LineRun], list[Group]]:
     """Give the runs that stayed and the groups that moved past them."""
-    stayed: list[Run] = []
+    stayed: list[LineRun] = []
     moved: list[Group] = []
     for knot in _knots(grouped(runs)):
         staying = _heaviest_chain(knot, _weigher(knot, old)) if len(knot) > 1 else {0}
@@ -76,7 +76,7 @@ def split_moved(runs: list[Run], old: View) -> tuple[list[Run], list[Group]]:
     return stayed, moved
 
 
-def split_by_shift(run: Run, old: View, new: View) -> Iterator[Run]:
+def split_by_shift(run: LineRun, old: Side, new: Side) -> Iterator[LineRun]:
     before, after = old.texts(run.a, run.b), new.texts(run.c, run.d)
     run.exact = before == after
     if run.edited or run.exact:
@@ -87,11 +87,11 @@ def split_by_shift(run: Run, old: View, new: View) -> Iterator[Run]:
     at = 0
     for shift, lines in groupby(map(shifts.__getitem__, margins)):
         size = len(list(lines))
-        yield Run(run.a + at, run.c + at, size, shift)
+        yield LineRun(run.a + at, run.c + at, size, shift)
         at += size
 
 
-def respaced(run: Run, old: View, new: View) -> Iterator[int]:
+def respaced(run: LineRun, old: Side, new: Side) -> Iterator[int]:
     """Yield the offsets into a run before which the number of blank lines changed."""
     drift = list(map(sub, new.numbers[run.c : run.d], old.numbers[run.a : run.b]))
     return compress(count(1), map(ne, drift, drift[1:]))
@@ -132,7 +132,7 @@ def _unshuffled(knot: list[Group]) -> list[Group]:
     return knot
 
 
-def _free(old: View, new: View, groups: list[Group]) -> tuple[bytearray, bytearray]:
+def _free(old: Side, new: Side, groups: list[Group]) -> tuple[bytearray, bytearray]:
     """Flag the items without a partner. One flag more serves as the item past either end."""
     old_free, new_free = (bytearray(b"\1" * len(view.keys) + b"\0") for view in (old, new))
     for run in chain.from_iterable(groups):
@@ -141,8 +141,8 @@ def _free(old: View, new: View, groups: list[Group]) -> tuple[bytearray, bytearr
 
 
 def _edited_neighbours(
-    run: Run, old: View, new: View, old_free: bytearray, new_free: bytearray
-) -> Iterator[Run]:
+    run: LineRun, old: Side, new: Side, old_free: bytearray, new_free: bytearray
+) -> Iterator[LineRun]:
     for i, j, step in ((run.a - 1, run.c - 1, -1), (run.b, run.d, 1)):
         size, joint = 0, step < 0
         while old_free[i] and new_free[j] and old.touches(i + joint) and new.touches(j + joint):
@@ -152,7 +152,7 @@ def _edited_neighbours(
             i, j, size = i + step, j + step, size + 1
         if size:
             back = size if step > 0 else -1
-            yield Run(i - back, j - back, size, edited=True)
+            yield LineRun(i - back, j - back, size, edited=True)
 
 
 def _alike(before: str, after: str) -> bool:
@@ -162,7 +162,9 @@ def _alike(before: str, after: str) -> bool:
     return 2 * (head + tail) >= shortest
 
 
-def _is_chance(group: Group, matcher: Matcher, old_free: bytearray, new_free: bytearray) -> bool:
+def _is_chance(
+    group: Group, matcher: LineMatcher, old_free: bytearray, new_free: bytearray
+) -> bool:
     """A line or two that deleted and inserted text happen to share did not move."""
     first, last = group[0], group[-1]
     size = _size(group)
@@ -187,15 +189,15 @@ def _is_chance(group: Group, matcher: Matcher, old_free: bytearray, new_free: by
     )
 
 
-def _weigher(knot: list[Group], old: View) -> Callable[[Group], int]:
+def _weigher(knot: list[Group], old: Side) -> Callable[[Group], int]:
     """Weigh a group by its lines at its own shallowest indent, then by all its lines.
 
     So a big class moves past three small functions. But lines that move from one body to another
     pass the end of the first and the start of the second, and that uneven piece stays.
     """
     scale = len(old.lines) + 1
-    weights: dict[Run, int] = {}
-    uneven: dict[Run, int] = {}
+    weights: dict[LineRun, int] = {}
+    uneven: dict[LineRun, int] = {}
     shallowest_even = scale
     spans = {group[0]: old.span(group[0].a, group[-1].b) for group in knot}
     longest = max(spans, key=lambda run: len(spans[run]))

@@ -4,7 +4,7 @@ from neovain.messages.wording import counted, plus_minus
 from neovain.report.excerpts import DETAILS, HEADLINE_ONLY
 from neovain.report.file_analysis import FileAnalysis
 from neovain.report.file_diff import MOST_LINES
-from neovain.report.listing import Listing
+from neovain.report.listing import BlockList
 from neovain.report.phrases import replacement_rows
 from neovain.report.unified import group_hunks
 
@@ -25,7 +25,7 @@ def of_one(analysis: FileAnalysis, warnings: list[str], context: int, brief: boo
         warnings = [*warnings[: room - 1], f"WARNING: {len(warnings) - room + 1} more warnings"]
     rows += (warnings + notes)[:room]
     if analysis.blocks:
-        listing = Listing(analysis.blocks, analysis.changed_blocks, analysis.overruns)
+        listing = BlockList(analysis.blocks, analysis.changed_blocks, analysis.overruns)
         room = MOST_LINES - len(rows)
         if brief:
             rows += listing.rows(min(room, _BRIEF_LINES), [HEADLINE_ONLY])

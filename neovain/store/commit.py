@@ -7,10 +7,10 @@ from contextlib import nullcontext, suppress
 from neovain import system
 from neovain.messages.errors import EditFailed, UsageError
 from neovain.store.entry import Entry, FileChange
-from neovain.store.journal import Pending, own_places
+from neovain.store.journal import PendingEntry, own_places
 from neovain.store.lock import LockedFile, Locks, folded, is_listed, read_all
 from neovain.store.paths import shown
-from neovain.store.staging import Staged, discard, has_hard_links, is_torn
+from neovain.store.staging import StagedFile, discard, has_hard_links, is_torn
 from neovain.system.signals import finish_despite_signals
 
 Progress = Callable[[str, int, int], None]
@@ -35,7 +35,7 @@ def commit(
         if file.before is None and file.origin in held:
             _check_links(file, held[file.origin], folder)
     entry = entry._replace(folders=_missing_folders(entry.files))
-    pending = Pending.write(entry)
+    pending = PendingEntry.write(entry)
     if not pending and len(files) > 1:
         message = "several files cannot be written safely without the journal"
         hint = f"make room in one of these, or make it writable: {', '.join(own_places())}"
@@ -131,7 +131,7 @@ def remove_empty(folders: Sequence[str]) -> None:
 
 def _stage(
     entry: Entry, files: list[FileChange], held: dict[str, LockedFile], progress: Progress
-) -> list[Staged]:
+) -> list[StagedFile]:
     for folder in entry.folders:
         os.makedirs(folder, exist_ok=True)
     staging, staged = entry.staging_paths(), []
@@ -139,7 +139,7 @@ def _stage(
         progress("writing", done, len(files))
         origin = held.get(file.origin or "")
         staged.append(
-            Staged(held[file.path], staging[file.path], file.after, file.new_mode, origin)
+            StagedFile(held[file.path], staging[file.path], file.after, file.new_mode, origin)
         )
 
     def written() -> Iterator[str]:
@@ -153,7 +153,7 @@ def _stage(
 
 
 def _put(
-    file: FileChange, staged: Staged, locks: Locks, begun: list[FileChange], folder: str
+    file: FileChange, staged: StagedFile, locks: Locks, begun: list[FileChange], folder: str
 ) -> None:
     """Compare at the last moment: with many files, the first comparison is long past."""
     try:
@@ -168,7 +168,7 @@ def _put(
         raise
 
 
-def _abandon(entry: Entry, begun: list[FileChange], pending: Pending | None) -> bool:
+def _abandon(entry: Entry, begun: list[FileChange], pending: PendingEntry | None) -> bool:
     """Tell whether all that was written is taken back. If not, the entry stays for recovery."""
     try:
         found = {file.path: look_at(file.path) for file in begun}
@@ -197,7 +197,7 @@ def _restore(file: FileChange, found: LockedFile, staging: str) -> bool:
         return False
     keeps_mode = found.data is not None and file.new_mode is None
     mode = None if keeps_mode else (file.old_mode or 0) & 0o777
-    staged = Staged(found, staging, file.before, mode)
+    staged = StagedFile(found, staging, file.before, mode)
     system.sync([staging] if staged.stamp else [])
     if not _is_unchanged(found) or (found.data is None and os.path.lexists(file.path)):
         discard(staging)

@@ -97,7 +97,7 @@ Stamps = dict[str, Stamp | None]
 """The files that a commit set out to write, each with the stamp of its temporary file, if any."""
 
 
-class Unreadable(Exception):
+class BadEntry(Exception):
     """Cut short, damaged, or from a later release."""
 
 
@@ -131,8 +131,8 @@ def packed_stamps(stamps: Stamps) -> bytes:
     return bytes(msgpack.Packer(unicode_errors="surrogatepass").pack(stamps))
 
 
-class Reader:
-    """Reads the parts of an entry in their order. Each method raises Unreadable."""
+class EntryReader:
+    """Reads the parts of an entry in their order. Each method raises BadEntry."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._unpacker = msgpack.Unpacker(
@@ -142,14 +142,14 @@ class Reader:
             self.header = _header(*self._unpacker.unpack())
             """The entry, with no file's bytes."""
         except (msgpack.UnpackException, ValueError, TypeError):
-            raise Unreadable from None
+            raise BadEntry from None
         self.header_size: int = self._unpacker.tell()
 
     def whole(self) -> Entry:
         try:
             files = [_with_contents(file, *self._unpacker.unpack()) for file in self.header.files]
         except (msgpack.UnpackException, ValueError, TypeError):
-            raise Unreadable from None
+            raise BadEntry from None
         return self.header._replace(files=files)
 
     def stamps(self) -> Stamps:
@@ -168,7 +168,7 @@ def _header(version: int, *fields: Any) -> Entry:
     id, moment, action, target, steps, encoding, folders, rows, *added_in_2 = fields
     files = [FileChange(*row) for row in rows]
     if version not in (1, VERSION) or not all(map(_is_sound, files)):
-        raise Unreadable
+        raise BadEntry
     if version == 1:  # it does not say where it ran
         top = os.path.commonpath([os.path.dirname(file.path) for file in files])
         added_in_2 = [(None, top), [], any(holds_secrets(file.path) for file in files)]
@@ -180,7 +180,7 @@ def _header(version: int, *fields: Any) -> Entry:
         and id.isalnum()
         and 0 <= moment < 2**35
     ):
-        raise Unreadable
+        raise BadEntry
     first_fields = id, moment, action, target, [] if is_secret else steps, encoding, folders
     return Entry(*first_fields, files, Caller(name, folder), emptied, is_secret, version)
 

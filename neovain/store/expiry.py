@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from neovain import system
 from neovain.store import journal
-from neovain.store.entry import Entry, Reader, Unreadable
-from neovain.store.journal import Name
+from neovain.store.entry import BadEntry, Entry, EntryReader
+from neovain.store.journal import EntryName
 from neovain.store.staging import discard
 
 DAY = 86_400
@@ -30,22 +30,22 @@ def has_lost_text(entry: Entry) -> bool:
     return entry.is_secret and entry.version > 1 and time.time() - entry.time > SECRET_SECONDS
 
 
-def is_expired(name: Name) -> bool:
+def is_expired(name: EntryName) -> bool:
     return time.time() - name.time > MOST_SECONDS
 
 
 def after_commit(written_bytes: int) -> None:
     expire(at_once=written_bytes > _LARGE_BYTES)
     for path in journal.listing("pending"):
-        if (name := Name.parse(path)) and time.time() - name.time > SECRET_SECONDS:
-            with suppress(OSError, Unreadable):
+        if (name := EntryName.parse(path)) and time.time() - name.time > SECRET_SECONDS:
+            with suppress(OSError, BadEntry):
                 _drop_interrupted_secret(path)
 
 
 def expire(*, at_once: bool = False) -> None:
     """Listing every entry takes time, so unless asked it is done only every few seconds."""
     for path in journal.listing("secrets"):
-        if (name := Name.parse(path)) and time.time() - name.time > SECRET_SECONDS:
+        if (name := EntryName.parse(path)) and time.time() - name.time > SECRET_SECONDS:
             with suppress(OSError):
                 _strip_text(path, name)
     for place in journal.places():
@@ -54,12 +54,12 @@ def expire(*, at_once: bool = False) -> None:
                 _prune(place)
 
 
-def _strip_text(path: str, name: Name) -> None:
+def _strip_text(path: str, name: EntryName) -> None:
     """The header stays, so that an undo is refused and does not reach the edit before."""
     size = 0
     with open(path, "r+b", opener=system.open_path) as file:
-        with suppress(Unreadable):
-            size = Reader(file).header_size
+        with suppress(BadEntry):
+            size = EntryReader(file).header_size
         file.truncate(size)
     folder = journal.ready(os.path.dirname(os.path.dirname(path)), "entries")
     os.replace(path, os.path.join(folder, str(name._replace(size=size))))
@@ -68,7 +68,7 @@ def _strip_text(path: str, name: Name) -> None:
 def _drop_interrupted_secret(path: str) -> None:
     """Unless it began to put several files in place, recovery has no use for it."""
     with open(path, "rb", opener=system.open_path) as file:
-        reader = Reader(file)
+        reader = EntryReader(file)
         if not has_lost_text(reader.header):
             return
         entry = reader.whole()
@@ -108,12 +108,12 @@ def _prune(place: str) -> None:
             kept, total = kept + 1, total + name.size
 
 
-def _newest_first(place: str, kinds: list[str]) -> list[tuple[Name, str]]:
+def _newest_first(place: str, kinds: list[str]) -> list[tuple[EntryName, str]]:
     found = []
     for folder in (os.path.join(place, kind) for kind in kinds):
         with suppress(FileNotFoundError):
             for file in os.listdir(folder):
-                if name := Name.parse(file):
+                if name := EntryName.parse(file):
                     found.append((name, os.path.join(folder, file)))
     return sorted(found, reverse=True)
 

@@ -24,7 +24,7 @@ _Rules = list[tuple[str, "GitIgnoreSpec"]]
 REPOSITORY = "repository"
 
 
-class Found(NamedTuple):
+class FolderItem(NamedTuple):
     """A file, or a nested repository, in a folder."""
 
     name: str
@@ -35,7 +35,7 @@ class Found(NamedTuple):
     """Why the folder does not stand for it: one of the kinds of file, or a nested repository."""
 
 
-def contents(name: str, base: str) -> Iterator[Found]:
+def contents(name: str, base: str) -> Iterator[FolderItem]:
     """The files and nested repositories of a folder named from `base`, in order, less symlinks."""
     root = os.path.realpath(os.path.join(base, name))
     listed = git.listed_names(root) if top_of(root) else None
@@ -52,9 +52,9 @@ def contents(name: str, base: str) -> Iterator[Found]:
             status = os.lstat(path)
             if stat.S_ISREG(status.st_mode):
                 size = status.st_size
-                yield Found(shown, path, size, kind_of(path, size, marks.get(relative)))
+                yield FolderItem(shown, path, size, kind_of(path, size, marks.get(relative)))
             elif stat.S_ISDIR(status.st_mode) and path != root and is_checkout(path):
-                yield Found(shown, path, 0, REPOSITORY)
+                yield FolderItem(shown, path, 0, REPOSITORY)
 
 
 def _files_first(name: str) -> tuple[list[str], str]:

@@ -12,14 +12,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from neovain import system
-from neovain.store.entry import Entry, Reader, Stamps, Unreadable, packed, packed_stamps
+from neovain.store.entry import BadEntry, Entry, EntryReader, Stamps, packed, packed_stamps
 from neovain.store.paths import is_under, nearest_existing
 from neovain.store.projects import checkout_of
 
 FINISHED = ("entries", "secrets")
 
 
-class Name(NamedTuple):
+class EntryName(NamedTuple):
     """The name of an entry's file. It holds what pruning needs, so that nothing is opened."""
 
     time: float
@@ -29,7 +29,7 @@ class Name(NamedTuple):
     size: int
 
     @classmethod
-    def parse(cls, path: str) -> "Name | None":
+    def parse(cls, path: str) -> "EntryName | None":
         try:
             microseconds, id, *project, size = os.path.basename(path).split("-")
             return cls(int(microseconds) / 1e6, id, "".join(project), int(size))
@@ -70,9 +70,9 @@ def listing(*kinds: str) -> Iterator[str]:
 
 
 def read(source: str, *, contents: bool) -> Entry:
-    """Without `contents`, no file has its bytes. Raises OSError and Unreadable."""
+    """Without `contents`, no file has its bytes. Raises OSError and BadEntry."""
     with open(source, "rb", opener=system.open_path) as stream:
-        reader = Reader(stream)
+        reader = EntryReader(stream)
         return reader.whole() if contents else reader.header
 
 
@@ -109,7 +109,7 @@ def can_note() -> bool:
 
 def add(entry: Entry) -> bool:
     """Record a finished entry for good, and tell whether any place took it."""
-    if not (pending := Pending.write(entry, "adding")):
+    if not (pending := PendingEntry.write(entry, "adding")):
         return False
     try:
         pending.sync()
@@ -119,14 +119,14 @@ def add(entry: Entry) -> bool:
     return pending.keep(entry)
 
 
-class Pending:
+class PendingEntry:
     """An entry that this process has locked."""
 
     def __init__(self, path: str, descriptor: int) -> None:
         self.path, self._descriptor = path, descriptor
 
     @classmethod
-    def write(cls, entry: Entry, kind: str = "pending") -> "Pending | None":
+    def write(cls, entry: Entry, kind: str = "pending") -> "PendingEntry | None":
         """None if no place can take it."""
         data = b"".join(packed(entry))
         name = _name(entry, len(data))
@@ -184,7 +184,7 @@ class Pending:
 def unsettled() -> Iterator[tuple[str, Entry]]:
     """The path and header of each commit that is running, or was interrupted."""
     for path in listing("pending"):
-        with suppress(OSError, Unreadable):
+        with suppress(OSError, BadEntry):
             if not is_settled(path):
                 yield path, read(path, contents=False)
 
@@ -210,7 +210,7 @@ def _name(entry: Entry, size: int) -> str:
     folder = entry.caller.folder
     if entry.files and not is_under(entry.files[0].path, folder):
         folder = os.path.dirname(entry.files[0].path)
-    return str(Name(entry.time, entry.id, project_key(folder), size))
+    return str(EntryName(entry.time, entry.id, project_key(folder), size))
 
 
 def _create(path: str) -> int:

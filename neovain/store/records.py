@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from neovain.messages.errors import EditFailed
 from neovain.store import expiry, journal
-from neovain.store.entry import Caller, Entry, Unreadable
-from neovain.store.journal import Name
+from neovain.store.entry import BadEntry, Caller, Entry
+from neovain.store.journal import EntryName
 from neovain.store.paths import is_under
 from neovain.store.projects import checkout_of
 
 
-class Recorded:
+class RecordedEdit:
     """An edit in the journal. Its files come without their bytes."""
 
     def __init__(self, entry: Entry, source: str) -> None:
@@ -29,17 +29,17 @@ class Recorded:
             raise EditFailed("no_entry", message)
         try:
             return journal.read(self.source, contents=True)
-        except (OSError, Unreadable):
+        except (OSError, BadEntry):
             raise EditFailed("journal", f"the journal entry {self.source} is damaged") from None
 
 
-class Move(NamedTuple):
+class CallerAction(NamedTuple):
     """One thing that a caller did."""
 
-    name: Name
+    name: EntryName
     entry: Entry | None
     """None if it cannot be read, so that it may be anyone's."""
-    edit: Recorded | None
+    edit: RecordedEdit | None
     """What it made, undid or redid. None for a call that left no record."""
 
 
@@ -48,10 +48,10 @@ class Journal:
 
     def __init__(self) -> None:
         expiry.expire()
-        self.edits: list[Recorded] = []
+        self.edits: list[RecordedEdit] = []
         """The oldest first."""
-        self._moves: list[Move] = []
-        self._by_id: defaultdict[str, list[Recorded]] = defaultdict(list)
+        self._moves: list[CallerAction] = []
+        self._by_id: defaultdict[str, list[RecordedEdit]] = defaultdict(list)
         finished = list(_entries(*journal.FINISHED))
         ids = {name.id for name, _, _ in finished}
         notes = list(_entries("started"))
@@ -65,7 +65,7 @@ class Journal:
         for name, source, entry in sorted(finished + started, key=lambda each: each[0]):
             self._add(name, source, entry)
 
-    def with_id(self, id: str, folder: str) -> Recorded:
+    def with_id(self, id: str, folder: str) -> RecordedEdit:
         """Ids are short, so two edits may share one. The latest in this project then counts."""
         found = self._by_id.get(id, [])
         if not found:
@@ -73,10 +73,12 @@ class Journal:
         project = Project(folder)
         return max(reversed(found), key=lambda edit: project.has(edit.entry))
 
-    def stacks(self, callers: list[Caller], project: "Project") -> tuple[list[Move], list[Move]]:
+    def stacks(
+        self, callers: list[Caller], project: "Project"
+    ) -> tuple[list[CallerAction], list[CallerAction]]:
         """The moves that one caller can undo, and those that it can redo, the last at the end."""
-        done: dict[object, Move] = {}
-        undone: dict[object, Move] = {}
+        done: dict[object, CallerAction] = {}
+        undone: dict[object, CallerAction] = {}
         for move in self._moves:
             if not move.entry:
                 is_own = move.name.project == project.key
@@ -91,21 +93,21 @@ class Journal:
                 (undone if move.entry and move.entry.action == "undo" else done)[key] = move
         return list(done.values()), list(undone.values())
 
-    def _add(self, name: Name, source: str, entry: Entry | None) -> None:
+    def _add(self, name: EntryName, source: str, entry: Entry | None) -> None:
         if not entry or entry.action == "started":
-            self._moves.append(Move(name, entry, None))
+            self._moves.append(CallerAction(name, entry, None))
         elif entry.action in ("undo", "redo"):
             paths = {file.path for file in entry.files}
             for edit in reversed(self._by_id.get(entry.target or "", [])):
                 if any(file.path in paths for file in edit.entry.files):
                     edit.is_undone = entry.action == "undo"
-                    self._moves.append(Move(name, entry, edit))
+                    self._moves.append(CallerAction(name, entry, edit))
                     break
         elif entry.files:
-            self.edits.append(edit := Recorded(entry, source))
+            self.edits.append(edit := RecordedEdit(entry, source))
             self._by_id[entry.id].append(edit)
             if entry.action != "recovery":  # nobody asked for that, so it is undone only by its id
-                self._moves.append(Move(name, entry, edit))
+                self._moves.append(CallerAction(name, entry, edit))
 
 
 class Project:
@@ -150,11 +152,11 @@ def is_by(entry: Entry, callers: list[Caller]) -> bool:
     return entry.caller in callers
 
 
-def _entries(*kinds: str) -> Iterator[tuple[Name, str, Entry | None]]:
+def _entries(*kinds: str) -> Iterator[tuple[EntryName, str, Entry | None]]:
     """An entry that was copied out of a read-only place is there twice, and counts once."""
     seen = set()
     for source in journal.listing(*kinds):
-        name = Name.parse(source)
+        name = EntryName.parse(source)
         if not name or name[:2] in seen or expiry.is_expired(name):
             continue
         seen.add(name[:2])
@@ -162,5 +164,5 @@ def _entries(*kinds: str) -> Iterator[tuple[Name, str, Entry | None]]:
             yield name, source, journal.read(source, contents=False)
         except FileNotFoundError:
             continue
-        except (OSError, Unreadable):
+        except (OSError, BadEntry):
             yield name, source, None

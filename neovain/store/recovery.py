@@ -11,8 +11,8 @@ from neovain.messages.errors import EditFailed, UsageError
 from neovain.messages.wording import a_few, counted
 from neovain.store import journal
 from neovain.store.commit import in_writing_order, remove_empty, roll_back, state_of
-from neovain.store.entry import Caller, Entry, FileChange, Reader, Stamps, Unreadable
-from neovain.store.journal import Pending
+from neovain.store.entry import BadEntry, Caller, Entry, EntryReader, FileChange, Stamps
+from neovain.store.journal import PendingEntry
 from neovain.store.lock import Backoff, LockedFile, Locks, is_at
 from neovain.store.paths import Workspace, is_real, shown
 from neovain.store.projects import project_of
@@ -52,7 +52,7 @@ class Recovery:
                 descriptor = system.open_path(path, os.O_RDONLY)
             except FileNotFoundError:
                 continue
-            pending = Pending(path, descriptor)
+            pending = PendingEntry(path, descriptor)
             try:
                 while not system.try_lock(descriptor):
                     self._backoff.wait(entry.files[0].path)
@@ -74,12 +74,12 @@ class Recovery:
         found = journal.unsettled()
         return [(p, e) for p, e in found if e.files and p not in self._seen and concerns(e)]
 
-    def _settle(self, pending: Pending, descriptor: int) -> None:
+    def _settle(self, pending: PendingEntry, descriptor: int) -> None:
         try:
             with open(descriptor, "rb", closefd=False) as stream:
-                reader = Reader(stream)
+                reader = EntryReader(stream)
                 entry, stamps = reader.whole(), reader.stamps()
-        except Unreadable:  # it was cut short while being written, before any file was touched
+        except BadEntry:  # it was cut short while being written, before any file was touched
             pending.drop()
             return
         folders, emptied = ([*filter(is_real, each)] for each in (entry.folders, entry.emptied))

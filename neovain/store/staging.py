@@ -24,7 +24,7 @@ class Stamp(NamedTuple):
         return cls(status.st_ino, status.st_mtime_ns)
 
 
-class Staged:
+class StagedFile:
     """A file's new bytes, ready in the temporary file `staging` unless they go in place."""
 
     def __init__(

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from neovain.syntax import positions
-from neovain.syntax.document import Document, Hidden
+from neovain.syntax.document import Document, RowsFolded
 from neovain.syntax.fallback.error_recovery import is_in_comment, mended
 from neovain.syntax.fallback.indented import indented_blocks
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
@@ -120,7 +120,7 @@ class Body:
         return children[place]
 
     def need(self, first: int, last: int) -> None:
-        """Say that no fold may lie among the members at these indexes. Raises Hidden."""
+        """Say that no fold may lie among the members at these indexes. Raises RowsFolded."""
         if not (folds := self.document.folds):
             return
         for upper, lower in pairwise(self.members[max(first, 0) : last + 1]):
@@ -131,7 +131,7 @@ class Body:
             # A fold inside the upper member has more of that member's text below it.
             end = max(self.document.point(upper.end_point), (resume, 0))
             if not self.document.text((resume, 0), end).strip():
-                raise Hidden(self.document, [(hidden, hidden + 1), (resume - 1, resume)])
+                raise RowsFolded(self.document, [(hidden, hidden + 1), (resume - 1, resume)])
 
     def block(self, index: int) -> "Block":
         """The member at `index`, with its neighbours of the same name."""

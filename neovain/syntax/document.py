@@ -24,7 +24,7 @@ class BlockCache:
         """The bodies of each member that has been looked into."""
 
 
-class Hidden(Exception):
+class RowsFolded(Exception):
     """A verb needs rows that are folded. It is run again once they are open."""
 
     def __init__(self, document: "Document", spans: list[Span]) -> None:
@@ -101,16 +101,16 @@ class Document:
         return self.index.rows_with(text, as_word)
 
     def need(self, start: int = 0, stop: int | None = None) -> None:
-        """Say that the tree must hold these rows, by default all. Raises Hidden."""
+        """Say that the tree must hold these rows, by default all. Raises RowsFolded."""
         stop = len(self.lines) if stop is None else stop
         if self.folds and self.folds.hidden_in(start, stop) is not None:
-            raise Hidden(self, [(start, stop)])
+            raise RowsFolded(self, [(start, stop)])
 
     def need_rows(self, rows: Iterable[int]) -> None:
         if folds := self.folds:
             spans = [(row, row + 1) for row in rows if folds.hidden_in(row, row + 1) is not None]
             if spans:
-                raise Hidden(self, spans)
+                raise RowsFolded(self, spans)
 
     def set_folds(self, folds: Folds | None) -> None:
         self.folds, self._tree = folds, None

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import neovain
 from neovain.edits.patches import Replacement, Write, parse_patch
-from neovain.edits.patches.search import Search
+from neovain.edits.patches.search import RunIndex
 from neovain.messages.errors import EditFailed, NeovainError
 from neovain.report.unified import comparable_lines, render_diff
 from neovain.text import Text
@@ -147,7 +147,7 @@ def test_damaged_patches_fail_cleanly_and_lose_no_line():
 @given(st.lists(st.sampled_from("aab"), max_size=200), st.text("ab", min_size=1, max_size=9))
 def test_search_finds_every_run(lines, run):
     expected = [at for at in range(3, len(lines)) if lines[at : at + len(run)] == list(run)]
-    assert list(Search(lines).starts(list(run), 3)) == expected
+    assert list(RunIndex(lines).starts(list(run), 3)) == expected
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from neovain.edits import verbs
 from neovain.edits.plan import Plan
 from neovain.engine.check import Checks
 from neovain.engine.edit import probe
-from neovain.engine.transaction import Edited, Transaction
+from neovain.engine.transaction import EditOutcome, Transaction
 from neovain.request import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -88,7 +88,7 @@ def test_the_reviewer_is_passed_in_and_its_text_stands(tmp_path):
 
     def edit(files):
         files.drafts["f.py"].set_bytes(b"a = 2\n\n")
-        return Edited(["test"], Checks("error"))
+        return EditOutcome(["test"], Checks("error"))
 
     def reviewer(changes, diagnostics):
         seen.extend(each.code for each in diagnostics)

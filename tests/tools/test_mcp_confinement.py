@@ -10,7 +10,7 @@ from neovain.engine.files import LoadedFiles
 from neovain.hosts import NAMES, host_named
 from neovain.request import Cancellation
 from neovain.store.entry import Caller, Entry, FileChange
-from neovain.store.journal import Pending
+from neovain.store.journal import PendingEntry
 from neovain.tools import sandbox
 from neovain.tools.sandbox import Sandbox
 from neovain.tools.toolbox import Toolbox
@@ -66,7 +66,7 @@ def interrupt(*paths):
     files = [FileChange(str(p), "changed", 1, 1, 0o644, None, None, b"a\n", b"x\n") for p in paths]
     for path in paths:
         write(path, "x\n" if path == paths[0] else "a\n")
-    pending = Pending.write(Entry.new("edit", Caller(None, os.getcwd()), files))
+    pending = PendingEntry.write(Entry.new("edit", Caller(None, os.getcwd()), files))
     pending.begin({file.path: None for file in files})
     pending.release()
 

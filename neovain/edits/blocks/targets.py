@@ -8,7 +8,7 @@ from itertools import islice
 from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.steps.patterns import required_text
 from neovain.edits.verb import VerbContext
-from neovain.messages.errors import EditFailed, Miss
+from neovain.messages.errors import EditFailed, NoMatch
 from neovain.messages.wording import clip, line_range
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import block_at, definitions
@@ -84,7 +84,7 @@ def extent_of(context: VerbContext, block: Block) -> str:
 def _lines(context: VerbContext, target: Target) -> list[tuple[Document, int]]:
     found = context.files.matching_rows(context.documents, target.value)
     if not found:
-        raise Miss.of(f"no line matches {target.typed}", target.value)
+        raise NoMatch.of(f"no line matches {target.typed}", target.value)
     return found
 
 

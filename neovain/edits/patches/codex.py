@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from neovain.edits.patches.files import FilePatch
-from neovain.edits.patches.hunks import Hunk, Row
-from neovain.edits.patches.source import Source
+from neovain.edits.patches.hunks import Hunk, HunkRow
+from neovain.edits.patches.source import PatchLines
 
 BEGIN = "*** Begin Patch"
 _END = "*** End Patch"
@@ -13,7 +13,7 @@ _FILE = re.compile(r"\*\*\* (Add|Delete|Update) File: *(\S.*)")
 _MOVE = re.compile(r"\*\*\* Move to: *(\S.*)")
 
 
-def read_envelope(source: Source) -> Iterator[FilePatch]:
+def read_envelope(source: PatchLines) -> Iterator[FilePatch]:
     source.take()
     while (line := source.peek().strip()) != _END:
         if not source:
@@ -28,7 +28,7 @@ def read_envelope(source: Source) -> Iterator[FilePatch]:
     source.take()
 
 
-def _read_file(source: Source, action: str, name: str) -> FilePatch:
+def _read_file(source: PatchLines, action: str, name: str) -> FilePatch:
     start = source.index
     source.take()
     if action == "Delete":
@@ -43,7 +43,7 @@ def _read_file(source: Source, action: str, name: str) -> FilePatch:
     return FilePatch(name, move[1] if move else name, hunks)
 
 
-def _read_hunks(source: Source, is_new: bool = False) -> Iterator[Hunk]:
+def _read_hunks(source: PatchLines, is_new: bool = False) -> Iterator[Hunk]:
     while source and not source.peek().startswith("***"):
         if not source.peek():
             source.take()
@@ -61,7 +61,7 @@ def _read_hunks(source: Source, is_new: bool = False) -> Iterator[Hunk]:
         yield hunk
 
 
-def _read_rows(source: Source, hunk: Hunk, is_new: bool) -> None:
+def _read_rows(source: PatchLines, hunk: Hunk, is_new: bool) -> None:
     while source and not source.peek().startswith(("@@", "***")):
         line = source.peek()
         if not line:
@@ -71,8 +71,8 @@ def _read_rows(source: Source, hunk: Hunk, is_new: bool) -> None:
         elif is_new and line[0] != "+":
             raise source.not_added()
         elif line[0] in " -+":
-            blank = Row.of("+" if is_new else " ", "")
-            hunk.rows += [blank] * hunk.spare + [Row.of(line[0], line[1:])]
+            blank = HunkRow.of("+" if is_new else " ", "")
+            hunk.rows += [blank] * hunk.spare + [HunkRow.of(line[0], line[1:])]
             hunk.spare = 0
         else:
             raise source.unsigned()

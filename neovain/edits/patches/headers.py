@@ -6,7 +6,7 @@ unidiff cannot be asked: it leaves names quoted, and splits those with spaces in
 import re
 from typing import NamedTuple
 
-from neovain.edits.patches.source import Source
+from neovain.edits.patches.source import PatchLines
 
 _GIT = "diff --git "
 _EXTENDED = re.compile(
@@ -21,7 +21,7 @@ Names = tuple[str | None, str | None]
 """Before and after. None is /dev/null."""
 
 
-class Header(NamedTuple):
+class DiffHeader(NamedTuple):
     """The files that a diff names, and git's extra lines about them."""
 
     old: str | None
@@ -30,7 +30,7 @@ class Header(NamedTuple):
     """Git's lines on modes, renames and the like."""
 
 
-def starts_file(source: Source) -> bool:
+def starts_file(source: PatchLines) -> bool:
     """A `---` and a `+++` line alone could also be a removed and an added line."""
     if source.peek().startswith(_GIT):
         return True
@@ -40,7 +40,7 @@ def starts_file(source: Source) -> bool:
     )
 
 
-def read_header(source: Source) -> Header:
+def read_header(source: PatchLines) -> DiffHeader:
     start, git, extended = source.index, None, []
     if source.peek().startswith(_GIT):
         git = _split(source.take().removeprefix(_GIT).rstrip())
@@ -66,10 +66,10 @@ def read_header(source: Source) -> Header:
         source.index += 2
     if not names or not any(names) or any(name == "" or "\0" in (name or "") for name in names):
         raise source.fault("cannot tell which file this is about", at=start)
-    return Header(*names, extended)
+    return DiffHeader(*names, extended)
 
 
-def _has_labels(source: Source) -> bool:
+def _has_labels(source: PatchLines) -> bool:
     return source.peek().startswith("--- ") and source.peek(1).startswith("+++ ")
 
 
@@ -110,7 +110,7 @@ def _without_prefixes(old: str | None, new: str | None) -> Names:
     return (old, old) if new == f"b/{old}" else (old, new)
 
 
-def _one_file(source: Source, old: str | None, new: str | None) -> Names:
+def _one_file(source: PatchLines, old: str | None, new: str | None) -> Names:
     """Outside git, two names are a file and its backup, or one file in two trees."""
     if old is None or new is None or old == new:
         return old, new

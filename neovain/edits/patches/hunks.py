@@ -11,7 +11,7 @@ _NUMBERED = re.compile(r"@@ *-(\d{1,12})(?:,(\d{1,12}))? +\+\d+(?:,(\d{1,12}))? 
 RESEND = "send the whole patch again; if it is whole, correct the counts in its last @@ line"
 
 
-class Row(NamedTuple):
+class HunkRow(NamedTuple):
     """One line of a hunk."""
 
     sign: str
@@ -20,7 +20,7 @@ class Row(NamedTuple):
     """Empty where the patch says that the line has no newline."""
 
     @classmethod
-    def of(cls, sign: str, line: str) -> "Row":
+    def of(cls, sign: str, line: str) -> "HunkRow":
         return cls(sign, line[:-1], "\r\n") if line.endswith("\r") else cls(sign, line, "\n")
 
 
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 class Hunk:
     """Rows to be matched and changed, with whatever says where they go."""
 
-    rows: list[Row] = field(default_factory=list)
+    rows: list[HunkRow] = field(default_factory=list)
     line: int | None = None
     """The first line's number, as stated."""
     counts: tuple[int, int] | None = None
@@ -54,17 +54,17 @@ class Hunk:
         return cls(anchors=[anchor] if anchor and "@@" not in anchor else [])
 
     @property
-    def old(self) -> list[Row]:
+    def old(self) -> list[HunkRow]:
         return [row for row in self.rows if row.sign != "+"]
 
     @property
-    def new(self) -> list[Row]:
+    def new(self) -> list[HunkRow]:
         return [row for row in self.rows if row.sign != "-"]
 
     def end_without_newline(self) -> None:
         """Mark the last row so far. A carriage return is then part of its text."""
         sign, text, ending = self.rows[-1]
-        self.rows[-1] = Row(sign, text + ending[:-1], "")
+        self.rows[-1] = HunkRow(sign, text + ending[:-1], "")
         self.at_end = True
 
     def changes(self, start: int) -> Iterator[Region]:
@@ -83,5 +83,5 @@ class Hunk:
                 c = d = d + 1
 
 
-def texts(rows: list[Row]) -> list[str]:
+def texts(rows: list[HunkRow]) -> list[str]:
     return [row.text for row in rows]

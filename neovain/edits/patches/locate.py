@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from neovain.edits.patches.hunks import RESEND, Hunk, texts
-from neovain.edits.patches.search import Search
+from neovain.edits.patches.search import RunIndex
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered, quote
 from neovain.system.deadline import checkpoint
@@ -15,7 +15,7 @@ _SHOWN = 5
 
 def place(name: str, text: Text, hunks: list[Hunk]) -> list[int]:
     """Give each hunk's first line, from 0, in the text as it is before any is applied."""
-    search, starts, cursor = Search(text.lines), [], 0
+    search, starts, cursor = RunIndex(text.lines), [], 0
     for number, hunk in enumerate(hunks, 1):
         checkpoint()
         label, old = f"{name}: hunk {number}", texts(hunk.old)
@@ -32,7 +32,7 @@ def place(name: str, text: Text, hunks: list[Hunk]) -> list[int]:
     return starts
 
 
-def _candidates(search: Search, hunk: Hunk, old: list[str], cursor: int) -> list[int]:
+def _candidates(search: RunIndex, hunk: Hunk, old: list[str], cursor: int) -> list[int]:
     if any(search.anchor(anchor, 0) is None for anchor in hunk.anchors):
         return []
     runs = [old + [""] * hunk.spare, old] if hunk.spare and old else [old]
@@ -54,7 +54,7 @@ def _candidates(search: Search, hunk: Hunk, old: list[str], cursor: int) -> list
     return []
 
 
-def _anchored(search: Search, hunk: Hunk, run: list[str], low: int) -> Iterator[int]:
+def _anchored(search: RunIndex, hunk: Hunk, run: list[str], low: int) -> Iterator[int]:
     """The first match below each place that the anchors lead to."""
     while True:
         for anchor in hunk.anchors:
@@ -69,7 +69,7 @@ def _anchored(search: Search, hunk: Hunk, run: list[str], low: int) -> Iterator[
         low = max(low, start + bool(run))
 
 
-def _check_whole(label: str, search: Search, hunk: Hunk, found: list[int]) -> None:
+def _check_whole(label: str, search: RunIndex, hunk: Hunk, found: list[int]) -> None:
     """Wrong counts alone are common. So is a hunk without context below, at the end of a file."""
     old, lines = texts(hunk.old), search.lines
     if found:
@@ -97,7 +97,7 @@ def _lacks_only_blanks(hunk: Hunk, lines: list[str], start: int) -> bool:
     )
 
 
-def _check(label: str, text: Text, search: Search, hunk: Hunk, start: int) -> None:
+def _check(label: str, text: Text, search: RunIndex, hunk: Hunk, start: int) -> None:
     old, new = texts(hunk.old), texts(hunk.new)
     if text.final_newline and not all(row.ending for row in hunk.old):
         message = f"{label} says that the file has no final newline, but it has"
@@ -111,7 +111,7 @@ def _check(label: str, text: Text, search: Search, hunk: Hunk, start: int) -> No
                 raise EditFailed("no_match", f"{label} is already applied, at line {at + 1}", hint)
 
 
-def _not_found(label: str, search: Search, hunk: Hunk) -> EditFailed:
+def _not_found(label: str, search: RunIndex, hunk: Hunk) -> EditFailed:
     from neovain.edits.steps.nearest import explain_absence
 
     old, new, lines = texts(hunk.old), texts(hunk.new), search.lines

@@ -5,7 +5,7 @@ import re
 from neovain.edits.patches import codex
 from neovain.edits.patches.files import FilePatch
 from neovain.edits.patches.headers import starts_file
-from neovain.edits.patches.source import Source
+from neovain.edits.patches.source import PatchLines
 from neovain.messages.errors import UsageError
 
 _COMMIT = re.compile(r"(From|commit) [0-9a-f]{40}")
@@ -29,7 +29,7 @@ _MISPLACED = {
 
 
 def read_files(patch: str) -> list[FilePatch]:
-    source = Source(patch)
+    source = PatchLines(patch)
     commits: list[list[FilePatch]] = [[]]
     in_message = False
     may_be_cut = False
@@ -70,7 +70,7 @@ def read_files(patch: str) -> list[FilePatch]:
     return files
 
 
-def _check_prose(source: Source, in_message: bool, may_be_cut: bool) -> None:
+def _check_prose(source: PatchLines, in_message: bool, may_be_cut: bool) -> None:
     line = source.peek()
     for pattern, problem in _UNSUPPORTED.items():
         if re.match(pattern, line) and (not in_message or line.startswith("diff ")):

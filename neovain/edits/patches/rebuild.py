@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from neovain.edits.patches.hunks import Hunk, Row
+from neovain.edits.patches.hunks import Hunk, HunkRow
 from neovain.edits.patches.locate import place
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered
@@ -47,7 +47,7 @@ def patched(name: str, text: Text, hunks: list[Hunk]) -> Text:
     return Text.split(content)._replace(encoding=text.encoding)
 
 
-def _decoded(row: Row, encoding: str) -> Row:
+def _decoded(row: HunkRow, encoding: str) -> HunkRow:
     """A diff of a file that is not UTF-8 holds that file's bytes."""
     if re.search("[\udc80-\udcff]", row.text):
         with suppress(UnicodeError):
@@ -57,7 +57,7 @@ def _decoded(row: Row, encoding: str) -> Row:
 
 def _as_the_patch_sees(text: Text, hunks: list[Hunk]) -> Text:
     """To git, a BOM is part of the first line, and a lone carriage return ends no line."""
-    first = next(iter(hunks[0].old), Row(" ", "", "")).text
+    first = next(iter(hunks[0].old), HunkRow(" ", "", "")).text
     if text.newline == "\r" and "\r" in first:
         return Text([text.content()], final_newline=False, encoding=text.encoding)
     if text.bom and first.startswith(BOM) and (hunks[0].line or 1) == 1:

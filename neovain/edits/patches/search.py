@@ -9,7 +9,7 @@ from functools import cached_property
 _FEW = 16
 
 
-class Search:
+class RunIndex:
     """Looks a run up by its rarest line; if all are common, by its rarest 2, 4, 8... lines."""
 
     def __init__(self, lines: list[str]) -> None:

@@ -9,7 +9,7 @@ from neovain.text import BOM
 _FIRST_HEADER = re.compile(r"^(?:diff --git |\+\+\+ |\*\*\* Begin Patch).*", re.MULTILINE)
 
 
-class Source:
+class PatchLines:
     """A cursor over the lines of a patch."""
 
     def __init__(self, patch: str) -> None:

@@ -10,15 +10,15 @@ from unidiff.patch import PatchedFile, PatchSet
 
 from neovain.edits.patches.files import FilePatch
 from neovain.edits.patches.headers import read_header, starts_file
-from neovain.edits.patches.hunks import RESEND, Hunk, Row
-from neovain.edits.patches.source import Source
+from neovain.edits.patches.hunks import RESEND, Hunk, HunkRow
+from neovain.edits.patches.source import PatchLines
 
 _BETWEEN_HUNKS = ("@@", "```", "~~~", "diff ", "Index: ", "*** Begin Patch")
 _EMPTY_BLOB = "index e69de29"
 _GIT_INDEX = re.compile(r"index [0-9a-f]{7,}\.\.[0-9a-f]{7,}\b")
 
 
-def read_file(source: Source) -> tuple[FilePatch, bool]:
+def read_file(source: PatchLines) -> tuple[FilePatch, bool]:
     """Also tell whether the last hunk may have ended early."""
     start = source.index
     header = read_header(source)
@@ -40,7 +40,7 @@ def read_file(source: Source) -> tuple[FilePatch, bool]:
             if row.line_type == "\\":
                 hunk.end_without_newline()
             else:
-                hunk.rows.append(Row.of(row.line_type, row.value[:-1]))
+                hunk.rows.append(HunkRow.of(row.line_type, row.value[:-1]))
 
     old = None if parsed.source_file == "/dev/null" else header.old
     new = None if parsed.target_file == "/dev/null" else header.new
@@ -57,7 +57,7 @@ def read_file(source: Source) -> tuple[FilePatch, bool]:
     return file, may_be_cut
 
 
-def _parse(source: Source, lines: list[str], start: int) -> PatchedFile:
+def _parse(source: PatchLines, lines: list[str], start: int) -> PatchedFile:
     refused = "binary patches"
     if not any(line.startswith(("Binary files ", "GIT binary")) for line in lines):
         [parsed] = PatchSet([f"{line}\n" for line in lines])
@@ -68,7 +68,7 @@ def _parse(source: Source, lines: list[str], start: int) -> PatchedFile:
     raise source.fault(f"{refused} are not supported", hint, at=start, kind="unsupported")
 
 
-def _read_hunk(source: Source, is_new: bool) -> tuple[Hunk, list[str], bool]:
+def _read_hunk(source: PatchLines, is_new: bool) -> tuple[Hunk, list[str], bool]:
     """Give the hunk without its rows, its lines, and whether it may have ended early."""
     hunk = Hunk.headed(source.take())
     body: list[str] = []
@@ -116,7 +116,7 @@ def _read_hunk(source: Source, is_new: bool) -> tuple[Hunk, list[str], bool]:
     return hunk, body, not (is_set_apart or _is_signature(source))
 
 
-def _adds(source: Source) -> bool:
+def _adds(source: PatchLines) -> bool:
     """Whether the hunk ahead has nothing but added and empty lines."""
     ahead = 0
     while ahead < source.left and source.peek(ahead)[:1] in ("+", "", "\r"):
@@ -128,10 +128,10 @@ def _count(body: list[str]) -> tuple[int, int]:
     return sum(line[0] in " -" for line in body), sum(line[0] in " +" for line in body)
 
 
-def _is_boundary(source: Source) -> bool:
+def _is_boundary(source: PatchLines) -> bool:
     return source.peek().startswith(_BETWEEN_HUNKS) or starts_file(source) or _is_signature(source)
 
 
-def _is_signature(source: Source) -> bool:
+def _is_signature(source: PatchLines) -> bool:
     """`git format-patch` ends with what looks like a removed line, and then git's version."""
     return source.peek() == "-- " and bool(re.match(r"\d+\.\d", source.peek(1)))

@@ -6,10 +6,10 @@ from typing import Any
 
 from neovain.edits.replay.instructions import without_checks
 from neovain.edits.script.validate import LITERAL_TEXT_HINT, ProgramRefused
-from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, parse_commands
+from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, ExCommand, parse_commands
 from neovain.edits.steps.step import ExStep, KeyStep, Step
 from neovain.edits.verbs import verb_modules
-from neovain.messages.errors import EditFailed, Miss
+from neovain.messages.errors import EditFailed, NoMatch
 from neovain.messages.wording import clip
 
 Outcome = dict[str, Any]
@@ -70,7 +70,7 @@ def failures(step: Step, outcome: Outcome) -> Iterator[EditFailed]:
         is_inner = command.in_global and command.name in SUBSTITUTES
         if is_inner and not (outcome["changed"] or may_miss(command)):
             message = f"no line that :g chose matches {command.pattern}"
-            yield Miss.of(message, command.pattern or "", MISS_IS_FINE)
+            yield NoMatch.of(message, command.pattern or "", MISS_IS_FINE)
     if any(not runs["finished"] for runs in _normal_runs(step, outcome)):
         message = f'the keys of :normal stopped at "{outcome["last_key"]}" on every line'
         yield EditFailed("stopped", message, MISS_IS_FINE)
@@ -82,7 +82,7 @@ def vim_error(raw: str) -> EditFailed:
     if found := re.match(
         r"E(?:486: Pattern not found|38[45]: .*? without match for): (.*)", message
     ):
-        return Miss.of(clip(message, 300), found[1])
+        return NoMatch.of(clip(message, 300), found[1])
     if message.startswith(("E142", "E382")):  # 'write' is off
         return EditFailed("confined", "a step may not write a file", CONFINED_HINT)
     if "no shell for steps" in message:
@@ -167,12 +167,12 @@ def _global_misses(pattern: str, messages: str) -> Iterator[EditFailed]:
     for line in messages.split("\n"):
         problem, _, named = line.partition(": ")
         if problem == "Pattern not found" and pattern in ("", named):
-            yield Miss.of(clip(line, 300), named, MISS_IS_FINE)
+            yield NoMatch.of(clip(line, 300), named, MISS_IS_FINE)
         elif problem == "Pattern found in every line" and pattern in ("", named):
             yield EditFailed("no_match", clip(line, 300), MISS_IS_FINE)
 
 
-def may_miss(command: Command) -> bool:
+def may_miss(command: ExCommand) -> bool:
     return command.tolerant or not {"e", "n"}.isdisjoint(command.flags or "")
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, Command, parse_commands
-from neovain.edits.steps.keys import Action, Keys, actions, parse_keys
+from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, ExCommand, parse_commands
+from neovain.edits.steps.keys import KeyCommand, Keys, actions, parse_keys
 from neovain.edits.steps.step import ExStep, KeyStep, Step
 
 Part = dict[str, object]
@@ -38,7 +38,7 @@ def without_checks(message: str) -> str:
     return re.sub(r"\|?call v:lua\.Neovain\.part\(\d+\)\|?", "", message)
 
 
-def key_pieces(keys: Keys, normal: list[Action]) -> list[str]:
+def key_pieces(keys: Keys, normal: list[KeyCommand]) -> list[str]:
     """Literal text and key notation by turns."""
     checks = {action.start: _lua(check) for action in normal if (check := _check(action))}
     pieces, done = [], 0
@@ -55,7 +55,7 @@ def may_indent(step: Step) -> bool:
     return any(command.name not in _NEVER_INDENT for command in step.all_commands())
 
 
-def _replacement(command: Command, label: str, read: Callable[[str], list[str]]) -> Part:
+def _replacement(command: ExCommand, label: str, read: Callable[[str], list[str]]) -> Part:
     """How the driver runs a command in Neovim's stead; empty for most."""
     head, argument = command.modifiers + command.range, command.argument.strip()
     if command.text is not None:
@@ -72,17 +72,17 @@ def _replacement(command: Command, label: str, read: Callable[[str], list[str]])
     return {}
 
 
-def _lowest(command: Command) -> int:
+def _lowest(command: ExCommand) -> int:
     return 0 if command.name in _MAY_START_AT_ZERO or command.range.startswith("0;") else 1
 
 
-def _count(command: Command) -> int:
+def _count(command: ExCommand) -> int:
     digits = command.argument.strip(' <>"_abcdefghijklmnopqrstuvwxyz')[:9]
     counted = command.name in _TAKE_A_COUNT and digits.isascii() and digits.isdigit()
     return int(digits) if counted else 0
 
 
-def _check(action: Action) -> str | None:
+def _check(action: KeyCommand) -> str | None:
     move = action.motion or action.name
     if action.name == ":":
         for command in parse_commands(action.typed)[:1]:

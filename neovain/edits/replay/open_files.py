@@ -11,7 +11,7 @@ from neovain.syntax.document import Document
 from neovain.text.drafts import Draft
 
 if TYPE_CHECKING:
-    from neovain.store.folders import Found
+    from neovain.store.folders import FolderItem
 
 
 class OpenFiles:
@@ -44,7 +44,7 @@ class OpenFiles:
             name for name, found in self._skipped.items() if found and name in self._selected_names
         ]
 
-    def skipped_by(self, folder: str) -> "list[Found]":
+    def skipped_by(self, folder: str) -> "list[FolderItem]":
         """Less what was named as well."""
         named = {os.path.realpath(self.path_of(name)) for name in self._groups}
         return [found for found in self._skipped[folder] if found.path not in named]

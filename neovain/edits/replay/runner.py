@@ -18,7 +18,7 @@ from neovain.edits.script.validate import ProgramRefused
 from neovain.edits.steps.step import ExStep, FileStep, Step
 from neovain.edits.verb import VerbContext, VerbStep
 from neovain.messages.diagnostics import Diagnostic
-from neovain.messages.errors import EditFailed, Miss
+from neovain.messages.errors import EditFailed, NoMatch
 from neovain.messages.wording import numbered
 from neovain.nvim.rpc import NvimError, NvimExited
 from neovain.syntax.document import Document
@@ -147,7 +147,7 @@ class StepRunner:
         if isinstance(failure, ProgramRefused):
             failure.hints.append(self._program_hint())
         with suppress(NvimExited, NvimError):  # the failure stands without its hints
-            if isinstance(failure, Miss):
+            if isinstance(failure, NoMatch):
                 hints += self.vim.explain(failure.pattern)
             elif failure.kind == "stopped" and (
                 lines := self.vim.buffers.fetch(self._files.current)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from time import monotonic
 
-from neovain.edits.sought import Sought
+from neovain.edits.sought import SearchTerms
 from neovain.messages.wording import a_few
-from neovain.store.folders import REPOSITORY, Found, contents
+from neovain.store.folders import REPOSITORY, FolderItem, contents
 from neovain.store.kinds import BINARY
 from neovain.system.deadline import checkpoint, time_left
 
@@ -15,7 +15,7 @@ _CHUNK_BYTES = 2**16
 _PIECE, _STRIDE = 1000, 800
 _SECONDS = 2
 
-Wanted = dict[Found, set[Sought]]
+Wanted = dict[FolderItem, set[SearchTerms]]
 Matcher = Callable[[str, list[str]], bool]
 """Tells whether a Vim pattern matches any of some lines."""
 
@@ -40,7 +40,7 @@ def skipped_matches(wanted: Wanted, matches: Matcher) -> str | None:
     return "; ".join([*parts, "name one as a FILE to edit it"]) if parts else None
 
 
-def _chunks(found: Found) -> Iterator[bytes]:
+def _chunks(found: FolderItem) -> Iterator[bytes]:
     """Whole lines, where those are of a usual length."""
     with suppress(OSError):
         if found.skipped == REPOSITORY:
@@ -52,7 +52,7 @@ def _chunks(found: Found) -> Iterator[bytes]:
                     yield chunk + file.readline(_CHUNK_BYTES)
 
 
-def _holds(chunk: bytes, sought: Sought, matches: Matcher) -> bool:
+def _holds(chunk: bytes, sought: SearchTerms, matches: Matcher) -> bool:
     if not sought.texts or not all(text in chunk for text in sought.texts):
         return False
     if sought.are_words:

@@ -2,7 +2,7 @@
 
 from neovain.edits.verb import VerbContext, VerbStep
 from neovain.messages.errors import EditFailed
-from neovain.syntax.document import Hidden
+from neovain.syntax.document import RowsFolded
 
 _MOST_ATTEMPTS = 40
 
@@ -26,7 +26,7 @@ def _run_unfolding(context: VerbContext, step: VerbStep) -> str:
         attempts += 1
         try:
             return step.verb.run(context, step)
-        except Hidden as hidden:
+        except RowsFolded as hidden:
             hidden.document.take_back(hidden.spans)
             unfolds = attempts > _MOST_ATTEMPTS
         except EditFailed:

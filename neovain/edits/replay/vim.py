@@ -10,11 +10,11 @@ from neovain.edits.replay.open_file import OpenFile
 from neovain.edits.replay.open_files import OpenFiles
 from neovain.edits.replay.output import StepOutput
 from neovain.edits.script import validate
-from neovain.edits.steps.ex import Command
+from neovain.edits.steps.ex import ExCommand
 from neovain.edits.steps.patterns import plain_text, required_text, with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, KeyStep, Step
 from neovain.messages.diagnostics import Diagnostic
-from neovain.messages.errors import EditFailed, Miss, UsageError
+from neovain.messages.errors import EditFailed, NoMatch, UsageError
 from neovain.messages.wording import clip, numbered
 from neovain.nvim.channel import Channel
 from neovain.nvim.rpc import NvimError
@@ -95,7 +95,7 @@ class Vim:
             self.buffers.fetch(file)
         return [file for file in files if not required or file.document.holds(required)]
 
-    def _on_each(self, step: Step, command: Command) -> list[diagnose.Outcome]:
+    def _on_each(self, step: Step, command: ExCommand) -> list[diagnose.Outcome]:
         pattern, files = command.pattern or "", self._files.selected
         if not pattern:
             message = "with several files, an empty pattern could mean another in each"
@@ -103,7 +103,7 @@ class Vim:
         is_exact = not (self._may_ignore_case or "i" in (command.flags or ""))
         if is_exact and not command.bang and command.name not in ("vglobal", "snomagic"):
             files = self._may_match(files, pattern)
-        outcomes, missed = [], Miss.of(f"Pattern not found in any file: {pattern}", pattern)
+        outcomes, missed = [], NoMatch.of(f"Pattern not found in any file: {pattern}", pattern)
         for done, file in enumerate(files):
             self._settings.report_progress(f"step {step.number}", done, len(files))
             outcome = self._execute(file, step)
@@ -177,7 +177,7 @@ class Vim:
         self, step: AnchorStep, pattern: str, found: list[tuple[OpenFile, int]]
     ) -> EditFailed:
         if not found:
-            miss = Miss.of(f"anchor matched 0 lines: {step.pattern}", pattern)
+            miss = NoMatch.of(f"anchor matched 0 lines: {step.pattern}", pattern)
             if "\\n" in pattern.replace("\\\\", "") or "\n" in pattern:
                 miss.hints.append(
                     "an anchor sees one line at a time, so a line break never matches"
@@ -199,7 +199,7 @@ class Vim:
         return EditFailed("ambiguous", message, *rows)
 
 
-def _spread_command(step: Step) -> Command | None:
+def _spread_command(step: Step) -> ExCommand | None:
     """The `:%s`, `:g` or `:v` that makes a step run on each file."""
     commands = [c for c in step.commands if not c.in_global] if isinstance(step, ExStep) else []
     spread = [command for command in commands if command.covers_file]
@@ -211,4 +211,4 @@ def _spread_command(step: Step) -> Command | None:
 def _is_plain_miss(step: Step, failure: EditFailed) -> bool:
     """The step's own pattern is not in this file. A missed address is still a failure."""
     own = [command.pattern or "" for command in step.all_commands() if command.pattern is not None]
-    return failure.pattern in own if isinstance(failure, Miss) else failure.kind == "no_match"
+    return failure.pattern in own if isinstance(failure, NoMatch) else failure.kind == "no_match"

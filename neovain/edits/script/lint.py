@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from neovain.edits.steps.ex import Command
+from neovain.edits.steps.ex import ExCommand
 from neovain.edits.steps.keys import Keys
 from neovain.edits.steps.patterns import atoms
 from neovain.edits.steps.step import AnchorStep, Step
@@ -47,7 +47,7 @@ def _in_keys(keys: Keys) -> Iterator[tuple[str, ...]]:
             yield f"{found[0]} is not a key", hint
 
 
-def _in_command(command: Command) -> Iterator[tuple[str, ...]]:
+def _in_command(command: ExCommand) -> Iterator[tuple[str, ...]]:
     replacement = command.replacement or ""
     if command.pattern:
         yield from _in_pattern(command.pattern, None if command.name == "sort" else replacement)
@@ -59,7 +59,7 @@ def _in_command(command: Command) -> Iterator[tuple[str, ...]]:
         yield "what follows | would run once for each match of :g", "make it its own step"
 
 
-def _in_replacement(command: Command, replacement: str) -> Iterator[tuple[str, ...]]:
+def _in_replacement(command: ExCommand, replacement: str) -> Iterator[tuple[str, ...]]:
     def respelled(pattern: str, spelling: str) -> str:
         """Leave alone what is escaped already."""
         text = re.sub(

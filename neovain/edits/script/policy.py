@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, Command, skip_range
+from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, ExCommand, skip_range
 from neovain.edits.steps.step import FileStep, KeyStep, Step
 from neovain.messages.errors import EditFailed, UsageError
 from neovain.messages.wording import quote
@@ -76,7 +76,7 @@ def _beyond_ex(step: Step) -> Iterator[str]:
             yield "commands that run code outside the buffer are disabled (NEOVAIN_EX_ONLY)"
 
 
-def _unsafe_parts(command: Command) -> Iterator[str]:
+def _unsafe_parts(command: ExCommand) -> Iterator[str]:
     argument = command.argument.strip()
     if command.chained:
         yield "a | chain; send each command as its own step"

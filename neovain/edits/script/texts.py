@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from neovain.edits.script import parse_step
 from neovain.edits.script.policy import WRITE_OR_QUIT
-from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, Command
+from neovain.edits.steps.ex import GLOBALS, SUBSTITUTES, TEXT_COMMANDS, ExCommand
 from neovain.edits.steps.step import ExStep, FileStep
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
@@ -65,7 +65,7 @@ def _is_step(line: str, following: str) -> bool:
     return True
 
 
-def _is_command(command: Command) -> bool:
+def _is_command(command: ExCommand) -> bool:
     argument = command.argument.strip()
     if re.search(r"[\d$%/']", command.range):
         return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from neovain.edits.script.texts import text_faults
-from neovain.edits.steps.ex import Command
+from neovain.edits.steps.ex import ExCommand
 from neovain.edits.steps.patterns import with_literal_bracket
 from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, Step
 from neovain.edits.verb import VerbStep
@@ -107,7 +107,7 @@ def _faults(step: Step, allow_shell: bool) -> Iterator[EditFailed]:
             yield EditFailed("bad_step", f":{opener} needs its :end{opener} in the same step")
 
 
-def _command_text_faults(command: Command, source: str) -> Iterator[EditFailed]:
+def _command_text_faults(command: ExCommand, source: str) -> Iterator[EditFailed]:
     if command.text is None:
         return
     name = f":{command.spelling}"
@@ -134,7 +134,7 @@ def _verb_faults(step: VerbStep) -> Iterator[EditFailed]:
         yield EditFailed("bad_step", f":{step.name} takes one line", "give each step by itself")
 
 
-def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
+def _misplaced_verb(command: ExCommand) -> Iterator[EditFailed]:
     if command.name in verb_modules():
         message = f":{command.name} is a step by itself: no range, :In or | can lead to it"
         yield EditFailed(
@@ -149,7 +149,7 @@ def _misplaced_verb(command: Command) -> Iterator[EditFailed]:
         )
 
 
-def _replacement_faults(command: Command, step: Step) -> Iterator[EditFailed]:
+def _replacement_faults(command: ExCommand, step: Step) -> Iterator[EditFailed]:
     replacement = command.replacement
     if replacement is None or replacement.startswith("\\="):
         return

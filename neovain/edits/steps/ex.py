@@ -38,7 +38,7 @@ _NAMES = _LINE_NAMES | _EXPRESSION_NAMES | _spellings(_OTHERS) | {"#": "number",
 _WORD = re.compile(r"[A-Za-z]+|[!&<>=#~@]|")
 
 
-class Command:
+class ExCommand:
     """One command. `start` and `end` are its place in the step, modifiers included."""
 
     start = end = 0
@@ -70,7 +70,7 @@ class Command:
         return self.name in SUBSTITUTES and self.range == "%"
 
 
-def parse_commands(source: str) -> list[Command]:
+def parse_commands(source: str) -> list[ExCommand]:
     """List the commands in order, each `:g` followed by those that it runs."""
     return list(_Parser(source).commands())
 
@@ -111,14 +111,14 @@ class _Parser:
         self.source = source
         self.index = 0
 
-    def commands(self) -> Iterator[Command]:
-        globals_open: list[Command] = []
+    def commands(self) -> Iterator[ExCommand]:
+        globals_open: list[ExCommand] = []
         chained = False
         while self.index < len(self.source):
             self._skip(" \t:")
             if self._peek() == '"':
                 self._rest_of_line()
-            command = Command()
+            command = ExCommand()
             command.chained, command.in_global = chained, bool(globals_open)
             command.tolerant = any(outer.tolerant for outer in globals_open)
             self._read(command)
@@ -135,7 +135,7 @@ class _Parser:
                 globals_open.clear()
             self.index += 1
 
-    def _read(self, command: Command) -> None:
+    def _read(self, command: ExCommand) -> None:
         command.start = self.index
         while True:
             range_start = self.index
@@ -158,7 +158,7 @@ class _Parser:
             self._read_text(command)
         command.end = self.index
 
-    def _read_argument(self, command: Command) -> None:
+    def _read_argument(self, command: ExCommand) -> None:
         name = command.name
         if name in GLOBALS:
             command.pattern = self._pattern()[0]
@@ -179,7 +179,7 @@ class _Parser:
         else:
             self._to_bar()
 
-    def _read_substitution(self, command: Command) -> None:
+    def _read_substitution(self, command: ExCommand) -> None:
         command.pattern, delimiter = self._pattern()
         if not delimiter:
             return
@@ -190,7 +190,7 @@ class _Parser:
         if self._take(delimiter):
             command.flags = self._to_bar()
 
-    def _read_text(self, command: Command) -> None:
+    def _read_text(self, command: ExCommand) -> None:
         command.argument, command.terminator = split_terminator(command.argument)
         command.text, length = take_text(self.source[self.index + 1 :], command.terminator)
         self.index = min(self.index + 1 + length, len(self.source))

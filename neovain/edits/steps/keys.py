@@ -31,7 +31,7 @@ class Keys(NamedTuple):
     """The notation of each key that was written in angle brackets, by its place in `chars`."""
 
 
-class Action(NamedTuple):
+class KeyCommand(NamedTuple):
     """One Normal-mode command."""
 
     start: int
@@ -63,7 +63,7 @@ def _key(name: str) -> str | None:
     return SPECIAL if name in _SPECIALS else _CHARACTERS.get(name)
 
 
-def actions(keys: Keys) -> list[Action]:
+def actions(keys: Keys) -> list[KeyCommand]:
     """Read keys as Neovim will, as far as that can be known without the text."""
     return list(_Scanner(keys.chars).actions())
 
@@ -73,7 +73,7 @@ class _Scanner:
         self.chars = chars
         self.index = 0
 
-    def actions(self) -> Iterator[Action]:
+    def actions(self) -> Iterator[KeyCommand]:
         visual = False
         while self.index < len(self.chars):
             start, count = self.index, self._count()
@@ -91,7 +91,7 @@ class _Scanner:
                 typed, visual = self._typed("\x1b\x03"), False
             elif name == "!":
                 typed = self._typed("\r\n")
-            yield Action(start, count, name, motion, typed)
+            yield KeyCommand(start, count, name, motion, typed)
             visual = name in _VISUAL_STARTS or (visual and name not in _VISUAL_ENDS)
 
     def _count(self, so_far: int = 0) -> int:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from neovain.edits.plan import Plan
-from neovain.edits.sought import Sought, sought_pattern
+from neovain.edits.sought import SearchTerms, sought_pattern
 from neovain.edits.steps.arguments import split_paths
-from neovain.edits.steps.ex import GLOBALS, Command, parse_commands
-from neovain.edits.steps.keys import Action, Keys, actions, parse_keys
+from neovain.edits.steps.ex import GLOBALS, ExCommand, parse_commands
+from neovain.edits.steps.keys import KeyCommand, Keys, actions, parse_keys
 
 
 class Step:
@@ -19,18 +19,18 @@ class Step:
         self.number = number
         self.source = source
 
-    def all_commands(self) -> Iterator[Command]:
+    def all_commands(self) -> Iterator[ExCommand]:
         """Ex commands, also those typed after a `:` key."""
         yield from ()
 
-    def all_keys(self) -> Iterator[tuple[Keys, list[Action]]]:
+    def all_keys(self) -> Iterator[tuple[Keys, list[KeyCommand]]]:
         """Keys, also those given to `:normal`."""
         yield from ()
 
     def plan(self, plan: Plan) -> None:
         """Add the files that it needs beside the FILEs."""
 
-    def sought(self, has_missed: bool) -> Sought | None:
+    def sought(self, has_missed: bool) -> SearchTerms | None:
         """What it looks for in every file. If it wants a single match, only when it has none."""
         return None
 
@@ -68,7 +68,7 @@ class AnchorStep(Step):
         self.nth = int(digits) if counted else None
         self.pattern = rest if counted else source[1:]
 
-    def sought(self, has_missed: bool) -> Sought | None:
+    def sought(self, has_missed: bool) -> SearchTerms | None:
         return sought_pattern(self.pattern) if has_missed else None
 
 
@@ -81,18 +81,18 @@ class ExStep(Step):
         if self.commands and self.commands[-1].text is not None:
             self.terminator = self.commands[-1].terminator
 
-    def all_commands(self) -> Iterator[Command]:
+    def all_commands(self) -> Iterator[ExCommand]:
         yield from self.commands
         for _, normal in self.all_keys():
             yield from _typed_commands(normal)
 
-    def all_keys(self) -> Iterator[tuple[Keys, list[Action]]]:
+    def all_keys(self) -> Iterator[tuple[Keys, list[KeyCommand]]]:
         for command in self.commands:
             if command.name == "normal":
                 keys = parse_keys(command.argument)
                 yield keys, actions(keys)
 
-    def sought(self, has_missed: bool) -> Sought | None:
+    def sought(self, has_missed: bool) -> SearchTerms | None:
         if not self.commands:
             return None
         first = self.commands[0]
@@ -118,10 +118,10 @@ class KeyStep(Step):
         self.keys = parse_keys(source)
         self.actions = actions(self.keys)
 
-    def all_commands(self) -> Iterator[Command]:
+    def all_commands(self) -> Iterator[ExCommand]:
         return _typed_commands(self.actions)
 
-    def all_keys(self) -> Iterator[tuple[Keys, list[Action]]]:
+    def all_keys(self) -> Iterator[tuple[Keys, list[KeyCommand]]]:
         yield self.keys, self.actions
 
     def only_adds_text(self) -> bool:
@@ -154,7 +154,7 @@ class FileStep(Step):
         return False
 
 
-def _typed_commands(normal: list[Action]) -> Iterator[Command]:
+def _typed_commands(normal: list[KeyCommand]) -> Iterator[ExCommand]:
     for action in normal:
         if action.name == ":":
             yield from parse_commands(action.typed)

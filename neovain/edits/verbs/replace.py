@@ -4,7 +4,7 @@ from functools import partial
 
 from neovain.edits.blocks.locations import listed, total
 from neovain.edits.exact import ExactMatch, find_exact
-from neovain.edits.sought import Sought, sought_texts
+from neovain.edits.sought import SearchTerms, sought_texts
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.wording import counted, line_range
 from neovain.syntax.document import Document
@@ -63,7 +63,7 @@ def _change(match: ExactMatch, new: list[str]) -> TextEdit:
     return match.start, match.end, "\n".join(new)
 
 
-def _sought(step: VerbStep, has_missed: bool) -> Sought | None:
+def _sought(step: VerbStep, has_missed: bool) -> SearchTerms | None:
     old = "\n".join(step.text or []).partition("\n:With")[0]
     return sought_texts(old.split("\n")) if has_missed or step.argument == "all" else None
 

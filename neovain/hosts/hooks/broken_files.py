@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from neovain.messages.errors import NeovainError
 from neovain.store import expiry, journal
-from neovain.store.entry import Entry, Unreadable
+from neovain.store.entry import BadEntry, Entry
 from neovain.store.paths import Workspace, is_under, with_slashes
 
 
@@ -40,7 +40,7 @@ def _entries(project: str, since: float, until: float) -> Iterator[Entry]:
     names = {os.path.basename(path): path for path in journal.listing(*journal.FINISHED)}
     recent = [names[name] for name in sorted(names) if low <= name < high]
     for path in recent:
-        with suppress(OSError, Unreadable):
+        with suppress(OSError, BadEntry):
             header = journal.read(path, contents=False)
             is_in_project = any(is_under(file.path, project) for file in header.files)
             if is_in_project and header.action != "interrupted":

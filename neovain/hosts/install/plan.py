@@ -6,7 +6,7 @@ from typing import NamedTuple
 from neovain.hosts.formats.sections import Section
 from neovain.hosts.host import Part
 from neovain.hosts.install.merge import added, is_there, removed
-from neovain.hosts.install.records import Original
+from neovain.hosts.install.records import OriginalFile
 from neovain.text import short_hash
 
 
@@ -24,11 +24,11 @@ class FileParts(NamedTuple):
 
 
 def revise(
-    text: str | None, original: Original | None, parts: FileParts
-) -> tuple[str | None, Original | None]:
+    text: str | None, original: OriginalFile | None, parts: FileParts
+) -> tuple[str | None, OriginalFile | None]:
     """Give the new text and what to record of the file. A text of None is no file."""
     recorded, wanted, others = parts
-    before, known = original or Original(_before(text, [*wanted, *recorded]), _hash(text))
+    before, known = original or OriginalFile(_before(text, [*wanted, *recorded]), _hash(text))
     is_untouched = known == _hash(text)
     if is_untouched and not wanted and not others:
         return before, None
@@ -43,7 +43,7 @@ def revise(
         new = added(new, part, earlier)
 
     result = None if _is_blank(new) and (before is None or text is None) else new
-    return result, Original(before, _hash(result) if is_untouched else None) if needed else None
+    return result, OriginalFile(before, _hash(result) if is_untouched else None) if needed else None
 
 
 def _before(text: str | None, parts: list[Part]) -> str | None:

@@ -25,7 +25,7 @@ class Install(NamedTuple):
     parts: list[Part]
 
 
-class Original(NamedTuple):
+class OriginalFile(NamedTuple):
     """What it takes to restore a file."""
 
     before: str | None
@@ -39,7 +39,7 @@ class Records:
     """The content of installs.json."""
 
     installs: list[Install] = field(default_factory=list)
-    files: dict[str, Original] = field(default_factory=dict)
+    files: dict[str, OriginalFile] = field(default_factory=dict)
     """By real path, since hosts can share a file."""
     folders: list[str] = field(default_factory=list)
     """Those that installs made."""
@@ -81,7 +81,9 @@ def parse(data: bytes | None) -> Records:
             message = f"{path()} has format version {whole['version']}, and not {VERSION}"
             raise UsageError("records", message, "upgrade neovain")
         # Resolved anew: the file may have moved to a dotfiles folder, leaving a link.
-        files = {os.path.realpath(name): Original(**file) for name, file in whole["files"].items()}
+        files = {
+            os.path.realpath(name): OriginalFile(**file) for name, file in whole["files"].items()
+        }
         installs = [_load_install(**each) for each in whole["installs"]]
         return Records(installs, files, whole["folders"])
     except (ValueError, LookupError, TypeError, AttributeError):

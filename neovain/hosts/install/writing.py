@@ -11,7 +11,7 @@ from typing import NamedTuple
 from neovain.edits.plan import Plan
 from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
-from neovain.engine.transaction import Edited, transaction
+from neovain.engine.transaction import EditOutcome, transaction
 from neovain.hosts import state
 from neovain.hosts.formats import Setting, Unusable
 from neovain.hosts.host import Host, Part, Place
@@ -83,13 +83,13 @@ def _attempt(
     changes: list[SettingsChange] | None = None
     spare: list[str] = []
 
-    def edit(files: LoadedFiles) -> Edited:
+    def edit(files: LoadedFiles) -> EditOutcome:
         nonlocal changes, spare
         if records.parse(files.drafts[records.path()].before) == known:
             changes = _draft(files.drafts, known, Install(host.name, place, parts), is_removal)
             spare = [] if dry_run else _draft_records(files.drafts[records.path()], known)
         flag = " --uninstall" if is_removal else ""
-        return Edited([f"install {host.name}{flag}"], Checks(syntax=None))
+        return EditOutcome([f"install {host.name}{flag}"], Checks(syntax=None))
 
     with transaction(settings, action="install") as work:
         _forget(work.run(lambda: plan, edit).id, workspace.base)

@@ -10,13 +10,13 @@ from filelock import FileLock
 from neovain.messages.errors import UsageError
 from neovain.nvim.download import INSTALL_IT_YOURSELF, DownloadRequest, Progress, Source
 from neovain.nvim.find import program_in
-from neovain.nvim.installed import Installed, identify
+from neovain.nvim.installed import InstalledNvim, identify
 
 # Replacing a folder deletes all it holds, so only folders that carry this file are replaced.
 _MARKER = ".fetched-by-neovain"
 
 
-def fetched(folder: Path, series: str) -> Installed | None:
+def fetched(folder: Path, series: str) -> InstalledNvim | None:
     """Return the Neovim in `folder`, if it runs and belongs to `series`."""
     nvim = identify(program_in(str(folder)))
     return nvim if nvim and nvim.series == series else None
@@ -24,7 +24,7 @@ def fetched(folder: Path, series: str) -> Installed | None:
 
 def fetch(
     folder: Path, series: str, source: Source, progress: Progress, *, force: bool = False
-) -> Installed:
+) -> InstalledNvim:
     """Make `folder` hold a Neovim of `series`, or raise UsageError and leave it as it was."""
     try:
         folder = folder.resolve()
@@ -71,7 +71,7 @@ def _refuse_foreign(folder: Path) -> None:
         )
 
 
-def _require_running(staged: Path, series: str) -> Installed:
+def _require_running(staged: Path, series: str) -> InstalledNvim:
     if nvim := fetched(staged, series):
         return nvim
     raise UsageError(

@@ -20,6 +20,8 @@ _TRIES = 8
 
 
 class Unit:
+    """A run of whole statements."""
+
     __slots__ = ("depth", "lines", "row")
 
     def __init__(self, row: int, lines: list[str], depth: int) -> None:

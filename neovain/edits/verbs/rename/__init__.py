@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from neovain.edits.blocks.locations import Location, listed, listed_under, total
-from neovain.edits.sought import Sought, sought_words
+from neovain.edits.sought import SearchTerms, sought_words
 from neovain.edits.steps.arguments import take_target, take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
@@ -123,7 +123,7 @@ def _miss(context: VerbContext, old: str, regions: _Regions, left: list[Location
     return EditFailed("no_match", f"no identifier is named {old}", *hints)
 
 
-def _sought(step: VerbStep, has_missed: bool) -> Sought | None:
+def _sought(step: VerbStep, has_missed: bool) -> SearchTerms | None:
     old, rest = take_target(step.argument)
     return None if " in " in rest else sought_words(old.value)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from neovain.edits.blocks.locations import Location, listed, listed_under, nearest_locations, total
-from neovain.edits.sought import Sought, sought_words
+from neovain.edits.sought import SearchTerms, sought_words
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.rewrite.arguments import fits
 from neovain.edits.verbs.rewrite.calls import callee_of, calls
@@ -171,7 +171,7 @@ def _explain(context: VerbContext, rule: _Rule) -> list[str]:
     return [*hints, "a pattern spells a whole node; $X is one node, $$$X any number, in capitals"]
 
 
-def _sought(step: VerbStep, has_missed: bool) -> Sought:
+def _sought(step: VerbStep, has_missed: bool) -> SearchTerms:
     return sought_words(step.argument.partition("=>")[0])
 
 
