@@ -43,7 +43,7 @@ _Files = Annotated[
 ]
 
 
-class _Edit(Arguments):
+class _EditArguments(Arguments):
     files: _Files
     script: str | None = None
     """One step a line"""
@@ -59,18 +59,18 @@ class _Edit(Arguments):
     encoding: str | None = None
 
 
-class _Outline(Arguments):
+class _OutlineArguments(Arguments):
     files: _Files
     depth: Annotated[int, Field(ge=1)] | None = None
 
 
-class _Apply(Arguments):
+class _ApplyArguments(Arguments):
     patch: str
     dry_run: bool = False
     strict: bool = False
 
 
-class _Undo(Arguments):
+class _UndoArguments(Arguments):
     id: str | None = None
     dry_run: bool = False
 
@@ -90,15 +90,17 @@ def group() -> Iterator[Group]:
     undoing = "Take back your last edit or patch, or the one with this id."
     with Engine() as engine:
         tools: list[Tool[Any]] = [
-            Tool("edit", guide(), _Edit, partial(_edit, engine)),
-            Tool("outline", outlining, _Outline, _outline, read_only=True, destructive=False),
-            Tool("apply", applying, _Apply, _apply),
-            Tool("undo", undoing, _Undo, _undo),
+            Tool("edit", guide(), _EditArguments, partial(_edit, engine)),
+            Tool(
+                "outline", outlining, _OutlineArguments, _outline, read_only=True, destructive=False
+            ),
+            Tool("apply", applying, _ApplyArguments, _apply),
+            Tool("undo", undoing, _UndoArguments, _undo),
         ]
         yield Group(tools, instructions=guide())
 
 
-def _edit(engine: Engine, given: _Edit, call: Call) -> Reply:
+def _edit(engine: Engine, given: _EditArguments, call: Call) -> Reply:
     steps = given.steps or given.script
     if not steps or (given.steps and given.script):
         raise UsageError("usage", "give either script or steps")
@@ -119,16 +121,16 @@ def _without_timeout_option(hint: str) -> str:
     return f"{facts}split the call" if advice else hint
 
 
-def _outline(given: _Outline, call: Call) -> Reply:
+def _outline(given: _OutlineArguments, call: Call) -> Reply:
     outlines = outline(given.files, depth=given.depth, **_options(call, dry_run=False))
     return Reply("".join(map(str, outlines)))
 
 
-def _apply(given: _Apply, call: Call) -> Reply:
+def _apply(given: _ApplyArguments, call: Call) -> Reply:
     return _reply(apply(given.patch, **_options(call, given.dry_run, given.strict)))
 
 
-def _undo(given: _Undo, call: Call) -> Reply:
+def _undo(given: _UndoArguments, call: Call) -> Reply:
     if not given.id and call.previous not in ("", "edit", "apply", "undo"):
         message = f"the last change was by {call.previous}, which only `u` in the editor takes back"
         raise EditFailed("no_entry", message, "call undo again for the edit or patch before it")

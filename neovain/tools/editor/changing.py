@@ -30,17 +30,17 @@ _SAMPLE_LINES = 10
 _DELIMITERS = "/#@;,!+%:=~"
 
 
-class _Guarded(InBuffer):
+class _GuardedArguments(InBuffer):
     expected_changedtick: int | None = None
     expected_line_hash: str | None = None
 
 
-class _Write(_Guarded):
+class _WriteArguments(_GuardedArguments):
     content: str | None = None
     lines: list[str] | None = None
 
 
-class _ReplaceLines(_Guarded):
+class _ReplaceLinesArguments(_GuardedArguments):
     start: int
     """From 0"""
     end: int
@@ -48,14 +48,14 @@ class _ReplaceLines(_Guarded):
     lines: list[str]
 
 
-class _Substitute(_Guarded):
+class _SubstituteArguments(_GuardedArguments):
     pattern: Annotated[str, Field(min_length=1)]
     replacement: str = ""
     flags: Annotated[str, Field(pattern="^[giI]*$")] = ""
     dry_run: bool = False
 
 
-class _Edit(_Guarded):
+class _EditArguments(_GuardedArguments):
     steps: list[str] | None = None
     patch: str | None = None
     dry_run: bool = False
@@ -63,7 +63,9 @@ class _Edit(_Guarded):
     """Write even a result that does not parse"""
 
 
-def _snapshot(given: _Guarded, view: ToolView, start: int = 0, end: int = -1) -> BufferChange:
+def _snapshot(
+    given: _GuardedArguments, view: ToolView, start: int = 0, end: int = -1
+) -> BufferChange:
     """The lines to be changed, if they are as the caller expects."""
     buffer = view.get(given.path, given.buffer_id)
     view.workspace.check_writes(filter(None, (buffer.name, buffer.path)))
@@ -115,7 +117,7 @@ def _single(lines: list[str]) -> list[str]:
     return lines
 
 
-def _write(given: _Write, view: ToolView) -> Data:
+def _write(given: _WriteArguments, view: ToolView) -> Data:
     if not given.is_named:
         raise bad("path", "give path or buffer_id")
     if (given.content is None) == (given.lines is None):
@@ -124,14 +126,14 @@ def _write(given: _Write, view: ToolView) -> Data:
     return _put(view, _snapshot(given, view), lines) | {"line_count": len(lines)}
 
 
-def _replace_lines(given: _ReplaceLines, view: ToolView) -> Data:
+def _replace_lines(given: _ReplaceLinesArguments, view: ToolView) -> Data:
     if not given.is_named:
         raise bad("path", "give path or buffer_id")
     change = _snapshot(given, view, given.start, given.end)
     return _put(view, change, _single(given.lines), given.end) | {"line_count": len(given.lines)}
 
 
-def _edit(given: _Edit, view: ToolView) -> Data:
+def _edit(given: _EditArguments, view: ToolView) -> Data:
     if bool(given.steps) == bool(given.patch):
         raise bad("steps", "give either steps or patch")
     change = _snapshot(given, view)
@@ -140,7 +142,7 @@ def _edit(given: _Edit, view: ToolView) -> Data:
     return _put(view, change, change.old if given.dry_run else new) | {"report": report}
 
 
-def _substitute(given: _Substitute, view: ToolView) -> Data:
+def _substitute(given: _SubstituteArguments, view: ToolView) -> Data:
     """Its callers have no `force`, so it writes even what does not parse, and warns."""
     change = _snapshot(given, view)
     case = r"\c" if given.flags.replace("g", "").endswith("i") else r"\C"
@@ -177,7 +179,7 @@ def _dry_run(
     return result, buffer.to_lines(after)
 
 
-def _as_step(pattern: str, given: _Substitute) -> str:
+def _as_step(pattern: str, given: _SubstituteArguments) -> str:
     replacement = given.replacement.replace("\n", r"\r")
     for param, text in (("pattern", pattern), ("replacement", replacement)):
         if text.replace("\\\\", "").endswith("\\"):
@@ -203,8 +205,12 @@ def _samples(old: list[str], new: list[str]) -> list[Data]:
 
 _tool = partial(editor_tool, read_only=False, destructive=True)
 TOOLS: list[Tool[Any]] = [
-    _tool("edit", "Apply neovain steps or a patch to one buffer: all, or none.", _Edit, _edit),
-    _tool("buffer_write", "Set a buffer's whole text.", _Write, _write),
-    _tool("buffer_replace_lines", "Replace a range of lines.", _ReplaceLines, _replace_lines),
-    _tool("ex_substitute", "Run :%s on a buffer.", _Substitute, _substitute),
+    _tool(
+        "edit", "Apply neovain steps or a patch to one buffer: all, or none.", _EditArguments, _edit
+    ),
+    _tool("buffer_write", "Set a buffer's whole text.", _WriteArguments, _write),
+    _tool(
+        "buffer_replace_lines", "Replace a range of lines.", _ReplaceLinesArguments, _replace_lines
+    ),
+    _tool("ex_substitute", "Run :%s on a buffer.", _SubstituteArguments, _substitute),
 ]

@@ -14,21 +14,21 @@ _EX = (
 )
 
 
-class _Open(Arguments):
+class _OpenArguments(Arguments):
     path: Path
 
 
-class _Reload(InBuffer):
+class _ReloadArguments(InBuffer):
     force: bool = False
     """Discard unsaved changes"""
 
 
-class _Cursor(InBuffer):
+class _CursorArguments(InBuffer):
     line: Positive
     col: Positive = 1
 
 
-class _Ex(Arguments):
+class _ExArguments(Arguments):
     cmd: str
     confirm: bool = False
     """Ask the user first"""
@@ -36,13 +36,13 @@ class _Ex(Arguments):
     """Run in the file's window, and keep the focus where it is"""
 
 
-def _open(given: _Open, view: ToolView) -> Data:
+def _open(given: _OpenArguments, view: ToolView) -> Data:
     buffer = view.get(given.path)
     view.call("drive.show", buffer=buffer.id, window=_file_window(view))
     return {"buffer_id": buffer.id, "path": view.name_of(buffer)}
 
 
-def _reload(given: _Reload, view: ToolView) -> Data:
+def _reload(given: _ReloadArguments, view: ToolView) -> Data:
     buffer = view.get(given.path, given.buffer_id)
     view.existing(buffer.path or buffer.label)
     if given.force or not buffer.modified:  # else Neovim would put a question to the user
@@ -50,7 +50,7 @@ def _reload(given: _Reload, view: ToolView) -> Data:
     return view.facts(view.refreshed(buffer.id))
 
 
-def _move(given: _Cursor, view: ToolView) -> Data:
+def _move(given: _CursorArguments, view: ToolView) -> Data:
     buffer = view.get(given.path, given.buffer_id)
     if not buffer.window:
         raise EditorError("buffer_not_visible", f"{buffer.label} is in no window", "open it first")
@@ -59,7 +59,7 @@ def _move(given: _Cursor, view: ToolView) -> Data:
     return dict(view.call("drive.move", window=buffer.window, line=given.line, col=given.col))
 
 
-def _ex(given: _Ex, view: ToolView) -> Data:
+def _ex(given: _ExArguments, view: ToolView) -> Data:
     output = view.call(
         "drive.ex",
         _CONFIRM_SECONDS if given.confirm else CALL_SECONDS,
@@ -77,8 +77,10 @@ def _file_window(view: ToolView) -> int:
 
 _tool = partial(editor_tool, read_only=False)
 TOOLS: list[Tool[Any]] = [
-    _tool("buffer_open", "Show a file to the user.", _Open, _open),
-    _tool("cursor_set", "Move the user's cursor; from 1.", _Cursor, _move),
-    _tool("buffer_reload", "Read a buffer's file again.", _Reload, _reload, destructive=True),
-    _tool("ex_command", _EX, _Ex, _ex, destructive=True, open_world=True),
+    _tool("buffer_open", "Show a file to the user.", _OpenArguments, _open),
+    _tool("cursor_set", "Move the user's cursor; from 1.", _CursorArguments, _move),
+    _tool(
+        "buffer_reload", "Read a buffer's file again.", _ReloadArguments, _reload, destructive=True
+    ),
+    _tool("ex_command", _EX, _ExArguments, _ex, destructive=True, open_world=True),
 ]

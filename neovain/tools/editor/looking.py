@@ -25,19 +25,19 @@ _DIAGNOSTICS = "Of one buffer, or of all. lnum is from 0."
 _HIGHLIGHT = "Point the user at lines, from 1, with notes. Replaces earlier highlights; [] clears."
 
 
-class _Current(Arguments):
+class _CurrentArguments(Arguments):
     include_content: bool = False
     max_lines: Positive | None = None
 
 
-class _Read(InBuffer):
+class _ReadArguments(InBuffer):
     start: int = 0
     """From 0"""
     end: int = -1
     """Excluded"""
 
 
-class _Search(InBuffer):
+class _SearchArguments(InBuffer):
     pattern: Annotated[str, Field(min_length=1)]
     max_matches: Positive = 100
 
@@ -48,7 +48,7 @@ class Highlight(InBuffer):  # a docstring would be sent in the schema
     note: str | None = None
 
 
-class _Highlights(Arguments):
+class _HighlightsArguments(Arguments):
     highlights: list[Highlight]
 
 
@@ -73,7 +73,7 @@ def _context(_: Arguments, view: ToolView) -> Data:
     return context
 
 
-def _current(given: _Current, view: ToolView) -> Data:
+def _current(given: _CurrentArguments, view: ToolView) -> Data:
     buffer = view.get()
     source = {"target_source": "current" if buffer.id == view.editor.focused else "last_file"}
     if not given.include_content:
@@ -92,7 +92,7 @@ def _list(_: Arguments, view: ToolView) -> Data:
     return {"buffers": buffers, "count": len(buffers)}
 
 
-def _read(given: _Read, view: ToolView) -> Data:
+def _read(given: _ReadArguments, view: ToolView) -> Data:
     if view.editor.tier == "privileged" or view.find(given.path, given.buffer_id):
         buffer = view.get(given.path, given.buffer_id)
         buffer, lines = view.editor.read(buffer, *span(given.start, given.end, buffer.line_count))
@@ -110,7 +110,7 @@ def _read(given: _Read, view: ToolView) -> Data:
     return found | {"line_hash": line_hash(lines)} | view.text(lines)
 
 
-def _search(given: _Search, view: ToolView) -> Data:
+def _search(given: _SearchArguments, view: ToolView) -> Data:
     buffer = view.find(given.path, given.buffer_id)
     where: Data = {"buffer": buffer.id} if buffer else {"lines": _on_disk(given, view)}
     pattern = rf"\m\C{given.pattern}"  # whatever the user's options are
@@ -139,7 +139,7 @@ def _diagnostics(given: InBuffer, view: ToolView) -> Data:
     return {"diagnostics": items}
 
 
-def _highlight(given: _Highlights, view: ToolView) -> Data:
+def _highlight(given: _HighlightsArguments, view: ToolView) -> Data:
     highlights = []
     for each in given.highlights:
         buffer, last = view.get(each.path, each.buffer_id), each.end_line or each.line
@@ -158,12 +158,12 @@ def _on_disk(given: InBuffer, view: ToolView) -> list[str]:
 
 TOOLS: list[Tool[Any]] = [
     editor_tool("context", "What the user is looking at, and the tier.", Arguments, _context),
-    editor_tool("buffer_current", "The buffer that the user is in.", _Current, _current),
+    editor_tool("buffer_current", "The buffer that the user is in.", _CurrentArguments, _current),
     editor_tool("buffer_list", "The open buffers.", Arguments, _list),
-    editor_tool("buffer_read", "A buffer's text, with unsaved changes.", _Read, _read),
-    editor_tool("search", "Find a Vim pattern in a buffer.", _Search, _search),
+    editor_tool("buffer_read", "A buffer's text, with unsaved changes.", _ReadArguments, _read),
+    editor_tool("search", "Find a Vim pattern in a buffer.", _SearchArguments, _search),
     editor_tool("cursor_get", "The cursor's line and byte column, from 1.", InBuffer, _cursor),
     editor_tool("selection_get", _SELECTION, Arguments, _selection),
     editor_tool("diagnostics_get", _DIAGNOSTICS, InBuffer, _diagnostics),
-    editor_tool("highlight", _HIGHLIGHT, _Highlights, _highlight),
+    editor_tool("highlight", _HIGHLIGHT, _HighlightsArguments, _highlight),
 ]
