@@ -23,9 +23,9 @@ class Workspace:
     """Whatever NEOVAIN_ALLOW_SHELL says."""
 
     def __init__(self, root: _Path | None, base: _Path | None = None) -> None:
-        self.base = _real_folder(base) if base else os.getcwd()
+        self.base = _real_folder(base, "folder") if base else os.getcwd()
         """Relative names count from here. Nothing else asks for the process's folder."""
-        self.root = _real_folder(root) if root else None
+        self.root = _real_folder(root, "workspace") if root else None
 
     @property
     def folder(self) -> str:
@@ -48,6 +48,8 @@ class Workspace:
         """Raises EditFailed. Every edit, undo and recovery asks before it writes."""
 
     def absolute(self, name: str) -> str:
+        if not name:  # as from an unset variable; it must not come to mean the whole folder
+            raise no_such_file(name, "the name is empty")
         return os.path.join(self.base, name)
 
     def shown(self, path: str) -> str:
@@ -73,7 +75,8 @@ class Workspace:
 
     def missing(self, name: str, *otherwise: str) -> UsageError:
         paths = [p for p in _similar_paths(self.absolute(name)) if self.holds(os.path.realpath(p))]
-        similar = paths if os.path.isabs(name) else [os.path.relpath(p, self.base) for p in paths]
+        base = "" if os.path.isabs(name) else os.path.join(self.base, "")
+        similar = [path.removeprefix(base) for path in paths]
         return no_such_file(name, *[f"similar: {', '.join(similar)}"] if similar else otherwise)
 
     def is_file(self, name: str) -> bool:
@@ -164,11 +167,11 @@ def unreadable(name: str, error: OSError) -> UsageError:
     return UsageError("unreadable", f"cannot open {name}: {error.strerror}")
 
 
-def _real_folder(path: _Path) -> str:
+def _real_folder(path: _Path, use: str) -> str:
     try:
         os.scandir(path).close()
     except OSError as error:
-        message = f"cannot use workspace {path}: {error.strerror}"
+        message = f"cannot use {use} {path}: {error.strerror}"
         raise UsageError("workspace", message) from None
     return os.path.realpath(path)
 
