@@ -39,7 +39,7 @@ def check(
 def enforce(diagnostics: list[Diagnostic], comparison: Comparison, settings: Settings) -> None:
     """Raise EditFailed if the diagnostics stop the edit. Only this decides that."""
     errors = [each for each in diagnostics if each.severity == "error"]
-    warnings = [each for each in diagnostics if each.severity == "warning"]
+    warnings = [each for each in diagnostics if each.severity != "note"]
     if errors and not settings.force:
         first, *others = _texts(errors, comparison)
         hints = [*_excerpt(errors[0], comparison), *others, "--force writes it anyway"]

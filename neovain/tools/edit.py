@@ -109,16 +109,15 @@ def _edit(engine: Engine, given: _EditArguments, call: Call) -> Reply:
     try:
         return _reply(engine.edit(given.files, steps, **options))
     except NeovainError as error:
-        if error.kind == "timeout":
-            error.hints = [_without_timeout_option(hint) for hint in error.hints]
+        error.hints = [*map(_without_options, error.hints)]
         if error.kind == "unsafe" and safe:
             error.hints.append(_UNCONFINED_HINT)
         raise
 
 
-def _without_timeout_option(hint: str) -> str:
-    facts, advice, _ = hint.partition("raise --timeout")
-    return f"{facts}split the call" if advice else hint
+def _without_options(hint: str) -> str:
+    hint = re.sub(r"raise --timeout.*", "split the call", hint)
+    return re.sub(r"^--force\b", "`force`", hint)
 
 
 def _outline(given: _OutlineArguments, call: Call) -> Reply:

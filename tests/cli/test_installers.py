@@ -125,7 +125,7 @@ def test_sh_installs_upgrades_survives_a_failure_and_uninstalls(user, repository
     profile.write_text("# mine\n")
     succeeded(user.install("sh", NEOVAIN_ADD_TO_PATH="yes"))
     assert user.can_edit()
-    assert list(user.installs.glob("*/lib/*/site-packages/neovain/__pycache__/errors.*.pyc"))
+    assert list(user.installs.glob("*/lib/*/site-packages/neovain/__pycache__/request.*.pyc"))
     assert user.run("sh", "-c", ". ./.profile; command -v neovain").stdout == f"{user.command}\n"
 
     succeeded(user.run(user.command, "install", "qwen"))

@@ -95,7 +95,7 @@ def routes_of(tmp_path, monkeypatch):
         ("neovain a.py dd", {"keys"}),
         ("neovain a.py ':g/os/normal dd'", {"keys"}),
         ("neovain a.py ':Rename load read'", {"verb"}),
-        ("neovain a.py ':a\n:Delete load\n.'", {"ex"}),
+        ("neovain --force a.py ':a\n:Delete load\n.'", {"ex"}),
         ("sed s/os/re/ a.py | diff -u -L a.py -L a.py a.py - | neovain apply", {"apply"}),
         ("echo >> a.py; neovain a.py :1d", {"shell", "ex"}),
         ("neovain a.py :1d; echo >> a.py", {"shell", "ex"}),
