@@ -116,6 +116,9 @@ class VerbFiles(Protocol):
     def open(self, name: str) -> Document:
         """Give a file's document, creating the file if it is missing."""
 
+    def remaining(self, names: list[str]) -> list[Document]:
+        """Give the documents of those files that earlier steps have not removed."""
+
     def path_of(self, document: Document) -> str:
         """Give its absolute path."""
 
@@ -140,11 +143,17 @@ class VerbContext:
         self._start = current, current.cursor
 
     def open(self, name: str) -> Document:
-        """Bring in a file by its path, creating it if it is missing."""
+        """Select a file by its path, for later steps too, creating it if it is missing."""
         document = self.files.open(name)
         if document not in self.documents:
             self.documents.append(document)
         return document
+
+    def found(self, step: VerbStep) -> list[Document]:
+        """Bring in what the verb's plan found, as earlier steps left it, for this step alone."""
+        found = self.files.remaining(step.files)
+        self.documents = [*dict.fromkeys(self.documents + found)]
+        return found
 
     def holding(self, text: str) -> list[Document]:
         """The documents that have some text on one of their lines."""

@@ -51,6 +51,23 @@ def test_a_new_verb_finds_files_that_were_not_named(drop_line, tmp_path):
     assert (tmp_path / "b").read_text() == "gone\ny\n"
 
 
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ([":DeleteFile b", ":DropLine gone"], {"a": "y\n"}),
+        ([":RenameFile b c", ":DropLine gone"], {"a": "y\n", "c": "y\n"}),
+        ([":DropLine gone", ":%s/y/z/"], {"a": "z\n", "b": "y\n"}),
+        ([":e b", ":%s/y/z/", ":e a", ":DropLine gone"], {"a": "y\n", "b": "z\n"}),
+    ],
+)
+def test_found_files_are_as_earlier_steps_left_them_and_stay_unselected(
+    drop_line, tmp_path, steps, expected
+):
+    write(tmp_path, a="y\n", b="gone\ny\n")
+    neovain.edit("a", steps, tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == expected
+
+
 def test_a_plan_is_made_again_if_what_it_read_changes(drop_line, tmp_path, monkeypatch):
     write(tmp_path, a="x\n", b="gone\n", c="z\n")
     read, seen = Plan.read, []

@@ -37,6 +37,8 @@ class OpenFiles:
     @current.setter
     def current(self, file: OpenFile) -> None:
         self._current = file
+        if file not in self.selected:
+            self.selected.append(file)
 
     def selected_folders(self) -> list[str]:
         """Those that passed over something."""
@@ -57,6 +59,12 @@ class OpenFiles:
         if file not in self._first:
             self._first.append(file)
         return file
+
+    def remaining(self, names: list[str]) -> list[OpenFile]:
+        """What earlier steps have left of some files, renamed or not. None becomes selected."""
+        renamed = {draft.origin: draft for draft in self.by_draft if draft.origin}
+        drafts = [renamed.get(draft, draft) for name in names for draft in self._groups[name]]
+        return [self._opened(draft) for draft in dict.fromkeys(drafts) if draft.new is not None]
 
     def holding(self, document: Document) -> OpenFile:
         return self._by_document[document]
@@ -105,11 +113,13 @@ class OpenFiles:
         if folders:
             new = [draft for draft in self.by_draft if draft.before is None]
             drafts |= {draft: None for draft in new if self.path_of(draft.name).startswith(folders)}
-        for draft in drafts:
-            if draft not in self.by_draft:
-                file = self.by_draft[draft] = OpenFile(draft)
-                self._by_document[file.document] = file
-        return [self.by_draft[draft] for draft in drafts]
+        return [*map(self._opened, drafts)]
+
+    def _opened(self, draft: Draft) -> OpenFile:
+        if draft not in self.by_draft:
+            file = self.by_draft[draft] = OpenFile(draft)
+            self._by_document[file.document] = file
+        return self.by_draft[draft]
 
     def _remove(self, file: OpenFile) -> None:
         file.draft.remove()

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class StepRunner:
-    """The steps of one call, on its files. Verbs see it as their `Files`."""
+    """The steps of one call, on its files. Verbs see it as their `VerbFiles`."""
 
     def __init__(self, request: Request, files: OpenFiles, neovim: "Callable[[], Channel]") -> None:
         self.output = StepOutput()
@@ -85,6 +85,11 @@ class StepRunner:
         file = self._files.open(name)
         self._fetch([file])
         return file.document
+
+    def remaining(self, names: list[str]) -> list[Document]:
+        files = self._files.remaining(names)
+        self._fetch(files)
+        return [file.document for file in files]
 
     def path_of(self, document: Document) -> str:
         return self._files.path_of(document.name)
