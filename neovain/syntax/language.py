@@ -7,6 +7,9 @@ conventions that several grammars follow.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
 from neovain.messages.errors import UsageError
@@ -279,7 +282,7 @@ class Checking:
     """What must stand before statements, if they are to be read as code."""
 
     def checker(self) -> Checker | None:
-        """Import and give a checker that knows more than the grammar, if there is one."""
+        """Give a checker that knows more than the grammar, if there is one."""
         return None
 
 
@@ -340,6 +343,17 @@ class Language(Structure, Layout, Names, Members, Expressions, Checking):
         """Makes a parser; one cannot be shared between threads."""
         import tree_sitter
 
-        module, _, function = self.grammar.format(name=self.name).partition(".")
-        grammar = tree_sitter.Language(getattr(import_module(module), function)())
+        package, _, function = self.grammar.format(name=self.name).partition(".")
+        grammar = tree_sitter.Language(getattr(_binding(package), function)())
         return lambda: tree_sitter.Parser(grammar)
+
+
+def _binding(name: str) -> ModuleType:
+    """Load just a grammar's compiled module, if that has the usual name: its package takes 5 ms."""
+    package = find_spec(name)
+    spec = package and PathFinder.find_spec(f"{name}._binding", package.submodule_search_locations)
+    if not (spec and spec.loader):
+        return import_module(name)
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

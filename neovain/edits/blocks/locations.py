@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from neovain.edits.steps.nearest import nearest_rows
 from neovain.edits.verb import VerbContext
 from neovain.messages.wording import clip, counted
 from neovain.syntax.document import Document
@@ -29,6 +28,8 @@ def listed_under(context: VerbContext, heading: str, locations: list[Location]) 
 
 def nearest_locations(documents: list[Document], wanted: str) -> list[Location]:
     """Up to three lines that hold something like `wanted`, the best first."""
+    from neovain.edits.steps.nearest import nearest_rows
+
     found = nearest_rows([document.lines for document in documents], wanted)
     return [(documents[file], row) for file, row in found]
 
