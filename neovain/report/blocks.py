@@ -12,6 +12,7 @@ from neovain.text.lines import Region
 
 Kind = Literal["inserted", "deleted", "changed", "reindented", "moved", "copied", "reordered"]
 _Piece = tuple[Kind, int, int, int, int]
+_Spans = list[tuple[int, int]]
 
 _SHARED = 2  # lines that do not split a rewrite
 _MANY = 8
@@ -129,7 +130,7 @@ class BlockAnalysis:
             yield from self._blocks(_pieces(group, [], []), [], [])
 
     def _blocks(
-        self, pieces: Iterator[_Piece], left: list[tuple[int, int]], came: list[tuple[int, int]]
+        self, pieces: Iterator[_Piece], left: _Spans, came: _Spans
     ) -> Iterator[ChangedBlock]:
         merged: list[_Piece] = []
         for piece in pieces:
@@ -140,18 +141,11 @@ class BlockAnalysis:
         for kind, a, b, c, d in merged:
             old = self.old.span(a, b) if a < b else _place(self.old.numbers, a)
             new = self.new.span(c, d) if c < d else _place(self.new.numbers, c)
-            shuffled = b - a == d - c > 2 and sorted(self.old.keys[a:b]) == sorted(
-                self.new.keys[c:d]
-            )
+            before, after = self.old.keys[a:b], self.new.keys[c:d]
+            shuffled = len(before) == len(after) > 2 and sorted(before) == sorted(after)
             yield ChangedBlock("reordered" if shuffled else kind, old, new)
 
-    def _belong_together(
-        self,
-        first: _Piece,
-        second: _Piece,
-        left: list[tuple[int, int]],
-        came: list[tuple[int, int]],
-    ) -> bool:
+    def _belong_together(self, first: _Piece, second: _Piece, left: _Spans, came: _Spans) -> bool:
         shared = second[1] - first[2]
         if not 0 <= shared <= _SHARED or shared != second[3] - first[4]:
             return False
@@ -184,19 +178,17 @@ def _place(numbers: list[int], item: int) -> range:
     return range(index, index)
 
 
-def _within(spans: list[tuple[int, int]], start: int, stop: int) -> list[tuple[int, int]]:
+def _within(spans: _Spans, start: int, stop: int) -> _Spans:
     return spans[bisect_left(spans, (start, 0)) : bisect_right(spans, (stop, 0))]
 
 
-def _around(spans: list[tuple[int, int]], start: int, stop: int) -> list[tuple[int, int]]:
+def _around(spans: _Spans, start: int, stop: int) -> _Spans:
     """List what `spans` leave of `start` to `stop`. The first and last part may be empty."""
     cuts = [start, *(end for span in _within(spans, start, stop) for end in span), stop]
     return list(zip(cuts[::2], cuts[1::2], strict=True))
 
 
-def _pieces(
-    runs: list[LineRun], left: list[tuple[int, int]], came: list[tuple[int, int]]
-) -> Iterator[_Piece]:
+def _pieces(runs: list[LineRun], left: _Spans, came: _Spans) -> Iterator[_Piece]:
     """Yield the edited runs and the gaps between runs, without the spans that moved."""
     for run, following in zip(runs, [*runs[1:], None], strict=True):
         if run.edited:
@@ -205,13 +197,16 @@ def _pieces(
             continue
         olds, news = _around(left, run.b, following.a), _around(came, run.d, following.c)
         # Old and new text stand in each other's place if they are next to the same run.
-        end = 0 if olds[0][0] < olds[0][1] and news[0][0] < news[0][1] else -1
-        (a, b), (c, d) = olds[end], news[end]
-        changed: list[_Piece] = [("changed", a, b, c, d)] if a < b and c < d else []
-        if changed:
-            del olds[end], news[end]
-        place = d if changed and end == 0 else run.d
-        yield from changed if end == 0 else ()
+        first = _changed(olds, news, 0)
+        last = [] if first else _changed(olds, news, -1)
+        place = first[0][4] if first else run.d
+        yield from first
         yield from (("deleted", a, b, place, place) for a, b in olds if a < b)
         yield from (("inserted", following.a, following.a, c, d) for c, d in news if c < d)
-        yield from changed if end else ()
+        yield from last
+
+
+def _changed(olds: _Spans, news: _Spans, end: int) -> list[_Piece]:
+    """Take the span at one end off both lists, if neither is empty."""
+    (a, b), (c, d) = olds[end], news[end]
+    return [("changed", *olds.pop(end), *news.pop(end))] if a < b and c < d else []

@@ -6,12 +6,13 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from neovain.messages.diagnostics import Diagnostic
-from neovain.report.file_diff import MOST_CHANGED, MOST_LINES, FileDiff
+from neovain.report.file_diff import MOST_LINES, FileDiff
 from neovain.text.drafts import Revision
 
 if TYPE_CHECKING:
     from neovain.report.file_analysis import FileAnalysis
 
+_MOST_CHANGED = 60
 _MOST_REMOVED = 5  # lines of a removed file that are worth reading
 _LATE = "the time ran out before the change was analysed and its layout checked"
 
@@ -66,7 +67,7 @@ class Comparison:
         removed = [file.diff.removed for file in files if not file.revision.after]
         return (
             len(files) < MOST_LINES
-            and sum(file.diff.added + file.diff.removed for file in files) <= MOST_CHANGED
+            and sum(file.diff.added + file.diff.removed for file in files) <= _MOST_CHANGED
             and max(removed, default=0) <= _MOST_REMOVED
             and all(file.is_readable() for file in files)
         )

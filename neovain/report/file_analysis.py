@@ -10,7 +10,7 @@ from neovain.report.blocks import BlockAnalysis, ChangedBlock
 from neovain.report.excerpts import title
 from neovain.report.file_diff import FileDiff
 from neovain.report.layout_check import LayoutCheck
-from neovain.report.phrases import ReplacedLine, replaced_lines
+from neovain.report.phrases import ReplacedLine
 from neovain.report.replacements import Replacer, Swap, line_pairs
 from neovain.report.whitespace import whitespace_notes
 from neovain.system.deadline import checkpoint
@@ -45,7 +45,10 @@ class FileAnalysis:
             return
         blocks = BlockAnalysis(file.old.lines, file.new.lines, file.edits, deadline, known)
         self.blocks, self.is_late = blocks, not blocks.finished
-        self.replaced = replaced_lines(blocks.replacer, number)
+        self.replaced = [
+            ReplacedLine(number, i, swaps, file.old.lines[i], blocks.replacer.patched[i])
+            for i, swaps in blocks.replacer.replaced.items()
+        ]
         self.notes = whitespace_notes(file.old, file.new, file.edits, blocks)
         if checks_layout and blocks.finished:
             check = LayoutCheck(blocks, file.revision.name)

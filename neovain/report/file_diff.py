@@ -12,7 +12,6 @@ from neovain.text.drafts import Revision
 from neovain.text.lines import depth, indent_of, is_blank, text_above, text_below
 
 MOST_LINES = 80
-MOST_CHANGED = 60
 USUAL_CONTEXT = 2
 _LONGEST_LINE = 2000
 _SECONDS = 2.0
@@ -44,7 +43,7 @@ class FileDiff:
 
     def is_readable(self) -> bool:
         old, new, diff = self.old, self.new, self.diff
-        if diff.rough or diff.added + diff.removed > MOST_CHANGED:
+        if diff.rough:
             return False
         visible = is_patchable(old) and is_patchable(new)
         if not visible and (old.newline != new.newline or old.bom != new.bom):

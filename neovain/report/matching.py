@@ -1,9 +1,10 @@
 """Match the lines around the edits with each other, wherever they went and however indented."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
 from itertools import compress, count, pairwise
+from operator import not_
 from time import monotonic
 
 from neovain.system.deadline import checkpoint
@@ -92,9 +93,10 @@ class LineMatcher:
         if rivals:
             self._release()
             self._claim(kept + rivals)
-        for _ in range(_ROUNDS if rivals else 0):
-            if self._singles > _MOST_SINGLES or not self._claim(list(self._candidates(deadline))):
-                break
+            for _ in range(_ROUNDS):
+                is_shuffled = self._singles > _MOST_SINGLES
+                if is_shuffled or not self._claim(list(self._candidates(deadline))):
+                    break
         if monotonic() <= deadline:
             self._settle()
         self.matches.sort(key=lambda match: match[1])
@@ -120,10 +122,11 @@ class LineMatcher:
     def _candidates(self, deadline: float) -> Iterator[Match]:
         """Yield the longest match through each free new item and the first free old one like it."""
         old, new = self.old.keys, self.new.keys
-        find = self._finder()
+        free = list(compress(count(), map(not_, self.old_taken)))
+        first_free = {old[i]: i for i in reversed(free)}
         j = -1
         while (j := self.new_taken.find(0, j + 1)) >= 0:
-            if (i := find(new[j])) is None:
+            if (i := first_free.get(new[j])) is None:
                 continue
             checkpoint()
             if monotonic() > deadline:
@@ -143,17 +146,6 @@ class LineMatcher:
                 ahead -= 1
             yield i - behind, j - behind, behind + 1 + ahead
             j += ahead
-
-    def _finder(self) -> Callable[[str], int | None]:
-        """Make a search for the first free old item with a key."""
-        keys, taken = self.old.keys, self.old_taken
-        first: dict[str, int] = {}
-        stop = len(keys)
-        while stop := taken.rfind(0, 0, stop) + 1:
-            start = taken.rfind(1, 0, stop) + 1
-            first.update(zip(reversed(keys[start:stop]), count(stop - 1, -1)))
-            stop = start
-        return first.get
 
     def _may_steal(self, i: int, j: int, first: int | None) -> bool:
         """A reindented block must not swallow the `}` that closes the block around it."""

@@ -6,15 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from neovain.messages.wording import clip, counted
-from neovain.report.replacements import (
-    Replacer,
-    Swap,
-    Swaps,
-    is_word,
-    split_pair,
-    tokens,
-    whole_tokens,
-)
+from neovain.report.replacements import Swap, Swaps, is_word, split_pair, tokens, whole_tokens
 
 _MOST_ROWS = 5
 _EXAMPLES = 24
@@ -29,13 +21,6 @@ class ReplacedLine(NamedTuple):
     swaps: Swaps
     before: str
     after: str
-
-
-def replaced_lines(replacer: Replacer, file: int = 0) -> list[ReplacedLine]:
-    old, patched = replacer.old, replacer.patched
-    return [
-        ReplacedLine(file, i, swaps, old[i], patched[i]) for i, swaps in replacer.replaced.items()
-    ]
 
 
 def replacement_rows(replaced: list[ReplacedLine], texts: list[list[str]]) -> list[str]:

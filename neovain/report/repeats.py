@@ -73,10 +73,8 @@ def _facts(analysis: FileAnalysis) -> Iterator[tuple[Hashable, _Fact]]:
     old, new = analysis.blocks.old.lines, analysis.blocks.new.lines
     for block in analysis.changed_blocks:
         if block.kind in ("inserted", "deleted", "changed"):
-            went, came = (
-                old[block.old.start : block.old.stop],
-                new[block.new.start : block.new.stop],
-            )
+            went = old[block.old.start : block.old.stop]
+            came = new[block.new.start : block.new.stop]
             yield (tuple(map(str.lstrip, went)), tuple(map(str.lstrip, came))), block
 
 

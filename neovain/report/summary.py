@@ -5,6 +5,7 @@ from neovain.report.excerpts import DETAILS, HEADLINE_ONLY
 from neovain.report.file_analysis import FileAnalysis
 from neovain.report.file_diff import MOST_LINES
 from neovain.report.listing import BlockList
+from neovain.report.overview import overview_rows
 from neovain.report.phrases import replacement_rows
 from neovain.report.unified import group_hunks
 
@@ -38,8 +39,6 @@ def of_one(analysis: FileAnalysis, warnings: list[str], context: int, brief: boo
 
 def of_several(analyses: list[FileAnalysis], warnings: list[str], brief: bool) -> list[str]:
     """One row is left for the totals."""
-    from neovain.report.overview import overview_rows
-
     room = MOST_LINES - len(warnings) - 1
     if brief:
         return warnings + overview_rows(analyses, min(_BRIEF_LINES + 2, room), [HEADLINE_ONLY])

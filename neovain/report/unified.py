@@ -29,8 +29,7 @@ def _comparable(text: Text, with_endings: bool) -> list[str]:
     if not text.lines:
         return [BOM + _NO_NEWLINE] if text.bom else []
     if with_endings:
-        endings = text.endings or [text.newline] * len(text.lines)
-        lines = list(map(str.__add__, text.lines, endings))
+        lines = list(map(str.__add__, text.lines, text.all_endings()))
     else:
         lines = text.lines.copy()
     if not text.final_newline:
@@ -100,9 +99,8 @@ def _span(start: int, stop: int) -> str:
 
 
 def _label(name: str) -> str:
-    quoted = quote_name(name)
-    if name != name.strip(" ") and quoted == name:  # patch drops outer spaces unless quoted
-        quoted = f'"{name}"'
+    has_outer_space = name != name.strip(" ")  # which patch drops, unless it is quoted
+    quoted = _word(name) if has_outer_space else quote_name(name)
     return quoted + "\t" if " " in name else quoted
 
 

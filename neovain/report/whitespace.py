@@ -38,10 +38,7 @@ def _endings(before: Text, after: Text, edits: list[Region]) -> Counter[tuple[st
     if not (before.endings or after.endings):
         pairs[before.newline, after.newline] = len(after.lines) - (not after.final_newline)
         return pairs
-    old, new = (
-        [*(text.endings or [text.newline] * len(text.lines))[:-1], text.ending(len(text.lines) - 1)]
-        for text in (before, after)
-    )
+    old, new = ([*t.all_endings()[:-1], t.ending(len(t.lines) - 1)] for t in (before, after))
     i = j = 0
     for a, b, c, d in [*edits, (len(old), len(old) + 1, len(new), len(new))]:
         if b - a != d - c:

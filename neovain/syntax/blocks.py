@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from neovain.syntax import positions
 from neovain.syntax.document import Document, RowsFolded
 from neovain.syntax.fallback.error_recovery import is_in_comment, mended
 from neovain.syntax.fallback.indented import indented_blocks
@@ -14,7 +13,7 @@ from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import Node, is_comment
 from neovain.syntax.points import Point
-from neovain.syntax.positions import code_end
+from neovain.syntax.positions import code_end, comments_above, comments_below, line_end
 from neovain.syntax.synthetic import BODY, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import indent_of
@@ -135,19 +134,14 @@ class Body:
 
     def block(self, index: int) -> "Block":
         """The member at `index`, with its neighbours of the same name."""
-        first = last = focus = Block(self, index)
-        while (
-            focus.name
-            and first.index
-            and (above := Block(self, first.index - 1)).name == focus.name
-        ):
+        first = Block(self, index)
+        name, stop = first.name, index + 1
+        while name and first.index and (above := Block(self, first.index - 1)).name == name:
             first = above
-        while focus.name and last.index + 1 < len(self.members):
-            if (below := Block(self, last.index + 1)).name != focus.name:
-                break
-            last = below
-        self.need(first.index - 1, last.index + 1)
-        first.stop = last.index + 1
+        while name and stop < len(self.members) and Block(self, stop).name == name:
+            stop += 1
+        self.need(first.index - 1, stop)
+        first.stop = stop
         return first
 
     def last_block(self) -> "Block | None":
@@ -172,7 +166,7 @@ class Body:
         row, column = self.node.start_point
         before = self.children[: self.places[0]] if self.places else self.children
         opener = next((c for c in reversed(before) if c.type in self.language.openers), None)
-        if opener and not self._is_table:
+        if opener and not self.owner.is_table:
             return code_end(self.document, self.document.point(opener.end_point))
         if self.node.type in self.language.headed:
             return code_end(self.document, (row + 1, 0))
@@ -182,18 +176,13 @@ class Body:
 
     @cached_property
     def closer(self) -> Point | None:
-        last = self.children[-1:] if self.owner else []
-        if self.owner and not isinstance(self.node, SyntheticNode) and self.node.next_sibling:
+        if not self.owner or self.owner.is_table:
+            return None
+        last = self.children[-1:]
+        if not isinstance(self.node, SyntheticNode) and self.node.next_sibling:
             last.append(self.node.next_sibling)
         closers = [token for token in last if token.type in self.language.closers]
-        return (
-            self.document.point(closers[0].start_point) if closers and not self._is_table else None
-        )
-
-    @property
-    def _is_table(self) -> bool:
-        """The brackets of a TOML table enclose its name, not its members."""
-        return bool(self.owner and self.owner.is_table)
+        return self.document.point(closers[0].start_point) if closers else None
 
     @cached_property
     def last(self) -> int:
@@ -285,6 +274,7 @@ class Block:
 
     @property
     def is_table(self) -> bool:
+        """As in TOML, where its brackets enclose its name and not its members."""
         return self.language.is_data and self.node.type in self.language.headed
 
     @property
@@ -303,14 +293,10 @@ class Block:
         """Not cached: the cycle would keep a tree alive for each verb of a long script."""
         if self.stop > self.index + 1:
             return [body for part in self.parts() for body in part.bodies]
-        return [Body(self.document, node, self, is_local) for node, is_local in self._body_nodes]
-
-    @property
-    def _body_nodes(self) -> list[tuple[Node, bool]]:
         known = self.document.block_cache.containers
         if self.node not in known:
             known[self.node] = list(_containers(self.definition, self.language, self.body.is_local))
-        return known[self.node]
+        return [Body(self.document, node, self, is_local) for node, is_local in known[self.node]]
 
     @cached_property
     def start(self) -> Point:
@@ -325,7 +311,7 @@ class Block:
         row, column = end = code_end(self.document, self.document.point(last.end_point))
         line = self.document.lines[row]
         # A semicolon that starts a line, as in `;[a, b] = pair`, belongs to what follows it.
-        if line[:column].strip() == ";" and positions.line_end(self.document, end) is None:
+        if line[:column].strip() == ";" and line_end(self.document, end) is None:
             end = code_end(self.document, (row, 0))
         return max(end, self.start)  # next to a syntax error, a member may have no text
 
@@ -349,7 +335,7 @@ class Block:
 
     @property
     def ends_line(self) -> bool:
-        return positions.line_end(self.document, self.end) is not None
+        return line_end(self.document, self.end) is not None
 
     @property
     def is_inline(self) -> bool:
@@ -369,18 +355,18 @@ class Block:
     @cached_property
     def first(self) -> int:
         row = self.start[0]
-        return positions.comments_above(self.document, row) if self.starts_line else row
+        return comments_above(self.document, row) if self.starts_line else row
 
     @cached_property
     def last(self) -> int:
-        row = positions.line_end(self.document, self.end)
+        row = line_end(self.document, self.end)
         if row is None:
             return self.end[0]
         if self.is_directive:
             return row  # it stands left of the comments around it
         if heredoc := self._following("heredoc_body"):
             row = max(row, heredoc.end_point[0])
-        return positions.comments_below(self.document, row, deeper_than=len(self.indent) + 1)
+        return comments_below(self.document, row, deeper_than=len(self.indent) + 1)
 
     def neighbour(self, step: int) -> "Block | None":
         index = self.index - 1 if step < 0 else self.stop

@@ -17,9 +17,7 @@ def definitions(
     With `as_word`, they also lack it if it is only a part of a longer one.
     """
     rows = document.rows_with(word, as_word=as_word) if word else None
-    outer_rows = (
-        document.rows_with(outer_word, as_word=as_word) if outer_word not in ("", word) else rows
-    )
+    outer_rows = document.rows_with(outer_word, as_word=as_word) if outer_word else rows
     if [] in (rows, outer_rows) or not document.lines:
         return
     if rows is None:
@@ -42,7 +40,7 @@ def definitions(
 def _need(document: Document, rows: list[int], outer_rows: list[int]) -> None:
     """Open the rows only in top-level blocks that hold an outer row: `__init__` is everywhere."""
     document.need_rows(outer_rows)
-    if rows is not outer_rows:
+    if rows != outer_rows:
         blocks = holding(file_body(document), outer_rows)
         spans = [(block.node.start_point[0], block.last + 1) for block in blocks]
         slices = [rows[bisect_left(rows, start) : bisect_left(rows, stop)] for start, stop in spans]
@@ -73,12 +71,10 @@ def block_at(document: Document, row: int) -> Block | None:
     found, bodies, is_envelope = None, [file_body(document)], True
     while True:
         holders = [block for body in bodies for block in _around(body, row)]
-        whole = [block for block in holders if block.starts_line] or (
-            holders if is_envelope else []
-        )
-        if not whole:
+        whole = [block for block in holders if block.starts_line]
+        if not (whole or (holders and is_envelope)):
             return found
-        found = whole[0]
+        found = (whole or holders)[0]
         is_envelope = found.node.type in found.language.envelopes and found.language.is_data
         if row <= found.definition.start_point[0] and not is_envelope:
             return found

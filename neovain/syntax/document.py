@@ -103,14 +103,13 @@ class Document:
     def need(self, start: int = 0, stop: int | None = None) -> None:
         """Say that the tree must hold these rows, by default all. Raises RowsFolded."""
         stop = len(self.lines) if stop is None else stop
-        if self.folds and self.folds.hidden_in(start, stop) is not None:
+        if self.folds and self.folds.hides(start, stop):
             raise RowsFolded(self, [(start, stop)])
 
     def need_rows(self, rows: Iterable[int]) -> None:
-        if folds := self.folds:
-            spans = [(row, row + 1) for row in rows if folds.hidden_in(row, row + 1) is not None]
-            if spans:
-                raise RowsFolded(self, spans)
+        folds = self.folds
+        if folds and (spans := [(row, row + 1) for row in rows if folds.hides(row, row + 1)]):
+            raise RowsFolded(self, spans)
 
     def set_folds(self, folds: Folds | None) -> None:
         self.folds, self._tree = folds, None

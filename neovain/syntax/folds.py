@@ -54,11 +54,11 @@ class Folds:
         """The first row of each stretch that is hidden."""
         return [stop for _, stop in self.shown if stop < self._count]
 
-    def hidden_in(self, start: int, stop: int) -> int | None:
-        """The first hidden row among some."""
+    def hides(self, start: int, stop: int) -> bool:
+        """Whether any of these rows is folded."""
         index = bisect_left(self.shown, (start + 1,)) - 1
-        row = max(self.shown[index][1], start) if index >= 0 else start
-        return row if row < min(stop, self._count) else None
+        first_hidden = max(self.shown[index][1], start) if index >= 0 else start
+        return first_hidden < min(stop, self._count)
 
     def closed(self, members: list[tuple[int, int, int, int]]) -> "Folds":
         """Fold members, each given by its depth, its first and last rows, and the next one's."""

@@ -15,21 +15,16 @@ def unwrap(node: Node, language: Language) -> Node:
         return node
     while node.type in language.wrappers:
         inside = [child for child in node.named_children if not is_comment(child)]
-        is_group = (
-            node.type in language.headed and inside[0].start_point[0] > node.start_point[0]
-            if inside
-            else True
-        )
+        if not inside:
+            break
+        is_group = node.type in language.headed and inside[0].start_point[0] > node.start_point[0]
         if is_group or (len(inside) > 1 and inside[-1].type == inside[-2].type):
             break
         node = inside[-1]
     if definition := language.definition_in(node):
         return definition
-    only = (
-        node.named_child(0)
-        if node.type in language.values and node.named_child_count == 1
-        else None
-    )
+    is_lone_value = node.type in language.values and node.named_child_count == 1
+    only = node.named_child(0) if is_lone_value else None
     return only if only and only.type in language.types else node  # C++ nests a class in a field
 
 

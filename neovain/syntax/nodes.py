@@ -7,8 +7,11 @@ if TYPE_CHECKING:
 else:
     Node = object  # for annotations: an edit that parses nothing must not load tree-sitter
 
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
 QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 """A regex for a string, in code that no grammar has parsed."""
+COMMENT = r"\s*(?:#(?![\[!]|\s*(?:include|define|if|endif|else)\b)|//|--(?!\S)|;|/\*|\*[ /]|\*$)"
+"""The same for the start of a line that is a comment."""
 
 
 def text_of(node: Node | None) -> str:

@@ -41,13 +41,8 @@ def _line_edit(lines: list[str], group: list[TextEdit]) -> LineEdit:
     return LineEdit(first, last, text.split("\n")[:-1])
 
 
-def shifted(point: Point, changes: Iterable[TextEdit]) -> Point:
-    """Where a point outside the changes stands once they are made."""
-    return next(all_shifted([point], changes))
-
-
-def all_shifted(points: Iterable[Point], changes: Iterable[TextEdit]) -> Iterator[Point]:
-    """The same for points that are in order."""
+def shifted(points: Iterable[Point], changes: Iterable[TextEdit]) -> Iterator[Point]:
+    """Where points that are in order, and outside the changes, stand once those are made."""
     pending = sorted(changes, reverse=True)
     rows = columns = 0
     last_row = -1  # the row that `columns` applies to

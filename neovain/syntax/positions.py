@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from neovain.syntax.document import Document
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import Node, is_comment
+from neovain.syntax.nodes import COMMENT, Node, is_comment
 from neovain.syntax.points import Point
-from neovain.syntax.synthetic import COMMENT
 from neovain.text.lines import indent_of, text_below
 
 # These comments speak of the file, not of the line below them; also in a file with no grammar.
@@ -23,11 +22,8 @@ def comment_at(document: Document, row: int, column: int) -> tuple[Point, Point]
         return ((row, len(indent_of(line))), (row, len(line))) if whole_line else None
     offset = len(line[:column].encode(errors="replace"))
     node = document.root.descendant_for_point_range((row, offset), (row, offset + 1))
-    if (
-        node
-        and not is_comment(node)
-        and "comment" in node.type + str(node.parent and node.parent.type)
-    ):
+    outer = node.parent.type if node and node.parent else ""
+    if node and not is_comment(node) and "comment" in node.type + outer:
         node = node.parent
     while node and node.parent and is_comment(node.parent):
         node = node.parent

@@ -1,27 +1,31 @@
 """Find the lines that hold a text, again and again while they are edited."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
 from neovain.text.lines import LineEdit, word_offsets
 
 FEW_EDITS = 8
-_CHUNK = 256  # lines
+_CHUNK_LINES = 256
+
+_Chunk = tuple[list[str], str]
+"""Some lines, and the same joined."""
 
 
 class LineIndex:
     """Keeps the lines joined in chunks: one search of a chunk is far quicker than one a line."""
 
     def __init__(self, lines: list[str]) -> None:
-        self._lines, self._sizes = lines, [len(lines)]
-        self._chunks: list[str | None] = [None]
-        """None where the lines have changed."""
+        self._lines = lines
+        self._chunks: list[_Chunk] = []
+        """Empty until a search needs them."""
         self._found: dict[tuple[str, bool], list[int]] = {}
 
     def holds(self, text: str) -> bool:
-        if None in self._chunks:
-            self._join()
-        for chunk in self._chunks:  # noqa: SIM110 (twice as quick, and run for every file)
-            if chunk is not None and text in chunk:
+        self._chunks = self._chunks or _chunked(self._lines)
+        for _, joined in self._chunks:  # noqa: SIM110 (twice as quick, and run for every file)
+            if text in joined:
                 return True
         return False
 
@@ -34,48 +38,30 @@ class LineIndex:
         return self._found[text, as_word]
 
     def each_row_with(self, text: str) -> Iterator[int]:
-        if None in self._chunks:
-            self._join()
+        self._chunks = self._chunks or _chunked(self._lines)
         start = 0
-        for size, chunk in zip(self._sizes, self._chunks, strict=True):
-            if chunk is not None and text in chunk:
-                part = self._lines[start : start + size]
-                yield from [row for row, line in enumerate(part, start) if text in line]
-            start += size
+        for lines, joined in self._chunks:
+            if text in joined:
+                yield from [row for row, line in enumerate(lines, start) if text in line]
+            start += len(lines)
 
     def follow(self, edits: list[LineEdit], lines: list[str]) -> None:
         """Take note of edits that are in order, given the lines that they made."""
         self._lines, self._found = lines, {}
-        if len(edits) > FEW_EDITS:
-            self._sizes, self._chunks = [len(lines)], [None]
+        if not self._chunks or len(edits) > FEW_EDITS:
+            self._chunks = []
             return
-        for edit in reversed(edits):
-            self._forget_chunks(edit)
+        for start, stop, new in reversed(edits):
+            starts = list(accumulate((len(part) for part, _ in self._chunks), initial=0))
+            touched = slice(max(bisect_left(starts, start) - 1, 0), bisect_right(starts, stop))
+            part = [line for each, _ in self._chunks[touched] for line in each]
+            offset = starts[touched.start]
+            part[start - offset : stop - offset] = new
+            self._chunks[touched] = _chunked(part)
 
-    def _forget_chunks(self, edit: LineEdit) -> None:
-        start, stop, count = edit.start, edit.stop, len(edit.lines)
-        end = 0
-        for index, size in enumerate(self._sizes):
-            first, end = end, end + size
-            if first > stop:
-                break
-            if end >= start:
-                self._sizes[index] += count - max(min(stop, end) - max(start, first), 0)
-                self._chunks[index], count = None, 0
 
-    def _join(self) -> None:
-        sizes: list[int] = []
-        chunks: list[str | None] = []
-        start = 0
-        for size, chunk in zip(self._sizes, self._chunks, strict=True):
-            if chunk is None:
-                step = size if 0 < size < 2 * _CHUNK else _CHUNK
-                for first in range(start, start + size, step):
-                    part = self._lines[first : min(first + step, start + size)]
-                    sizes.append(len(part))
-                    chunks.append("\n".join(part))
-            else:
-                sizes.append(size)
-                chunks.append(chunk)
-            start += size
-        self._sizes, self._chunks = sizes or [0], chunks or [""]
+def _chunked(lines: list[str]) -> list[_Chunk]:
+    """A chunk that has grown a little stays whole, or each edit would split off a small one."""
+    size = _CHUNK_LINES if len(lines) > 2 * _CHUNK_LINES else 2 * _CHUNK_LINES
+    parts = [lines[start : start + size] for start in range(0, len(lines), size)]
+    return [(part, "\n".join(part)) for part in parts]

@@ -7,7 +7,6 @@ from typing import cast
 from neovain.syntax.nodes import Node
 
 BODY = "plain body"
-COMMENT = r"\s*(?:#(?![\[!]|\s*(?:include|define|if|endif|else)\b)|//|--(?!\S)|;|/\*|\*[ /]|\*$)"
 
 
 class SyntheticNode:

@@ -12,7 +12,13 @@ BOM = "\ufeff"
 FILE_FORMATS = {"unix": "\n", "dos": "\r\n", "mac": "\r"}
 """The line ending for each value of Vim's 'fileformat'."""
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_BOM_CODECS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_MARKS = {
+    "utf-8": codecs.BOM_UTF8,
+    "utf-32-le": codecs.BOM_UTF32_LE,
+    "utf-32-be": codecs.BOM_UTF32_BE,
+    "utf-16-le": codecs.BOM_UTF16_LE,
+    "utf-16-be": codecs.BOM_UTF16_BE,
+}
 
 
 class Text(NamedTuple):
@@ -30,7 +36,7 @@ class Text(NamedTuple):
     @classmethod
     def decode(cls, data: bytes, encoding: str | None = None) -> "Text":
         """Use the codec that a BOM names, else `encoding`, else UTF-8. Raises UnicodeError."""
-        marked = next((name for name in _BOM_CODECS if data.startswith(BOM.encode(name))), None)
+        marked = next((name for name, mark in _MARKS.items() if data.startswith(mark)), None)
         codec = marked or encoding or "utf-8"
         content = data.decode(codec, _error_handler(codec))
         return cls.split(content)._replace(encoding=codec)
@@ -57,6 +63,10 @@ class Text(NamedTuple):
             return ""
         return self.endings[index] if self.endings else self.newline
 
+    def all_endings(self) -> list[str]:
+        """One for each line, even for a last line without a newline."""
+        return self.endings or [self.newline] * len(self.lines)
+
     def edited(self, lines: list[str], changes: Iterable[Region]) -> "Text":
         """Take the lines that `changes` led to in turn. Those matter only for mixed endings."""
         endings = self._carry_endings(lines, changes) if self.endings and lines else None
@@ -78,20 +88,18 @@ class Text(NamedTuple):
             origins[start:stop] = (origins[start:stop] + [None] * count)[:count]
         origins = (origins + [None] * len(lines))[: len(lines)]
 
-        kept = {o for o, line in zip(origins, lines, strict=True) if self._holds(o, line)}
+        pairs = list(zip(origins, lines, strict=True))
+        kept = {row for row, line in pairs if row is not None and self.lines[row] == line}
         displaced: defaultdict[str, deque[int]] = defaultdict(deque)
         for index, line in enumerate(self.lines):
             if index not in kept:
                 displaced[line].append(index)
 
         endings = []
-        for origin, line in zip(origins, lines, strict=True):
+        for origin, line in pairs:
             source = displaced[line].popleft() if origin not in kept and displaced[line] else origin
             endings.append(self.newline if source is None else self.endings[source])
         return endings
-
-    def _holds(self, index: int | None, line: str) -> bool:
-        return index is not None and self.lines[index] == line
 
 
 def short_hash(data: bytes, length: int = 12) -> str:

@@ -19,8 +19,6 @@ _SLIDE = 50
 class Diff:
     """`edits` always turn `old` into `new`. They are `rough` if the deadline cut the search."""
 
-    __slots__ = ("added", "edits", "removed", "rough")
-
     def __init__(self, edits: list[Region], rough: bool) -> None:
         self.edits = edits
         self.rough = rough

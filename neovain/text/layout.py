@@ -8,9 +8,7 @@ from neovain.text.lines import depth, indent_of, is_blank, text_below
 
 CLOSERS = ("}", ")", "]", "</")
 _COMMENTS = ("#", "//", "/*")
-_LATER_ARM = re.compile(
-    r"(else|elif|elsif|except|finally|catch|rescue|ensure|end|fi|done)\b(?! *=)"
-)
+_LATER_ARM = r"(else|elif|elsif|except|finally|catch|rescue|ensure|end|fi|done)\b(?! *=)"
 _GOTO_REACH = 500
 # Short strings and comments are matched only so that a quote inside them opens nothing.
 _STRINGS = r"""(?s:(\"{3}|'{3}|`).*?\1)|(["'])(?:\\.|(?!\2).){0,500}+\2|(?:#|//).*"""
@@ -47,7 +45,7 @@ def heads(line: str, below: str) -> bool:
 
 def continues(line: str) -> bool:
     """Tell whether a line closes a block or starts a later arm of it."""
-    return line.lstrip().startswith(CLOSERS) or bool(_LATER_ARM.match(line.lstrip()))
+    return line.lstrip().startswith(CLOSERS) or bool(re.match(_LATER_ARM, line.lstrip()))
 
 
 def unit_starts(lines: list[str], start: int, stop: int) -> list[int]:

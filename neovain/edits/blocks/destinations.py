@@ -9,9 +9,8 @@ from neovain.edits.blocks.targets import label
 from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.definitions import block_starting, definitions
-from neovain.syntax.document import Document
-from neovain.syntax.points import Point, TextEdit, all_shifted, shifted
-from neovain.syntax.synthetic import COMMENT
+from neovain.syntax.nodes import COMMENT
+from neovain.syntax.points import Point, TextEdit, shifted
 
 
 class Bookmark:
@@ -22,10 +21,6 @@ class Bookmark:
         self.start: Point = block.start
         self._focus = block.focus
         self._parts = block.stop - block.index
-
-    def follow(self, document: Document, changes: list[TextEdit]) -> None:
-        if document is self.document:
-            self.start = shifted(self.start, changes)
 
     def block(self) -> Block:
         found = block_starting(self.document, self.start, self._kind)
@@ -40,9 +35,9 @@ class Bookmark:
         return block
 
 
-def follow_all(marks: list[Bookmark], changes: list[TextEdit]) -> None:
-    """For many marks, which are in order and in the document that changed."""
-    starts = all_shifted([mark.start for mark in marks], changes)
+def follow(marks: list[Bookmark], changes: list[TextEdit]) -> None:
+    """Move marks, which are in order, with changes to their document."""
+    starts = shifted([mark.start for mark in marks], changes)
     for mark, start in zip(marks, starts, strict=True):
         mark.start = start
 
@@ -147,14 +142,12 @@ def at_top(body: Body, snippet: Snippet) -> insertion.Placement:
 
 
 def docstring_of(body: Body) -> Block | None:
-    pattern = body.language.docstring
-    first = body.block(0) if pattern and body.members and not body.is_list else None
-    is_string = first and first.definition.type.endswith("string")
-    return (
-        first
-        if first and is_string and re.match(pattern, body.document.text(first.start, first.end))
-        else None
-    )
+    if body.is_list or not (body.members and body.language.docstring):
+        return None
+    first = body.block(0)
+    is_string = first.definition.type.endswith("string")
+    text = body.document.text(first.start, first.end) if is_string else ""
+    return first if re.match(body.language.docstring, text) else None
 
 
 def _is_header(block: Block) -> bool:

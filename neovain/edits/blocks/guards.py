@@ -11,6 +11,8 @@ from neovain.syntax.definitions import holding
 from neovain.syntax.fallback.error_recovery import is_cut
 from neovain.syntax.positions import comment_rows
 
+_KEY = r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))"""
+
 
 def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = False) -> None:
     """For blocks that a verb takes whole. A line that named one may have meant less."""
@@ -86,8 +88,7 @@ def _check_extent(block: Block) -> None:
 
 def refuse_duplicate_key(body: Body, snippet: Snippet) -> None:
     """JSON and YAML readers take the last without a word."""
-    key = re.match(r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))""", snippet.lines[snippet.head])
-    if key and body.language.numbered:
+    if body.language.numbered and (key := re.match(_KEY, snippet.lines[snippet.head])):
         name = key[2] or key[3] or ""
         rows = body.document.rows_with(name)
         body.document.need_rows(rows)

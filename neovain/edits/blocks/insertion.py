@@ -60,7 +60,8 @@ def removal(block: Block) -> Placement:
     previous = block.neighbour(-1)
     if body.is_list and not block.neighbour(1) and previous and previous.comma and _is_bare(block):
         changes.append((previous.comma, previous.end, ""))
-    return Placement(changes, start if filler else shifted((below, 0), changes)[0])
+    [(following, _)] = shifted([(below, 0)], changes)
+    return Placement(changes, start if filler else following)
 
 
 def _is_bare(block: Block) -> bool:
@@ -111,15 +112,13 @@ def beside(block: Block, snippet: Snippet, *, after: bool, row: int | None = Non
         far_gap = _refitted(far_gap, block, snippet, below=after)
     near_gap = snippet.gap
     if near_gap is None:
-        near = _weights(block, snippet)[not after]
-        near_gap = Spacing(body, block.index, snippet.spacing).between(block_weight(block), near)
-    above, below = (near_gap, far_gap) if after else (far_gap, near_gap)
+        weights = block_weight(block), _weights(block, snippet)[not after]
+        near_gap = Spacing(body, block.index, snippet.spacing).between(*weights)
     start, stop = (edge + 1, beyond) if after else (beyond + 1, edge)
-    far = _blanks(lines[start:stop], far_gap)
-    changes.append(
-        rows(start, stop, [""] * above + new + far if after else far + new + [""] * below)
-    )
-    return Placement(changes, start + above, len(new))
+    near, far = [""] * near_gap, _blanks(lines[start:stop], far_gap)
+    above, below = (near, far) if after else (far, near)
+    changes.append(rows(start, stop, above + new + below))
+    return Placement(changes, start + len(above), len(new))
 
 
 def _separator(body: Body, snippet: Snippet, is_needed: bool) -> str:
@@ -180,9 +179,8 @@ def _faces_comment(block: Block, below: bool) -> bool:
     """A comment that stands alone is the next thing on that side."""
     lines, other = block.document.lines, block.neighbour(1 if below else -1)
     row = text_below(lines, block.last) if below else text_above(lines, block.first)
-    return not (other and other.first <= row <= other.last) and bool(
-        comment_rows(block.document, row)
-    )
+    is_in_other = other and other.first <= row <= other.last
+    return not is_in_other and bool(comment_rows(block.document, row))
 
 
 def _blanks(old: list[str], count: int) -> list[str]:

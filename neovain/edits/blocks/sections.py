@@ -7,16 +7,11 @@ from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block
 
 
-def level_of(block: Block) -> int:
-    """Of a Markdown section's heading, else 0."""
-    if not (block.language.is_prose and block.name):
-        return 0
-    return next((level for row, level in _headings(block) if row == block.start[0]), 0)
-
-
-def relevelled(block: Block, snippet: Snippet, by: int) -> Snippet:
-    """Headings are to a section what indent is to code."""
-    if not by:
+def relevelled(block: Block, snippet: Snippet, other: Block, *, is_inside: bool = False) -> Snippet:
+    """Give a section the level of another, or the next below it if it goes inside that."""
+    own, theirs = _level(block), _level(other)
+    by = theirs + is_inside - own
+    if not (own and theirs and by):
         return snippet
     lines = snippet.lines.copy()
     for row, level in _headings(block):
@@ -27,6 +22,13 @@ def relevelled(block: Block, snippet: Snippet, by: int) -> Snippet:
             )
         lines[row - block.first] = "#" * (level + by) + lines[row - block.first][marker.end() :]
     return snippet._replace(lines=lines)
+
+
+def _level(block: Block) -> int:
+    """Of a section's heading, else 0."""
+    if not (block.language.is_prose and block.name):
+        return 0
+    return next((level for row, level in _headings(block) if row == block.start[0]), 0)
 
 
 def _headings(block: Block) -> list[tuple[int, int]]:

@@ -100,9 +100,8 @@ def reindented(lines: list[str], old: str, new: str, frozen: set[int]) -> list[s
 
 def indent_unit(document: Document) -> str:
     if not document.indent_unit:
-        if not (document.holds("\t") or document.holds("  ")) or not any(
-            line.startswith(("\t", "  ")) for line in document.lines
-        ):
+        may_indent = document.holds("\t") or document.holds("  ")  # quicker than the lines
+        if not (may_indent and any(line.startswith(("\t", "  ")) for line in document.lines)):
             usual = document.language.indent if document.language else ""
             return "\t" if document.name.endswith("Makefile") else usual
         document.indent_unit = " " * detect_indent(document.lines[:5000], None).width or "\t"
@@ -117,10 +116,8 @@ def _in_style(lines: list[str], rows: list[int], base: str, unit: str) -> list[s
     )
     if not level or not unit or level == unit or len(level) > 4:
         return lines
-    if (
-        any(indent != level * (len(indent) // len(level)) for indent in inner.values())
-        and "\t" not in level + unit
-    ):
+    are_whole = all(indent == level * (len(indent) // len(level)) for indent in inner.values())
+    if not are_whole and "\t" not in level + unit:
         return lines
     lines = lines.copy()
     for row, indent in inner.items():

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from neovain.syntax.blocks import Block, Body
 from neovain.syntax.language import Language
-from neovain.syntax.synthetic import COMMENT
+from neovain.syntax.nodes import COMMENT
 from neovain.text.lines import blanks_above, blanks_below, indent_of
 
 HEADER, SMALL, BIG = "header", "small", "big"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from neovain.edits.blocks.locations import Location, listed
 from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.steps.patterns import required_text
 from neovain.edits.verb import VerbContext
@@ -31,10 +32,7 @@ def find_block(context: VerbContext, target: Target, *, with_body: bool = False)
         return _at(context.current, context.current.cursor)
     found = _lines(context, target)
     if len(found) > 1:
-        rows = [
-            f"  {context.place(d, row + 1)}:{clip(d.lines[row], 100)}"
-            for d, row in found[:_MOST_LISTED]
-        ]
+        rows = listed(context, found[:_MOST_LISTED], _MOST_LISTED)
         raise EditFailed("ambiguous", f"{len(found)} lines match {target.typed}", *rows)
     return _at(*found[0], target.value)
 
@@ -81,7 +79,7 @@ def extent_of(context: VerbContext, block: Block) -> str:
     return f"{label(block)} ({lines_of(context, block)})"
 
 
-def _lines(context: VerbContext, target: Target) -> list[tuple[Document, int]]:
+def _lines(context: VerbContext, target: Target) -> list[Location]:
     found = context.files.matching_rows(context.documents, target.value)
     if not found:
         raise NoMatch.of(f"no line matches {target.typed}", target.value)

@@ -77,7 +77,7 @@ def _show(locations: list[tuple[Document, int]], most: int) -> list[str]:
 
 def _replaced(text: Text, matches: list[ExactMatch], new: str) -> Text:
     """New lines end like the line that the match starts on."""
-    endings = text.endings or [text.newline] * len(text.lines)
+    endings = text.all_endings()
     starts = list(accumulate(map(add, map(len, text.lines), map(len, endings)), initial=0))
     content, pieces, done = text._replace(bom=False).content(), [BOM if text.bom else ""], 0
     for _, (row, column), end, _ in matches:

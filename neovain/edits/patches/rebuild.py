@@ -24,7 +24,7 @@ def patched(name: str, text: Text, hunks: list[Hunk]) -> Text:
 
     lines: list[str] = []
     endings: list[str] = []
-    old_endings, done = text.endings or [text.newline] * len(text.lines), 0
+    old_endings, done = text.all_endings(), 0
     new_rows = [hunk.new for hunk in hunks]
     for (start, stop, first, end), number in _changes(name, text, placed):
         lines += text.lines[done:start]

@@ -35,7 +35,7 @@ _MODIFIER_NAMES = _spellings(_MODIFIERS)
 _LINE_NAMES = _spellings(_TO_END_OF_LINE)
 _EXPRESSION_NAMES = _spellings(_EXPRESSIONS)
 _NAMES = _LINE_NAMES | _EXPRESSION_NAMES | _spellings(_OTHERS) | {"#": "number", "t": "copy"}
-_WORD = re.compile(r"[A-Za-z]+|[!&<>=#~@]|")
+_WORD = r"[A-Za-z]+|[!&<>=#~@]|"
 
 
 class ExCommand:
@@ -216,12 +216,11 @@ class _Parser:
                 self.index += 1
         return self.source[start : self.index]
 
-    def _rest_of_line(self) -> str:
-        start, end = self.index, self.source.find("\n", self.index)
+    def _rest_of_line(self) -> None:
+        end = self.source.find("\n", self.index)
         self.index = len(self.source) if end < 0 else end
-        return self.source[start : self.index]
 
-    def _match(self, pattern: str | re.Pattern[str]) -> str:
+    def _match(self, pattern: str) -> str:
         match = re.compile(pattern).match(self.source, self.index)
         assert match, "every pattern here can match nothing"
         self.index = match.end()

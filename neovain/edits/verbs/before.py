@@ -8,7 +8,7 @@ from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import only_target, put, sibling_text
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.syntax.blocks import Block
-from neovain.syntax.synthetic import COMMENT
+from neovain.syntax.nodes import COMMENT
 
 
 def add_beside(context: VerbContext, step: VerbStep, *, after: bool = False) -> str:

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import Bookmark, follow_all
+from neovain.edits.blocks.destinations import Bookmark, follow
 from neovain.edits.blocks.targets import find_blocks, label, lines_of
 from neovain.edits.steps.arguments import take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -58,7 +58,7 @@ def _remove(document: Document, blocks: list[Block]) -> int:
         document.change(changes)
         if not left:
             return removals[-1].first
-        follow_all(left[::-1], changes)
+        follow(left[::-1], changes)
         marks, blocks = left, [mark.block() for mark in left]
 
 

@@ -4,8 +4,8 @@ import os
 import re
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import Bookmark, as_member, at_top, body_of, into
-from neovain.edits.blocks.sections import level_of, relevelled
+from neovain.edits.blocks.destinations import Bookmark, as_member, at_top, body_of, follow, into
+from neovain.edits.blocks.sections import relevelled
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import even_gap
 from neovain.edits.blocks.targets import find_block, holds, label, lines_of
@@ -40,17 +40,15 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
     report += f"{counted(block.last - block.first + 1, 'line')}, {lines_of(context, block)}"
 
     snippet, mark = Snippet.of(block), anchor and Bookmark(anchor)
-    if anchor and level_of(block) and level_of(anchor):
-        snippet = relevelled(
-            block, snippet, level_of(anchor) + (relation == "into") - level_of(block)
-        )
+    if anchor:
+        snippet = relevelled(block, snippet, anchor, is_inside=relation == "into")
     if anchor and relation != "into":
         snippet = snippet._replace(gap=even_gap(block, anchor))
     if not keeps_original:
         removal = insertion.removal(block)
         block.document.change(removal.changes)
-        if mark:
-            mark.follow(block.document, removal.changes)
+        if mark and document is block.document:
+            follow([mark], removal.changes)
     if not mark:
         if not document.lines:
             document.change([insertion.rows(0, 0, _opening(context, block.document, document))])

@@ -1,7 +1,7 @@
 """`:Swap`: two blocks trade places."""
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.sections import level_of, relevelled
+from neovain.edits.blocks.sections import relevelled
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import even_gap
 from neovain.edits.blocks.targets import extent_of, find_block, holds, label
@@ -21,10 +21,9 @@ def swap(context: VerbContext, step: VerbStep) -> str:
     if holds(upper, lower):
         raise EditFailed("bad_target", f"{label(upper)} holds {label(lower)}, so they cannot swap")
     report = f"swapped {extent_of(context, upper)} and {extent_of(context, lower)}"
-    levels = level_of(lower) - level_of(upper) if level_of(lower) and level_of(upper) else 0
     gap = even_gap(upper, lower)
-    sinking = relevelled(upper, Snippet.of(upper), levels)._replace(gap=gap)
-    rising = relevelled(lower, Snippet.of(lower), -levels)._replace(gap=gap)
+    sinking = relevelled(upper, Snippet.of(upper), lower)._replace(gap=gap)
+    rising = relevelled(lower, Snippet.of(lower), upper)._replace(gap=gap)
     guards.check_table_order(rising, None, upper)  # they may be each other's neighbours
     # Both at once: in between, two neighbours could share a name and so become one block.
     first, second = insertion.replacement(upper, rising), insertion.replacement(lower, sinking)

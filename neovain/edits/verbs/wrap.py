@@ -11,7 +11,7 @@ from neovain.edits.steps.arguments import take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block
-from neovain.syntax.nodes import QUOTED
+from neovain.syntax.nodes import BRACKETS, QUOTED
 from neovain.syntax.positions import line_end, string_rows
 from neovain.text.lines import indent_of
 
@@ -74,13 +74,12 @@ def _closing(block: Block, head: str) -> list[str]:
     words = [found.expand(closer) for regex, closer in closers if (found := re.match(regex, head))]
     unclosed: list[str] = []
     for char in re.sub(QUOTED, "", head):
-        if char in "([{":
-            unclosed.append(")]}"["([{".index(char)])
+        if char in BRACKETS:
+            unclosed.append(BRACKETS[char])
         elif char in unclosed[-1:]:
             unclosed.pop()
     closing = "".join(words[:1] + unclosed[::-1])
-    is_call = closing.endswith(")") and block.document.lines[block.code_end[0] - 1].endswith(";")
-    if is_call:
+    if closing.endswith(")") and block.document.lines[block.code_end[0] - 1].endswith(";"):
         closing += ";"
     return [closing] if closing else []
 

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from tree_sitter import Node
-
 from neovain.syntax.checkers import Fault
-from neovain.syntax.nodes import text_of
-
-BRACKETS = {"(": ")", "[": "]", "{": "}"}
+from neovain.syntax.nodes import BRACKETS, Node, text_of
 
 
 def unbalanced(tokens: Iterable[tuple[int, str]], pairs: dict[str, str] = BRACKETS) -> Fault | None:

@@ -3,13 +3,11 @@
 import re
 from functools import cache
 
-from tree_sitter import Node
-
 from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.checkers.brackets import loose_tokens, unbalanced
 from neovain.syntax.checkers.repairs import REPAIRS, places
 from neovain.syntax.language import Language
-from neovain.syntax.nodes import first_error
+from neovain.syntax.nodes import Node, first_error
 from neovain.text.lines import Region
 
 _TRIES = 8

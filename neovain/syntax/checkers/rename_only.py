@@ -1,31 +1,22 @@
 """Recognise lines that differ only in their names, which cannot change how they parse."""
 
 import re
-from functools import cache
 
 from neovain.syntax.checkers import Checker
 
+_WORD = re.compile(r"(\w+)", re.ASCII)
 _LONGEST_LINE = 100_000  # split into words, a line takes 30 times its size
 
 
 def same_shape(old: list[str], new: list[str], checker: Checker) -> bool:
-    if len(old) != len(new):
-        return False
-    for before, after in zip(old, new, strict=True):
-        if before != after and not _is_renamed(before, after, checker):
-            return False
-    return True
-
-
-@cache
-def _words() -> re.Pattern[str]:
-    return re.compile(r"(\w+)", re.ASCII)
+    pairs = zip(old, new, strict=True)
+    return len(old) == len(new) and all(a == b or _is_renamed(a, b, checker) for a, b in pairs)
 
 
 def _is_renamed(before: str, after: str, checker: Checker) -> bool:
     if max(len(before), len(after)) > _LONGEST_LINE:
         return False
-    olds, news = _words().split(before), _words().split(after)
+    olds, news = _WORD.split(before), _WORD.split(after)
     if olds[::2] != news[::2] or "\\N" in before:
         return False
     if checker.has_heredocs and (len(olds) == 3 or "<<" in before):

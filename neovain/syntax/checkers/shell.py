@@ -2,11 +2,10 @@
 
 import re
 
-from tree_sitter import Node
-
 from neovain.syntax.checkers import Fault
 from neovain.syntax.checkers.brackets import loose_tokens, unbalanced
 from neovain.syntax.checkers.grammar import GrammarChecker
+from neovain.syntax.nodes import Node
 
 _PAIRS = {"{": "}", "if": "fi", "do": "done", "case": "esac"}
 """No brackets: a pattern ends in a lone `)`, and `[` is a command."""

@@ -6,7 +6,7 @@ does not parse.
 
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import compress, count, groupby, pairwise
+from itertools import compress, groupby, pairwise
 from operator import not_
 
 from neovain.syntax.checkers import Checker, Fault
@@ -21,8 +21,6 @@ _TRIES = 8
 
 class Unit:
     """A run of whole statements."""
-
-    __slots__ = ("depth", "lines", "row")
 
     def __init__(self, row: int, lines: list[str], depth: int) -> None:
         self.row = row
@@ -186,9 +184,9 @@ def _is_statement(code: str) -> bool:
 def _split(lines: list[str], start: int, stop: int, depth: int, checker: Checker) -> list[Unit]:
     """Cut before each top-level definition that follows a blank line."""
     heads = () if depth else checker.heads
-    below_blanks = compress(count(start + 1), map(not_, lines[start : stop - 1])) if stop else ()
-    cuts = [start, *[row for row in below_blanks if lines[row].startswith(heads)], stop]
-    return [Unit(a, lines[a:b], depth) for a, b in pairwise(cuts) if a < b]
+    below_blanks = compress(range(start + 1, stop), map(not_, lines[start:stop]))
+    cuts = [row for row in below_blanks if lines[row].startswith(heads)]
+    return [Unit(a, lines[a:b], depth) for a, b in pairwise([start, *cuts, stop]) if a < b]
 
 
 def _without(units: list[Unit], moved: set[Unit]) -> list[Unit]:

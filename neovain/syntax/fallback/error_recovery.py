@@ -20,12 +20,8 @@ def mended(document: Document, children: list[Node]) -> Iterator[Node]:
         first, column = child.start_point
         if first < resume:
             continue
-        if (
-            not child.has_error
-            or not child.is_named
-            or first >= len(lines)
-            or lines[first][:column].strip()
-        ):
+        is_broken = child.has_error and child.is_named
+        if not is_broken or first >= len(lines) or lines[first][:column].strip():
             yield child
             continue
         last = code_end(document, document.point(child.end_point))[0]
@@ -56,7 +52,7 @@ def _is_closed(node: Node) -> bool:
 
 def is_cut(document: Document, start: Point, end: Point) -> bool:
     """The file's braces pair up, and those between these points do not."""
-    if not (document.language and not document.language.is_data and document.root.has_error):
+    if not document.language or document.language.is_data or not document.root.has_error:
         return False
     return _is_unpaired(document.text(start, end)) and not _is_unpaired("\n".join(document.lines))
 

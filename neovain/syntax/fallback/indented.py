@@ -3,8 +3,8 @@
 import re
 from functools import partial
 
-from neovain.syntax.nodes import Node
-from neovain.syntax.synthetic import BODY, COMMENT, SyntheticNode
+from neovain.syntax.nodes import COMMENT, Node
+from neovain.syntax.synthetic import BODY, SyntheticNode
 from neovain.system.deadline import checkpoint
 from neovain.text.lines import depth, indent_of
 

@@ -1,6 +1,6 @@
 """Bash, and other shells like it."""
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.shell import ShellChecker
 from neovain.syntax.language import Language, WordRole, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
 
@@ -27,9 +27,7 @@ class Bash(Language):
     grammar_gaps = {"<>": "<"}
     dialect = r"\A#!(?!.*\b(.a|[akz])?sh\b)"
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.shell import ShellChecker
-
+    def checker(self) -> ShellChecker:
         return ShellChecker(self)
 
     def token_role(self, token: Node, is_whole: bool) -> WordRole:

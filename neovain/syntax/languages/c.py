@@ -1,6 +1,6 @@
 """C."""
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.c import CChecker
 from neovain.syntax.language import Language, paths, words
 
 
@@ -24,7 +24,5 @@ class C(Language):
     member_lists = words("declaration_list field_declaration_list")
     signatures = words("function_declarator")
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.c import CChecker
-
+    def checker(self) -> CChecker:
         return CChecker(self)

@@ -1,6 +1,6 @@
 """CSS."""
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.css import CssChecker
 from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
@@ -22,9 +22,7 @@ class Css(Language):
     strict = "never"
     grammar_gaps = {r"\burl\([^()\"'\s]*\)": "x", r"(--[\w-]+):\s*;": r"\1: x;"}
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.css import CssChecker
-
+    def checker(self) -> CssChecker:
         return CssChecker(self)
 
     def separator_after(self, member: str, body: Node) -> str:

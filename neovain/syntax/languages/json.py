@@ -1,6 +1,6 @@
 """JSON, with or without comments."""
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.data import JsonChecker
 from neovain.syntax.language import Language, paths, words
 
 
@@ -13,7 +13,5 @@ class Json(Language):
     is_data = True
     gaps = (0, 0)
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.data import JsonChecker
-
+    def checker(self) -> JsonChecker:
         return JsonChecker()

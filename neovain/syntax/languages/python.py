@@ -1,6 +1,6 @@
 """Python."""
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.python import PythonChecker
 from neovain.syntax.language import Language, WordRole, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
 
@@ -44,9 +44,7 @@ class Python(Language):
         "parenthesized_list_splat": b"",
     }
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.python import PythonChecker
-
+    def checker(self) -> PythonChecker:
         return PythonChecker(self)
 
     def token_role(self, token: Node, is_whole: bool) -> WordRole:

@@ -1,6 +1,6 @@
 """TOML."""
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.data import TomlChecker
 from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
@@ -23,7 +23,5 @@ class Toml(Language):
     trailing_comma = True
     key_tokens = words("quoted_key")
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.data import TomlChecker
-
+    def checker(self) -> TomlChecker:
         return TomlChecker()

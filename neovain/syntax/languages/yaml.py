@@ -2,7 +2,7 @@
 
 import re
 
-from neovain.syntax.checkers import Checker
+from neovain.syntax.checkers.yaml import YamlChecker
 from neovain.syntax.language import MAX_DEPTH, Language, paths, words
 
 _MARGIN = rb"(?:[ \t]*+[-?:](?=[ \t]))*+[ \t]*+"
@@ -21,9 +21,7 @@ class Yaml(Language):
     grammar_gaps = {r"(?m)^ *(?=[]}])": " " * 64}  # readers allow a closer at any depth
     dialect = r"(?<!\$)\{\{|\{%|<%"
 
-    def checker(self) -> Checker:
-        from neovain.syntax.checkers.yaml import YamlChecker
-
+    def checker(self) -> YamlChecker:
         return YamlChecker(self)
 
     def is_too_deep(self, source: bytes) -> bool:

@@ -36,19 +36,16 @@ class BlockRename:
 
     def changes(self, uses: list[Occurrence]) -> tuple[list[Occurrence], list[TextEdit]]:
         """The uses that are meant, and their changes."""
-        parts = self._parts(uses)
-        variables = [use for use, part in parts.items() if part in ("plain", "shorthand")]
-        if "outer" in parts.values():  # a method that calls itself has no variable of its name
-            variables = [use for use in variables if not self._after(use).startswith("(")]
-        if "field" in parts.values() or self._has_member():
-            self._note_member(parts)
-        elif variables:
-            return self._variable(parts)
-        return uses, [change_of(use, self._old, self._new) for use in uses]
-
-    def _parts(self, uses: list[Occurrence]) -> dict[Occurrence, IdentifierRole]:
         language, top = self._block.language, self._rows[0]
-        return {use: identifier_role(use.node, language, top) for use in uses if use.node}
+        roles = {use: identifier_role(use.node, language, top) for use in uses if use.node}
+        variables = [use for use, role in roles.items() if role in ("plain", "shorthand")]
+        if "outer" in roles.values():  # a method that calls itself has no variable of its name
+            variables = [use for use in variables if not self._after(use).startswith("(")]
+        if "field" in roles.values() or self._has_member():
+            self._note_member(roles)
+        elif variables:
+            return self._variable(roles)
+        return uses, [change_of(use, self._old, self._new) for use in uses]
 
     def _has_member(self) -> bool:
         """Macros can hide a field from the grammar."""
@@ -60,16 +57,16 @@ class BlockRename:
             and any(member.name == self._old for member in members)
         )
 
-    def _note_member(self, parts: dict[Occurrence, IdentifierRole]) -> None:
-        if short := [use for use, part in parts.items() if part == "shorthand"]:
+    def _note_member(self, roles: dict[Occurrence, IdentifierRole]) -> None:
+        if short := [use for use, role in roles.items() if role == "shorthand"]:
             heading = f"the block declares {self._old} as a member, so shorthand keys changed too:"
             self._note(heading, short)
         names = ["self|this|cls|Self|[a-z]", *map(re.escape, self._block.path[-1:])]
         own = rf"\b(?:{'|'.join(names)})(?:\??\.|->|::)$"
         others = [
             use
-            for use, part in parts.items()
-            if part == "key"
+            for use, role in roles.items()
+            if role == "key"
             and self._before(use).endswith((".", "->"))
             and not re.search(own, self._before(use))
         ]
@@ -77,18 +74,18 @@ class BlockRename:
         self._warn(self._keys_outside())
 
     def _variable(
-        self, parts: dict[Occurrence, IdentifierRole]
+        self, roles: dict[Occurrence, IdentifierRole]
     ) -> tuple[list[Occurrence], list[TextEdit]]:
         old, new, language = self._old, self._new, self._block.language
-        binds = any(is_bound(use.node, language) for use in parts if use.node)
+        binds = any(is_bound(use.node, language) for use in roles if use.node)
         stays = {
-            use: part in ("key", "outer")
+            use: role in ("key", "outer")
             or bool(binds and use.node and is_in_type(use.node, language))
-            for use, part in parts.items()
+            for use, role in roles.items()
         }
-        left = [use for use in parts if stays[use]]
+        left = [use for use in roles if stays[use]]
         pair = old + language.key_separator
-        if short := sum(part == "shorthand" for part in parts.values()):
+        if short := sum(role == "shorthand" for role in roles.values()):
             self.notes.append(f"kept the key in {short} shorthand, as {pair}{new}")
         self._note(f"left {len(left)} as keys, members and types:", left)
         if self._block.is_function and self._block.name:
@@ -96,9 +93,9 @@ class BlockRename:
             keys = [(self._document, use.row) for use in left] + self._keys_outside(passing)
             self._warn([location for location in keys if self._passes(location, passing)])
 
-        uses, changes = [use for use in parts if not stays[use]], list[TextEdit]()
+        uses, changes = [use for use in roles if not stays[use]], list[TextEdit]()
         for use in uses:
-            if not use.node or parts[use] != "shorthand":
+            if not use.node or roles[use] != "shorthand":
                 changes.append(change_of(use, old, new))
             elif self._after(use).startswith(":"):  # the key is there, as in `f(size:)`
                 changes.append(change_of(use, f"{old}:", f"{old}: {new}"))

@@ -5,7 +5,6 @@ keeps a match's line breaks and comments, and adds the parentheses that keep its
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from neovain.edits.blocks.locations import Location, listed, listed_under, nearest_locations, total
 from neovain.edits.sought import SearchTerms, sought_words
@@ -19,27 +18,19 @@ from neovain.messages.errors import EditFailed
 from neovain.messages.wording import counted
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
-from neovain.text.lines import LineEdit
+from neovain.text.lines import LineEdit, Region
 
 _STATEMENTS = (b"throw", b"return", b"var", b"let", b"const", b"import", b"use")
 
 
-class _Rule(NamedTuple):
-    pattern: list[Token]
-    result: list[Token]
-
-
 def rewrite(context: VerbContext, step: VerbStep) -> str:
-    rule = _parse(step)
+    pattern, result = _parse(step)
     writers: dict[Document, ResultWriter] = {}
     left: list[Location] = []
     missed: list[Location] = []
-    callee, needed = callee_of(rule.pattern), literals(rule.pattern)
-    words = [
-        word.decode(errors="surrogateescape")
-        for word in (needed[0], callee and callee.name)
-        if word
-    ]
+    callee, needed = callee_of(pattern), literals(pattern)
+    sought = [needed[0], callee.name] if callee else needed[:1]
+    words = [word.decode(errors="surrogateescape") for word in sought]
     for document in context.documents:
         checkpoint()
         if not (any(map(document.holds, words)) and document.language):
@@ -55,14 +46,14 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
         root = document.language.tree_to_match(source, excerpt.root)
         matches = []
         spelled: set[int] = set()
-        matcher = PatternMatcher(rule.pattern, root, source, document.language)
+        matcher = PatternMatcher(pattern, root, source, document.language)
         found = matcher.matches() if may_match else []
         for node in matcher.candidates:
             last = min(node.end_point.row, len(rows) - 1)
             document.need(rows[node.start_point.row], rows[last] + 1)
         for match in found:
             spelled.update(piece.start for piece in match.pieces if not piece.token.is_variable)
-            if fits(match, rule.pattern, rule.result, document.language):
+            if fits(match, pattern, result, document.language):
                 matches.append(match)
             else:
                 left.append((document, rows[match.row]))
@@ -72,12 +63,11 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
                 row, done = row + source.count(b"\n", done, start), start
                 missed.append((document, rows[row]))
         if matches:
-            writers[document] = write_checked(context, excerpt, source, matches, rule.result)
+            writers[document] = write_checked(context, excerpt, source, matches, result)
     notes = listed_under(context, f"left {len(left)} with a keyword or unpacked argument:", left)
     if not writers:
-        raise EditFailed(
-            "no_match", "no code matches the pattern", *notes or _explain(context, rule)
-        )
+        hints = notes or _explain(context, pattern)
+        raise EditFailed("no_match", "no code matches the pattern", *hints)
 
     if callee:
         heading = f"left {counted(len(missed), 'other call')} of {callee.name.decode()}:"
@@ -88,7 +78,7 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
         for row in lost_comments(writer)
     ]
     if lost and not step.bang:
-        hints = *listed(context, lost), "move them first, or let :Rewrite! drop them"
+        hints = [*listed(context, lost), "move them first, or let :Rewrite! drop them"]
         raise EditFailed("bad_step", "the result has no place for these comments", *hints)
     notes += listed_under(context, "dropped the comments on:", lost)
     count = sum(len(writer.matches) for writer in writers.values())
@@ -103,7 +93,8 @@ def rewrite(context: VerbContext, step: VerbStep) -> str:
     return "\n".join([report, *notes])
 
 
-def _parse(step: VerbStep) -> _Rule:
+def _parse(step: VerbStep) -> tuple[list[Token], list[Token]]:
+    """Give the pattern and the result."""
     tokens = tokenize(step.argument)
     arrows = list(_arrows(tokens, "==>")) or list(_arrows(tokens, "=>"))
     if not arrows:
@@ -123,7 +114,7 @@ def _parse(step: VerbStep) -> _Rule:
             raise EditFailed(
                 "bad_step", f"the pattern does not capture {token.text.decode()}", hint
             )
-    return _Rule(pattern, result)
+    return pattern, result
 
 
 def _arrows(tokens: list[Token], arrow: str) -> Iterator[range]:
@@ -139,7 +130,7 @@ def _edits(document: Document, writer: ResultWriter) -> Iterator[LineEdit]:
     """Only the rows that hold a match, so that all others keep their marks and line endings."""
     lines = writer.out.decode(errors="surrogateescape").split("\n")
     results = {placed.key[0]: placed for placed in writer.placed if placed.key[1] == WHOLE}
-    edits: list[tuple[int, int, int, int]] = []
+    edits: list[Region] = []
     row = offset = done = 0
     for number, match in enumerate(writer.matches):
         node = match.node
@@ -157,16 +148,14 @@ def _edits(document: Document, writer: ResultWriter) -> Iterator[LineEdit]:
         yield LineEdit(rows[start], rows[start] + stop - start, lines[first:last])
 
 
-def _explain(context: VerbContext, rule: _Rule) -> list[str]:
+def _explain(context: VerbContext, pattern: list[Token]) -> list[str]:
     documents = [document for document in context.documents if document.language]
     if not documents:
         return [f"there is no grammar for {context.current.name}; use :Replace or :s"]
-    text = b"".join(
-        b"\0" if token.is_variable else token.space + token.text for token in rule.pattern
-    )
+    text = b"".join(b"\0" if token.is_variable else token.space + token.text for token in pattern)
     wanted = max(text.decode(errors="replace").split("\0"), key=len)
     hints = listed_under(context, "nearest:", nearest_locations(documents, wanted))
-    if rule.pattern[0].text in _STATEMENTS and rule.pattern[-1].text != b";":
+    if pattern[0].text in _STATEMENTS and pattern[-1].text != b";":
         return [*hints, "a statement includes its ;: end the pattern and the result with one"]
     return [*hints, "a pattern spells a whole node; $X is one node, $$$X any number, in capitals"]
 

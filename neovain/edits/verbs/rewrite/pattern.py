@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from neovain.messages.wording import as_bytes
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import QUOTED, Node, is_comment, is_tuple
 from neovain.system.deadline import checkpoint
@@ -71,9 +72,7 @@ class PatternMatch(NamedTuple):
 def tokenize(code: str) -> list[Token]:
     tokens = []
     scanner = rb"(\s*)(?:(%b)|(%b)|(\\\$|%b+|\S))" % (_VARIABLE, QUOTED.encode(), _WORD)
-    for space, variable, string, other in re.findall(
-        scanner, code.encode(errors="surrogateescape")
-    ):
+    for space, variable, string, other in re.findall(scanner, as_bytes(code)):
         if not string:
             tokens.append(Token(variable or other.replace(b"\\$", b"$"), space, bool(variable)))
             continue
@@ -108,6 +107,7 @@ class PatternMatcher:
         self.pattern, self.root, self.source, self.language = pattern, root, source, language
         self.candidates: list[Node] = []
         """The nodes that start and end as the pattern does, whether they match or not."""
+        self._ends = [b"" if each.is_variable else each.text for each in (pattern[0], pattern[-1])]
         self._blank = re.compile(rb"(?:\s|\\\n)*")
         self._mid_word = re.compile(rb"(?<=%b)%b" % (_WORD, _WORD))
 
@@ -128,12 +128,9 @@ class PatternMatcher:
         return [match for _, match in sorted(found.items()) if match]
 
     def _match(self, node: Node, start: int) -> PatternMatch | None:
-        first, last = (
-            b"" if t.is_variable else t.text for t in (self.pattern[0], self.pattern[-1])
-        )
-        if not (
-            self.source.startswith(first, start) and self.source.endswith(last, 0, node.end_byte)
-        ):
+        first, last = self._ends
+        source = self.source
+        if not (source.startswith(first, start) and source.endswith(last, 0, node.end_byte)):
             return None
         self.candidates.append(node)
         pieces = next(self._continue(node, 0, start, ()), None)
@@ -175,11 +172,9 @@ class PatternMatcher:
         """How many tokens an empty `$$$REST` here would take along."""
         token, *rest = self.pattern[index : index + 2]
         if token.is_many:
-            return 2 if rest and rest[0].text == b"," and self._opens_list(index) else 1
+            opens_list = not index or self.pattern[index - 1].text != b","
+            return 2 if rest and rest[0].text == b"," and opens_list else 1
         return 2 if token.text == b"," and rest and rest[0].is_many else 0
-
-    def _opens_list(self, index: int) -> bool:
-        return not index or self.pattern[index - 1].text != b","
 
     def _start_of(self, index: int, node: Node, offset: int) -> int:
         token = self.pattern[index]

@@ -2,7 +2,8 @@
 
 import re
 
-from neovain.syntax.fallback.macros.tokens import CLOSERS, Tokens
+from neovain.syntax.fallback.macros.tokens import Tokens
+from neovain.syntax.nodes import BRACKETS
 
 MACRO = r"(?:_*[A-Z][A-Z0-9]*(?:_[A-Z0-9]*)+|_*[A-Z][A-Z0-9]{2,}|OF|__P)"
 _BUILT_IN = """void bool char short int long float double signed unsigned auto const volatile static
@@ -65,13 +66,13 @@ def _outermost(tokens: Tokens, start: int, stop: int) -> tuple[str, str]:
     index = start
     while index < stop and len(kept) < _MOST_WORDS:
         word, last = words[index], index
-        if word in CLOSERS:
+        if word in BRACKETS:
             last = tokens.closer.get(index, stop)
             inside = " ".join(words[index : min(last + 2, index + 8)])
             # `void (*name)(int)`
             pointer = re.match(r"\( (?:\w+ )?[*&] (?:const )?(\w+) \) [(\[]", inside)
             last = tokens.closer.get(last + 1, stop) if pointer else last
-            kept.append(pointer[1] if pointer else word + CLOSERS[word])
+            kept.append(pointer[1] if pointer else word + BRACKETS[word])
         elif word == "operator" and "(" in words[index + 2 : stop]:
             last = words.index("(", index + 2) - 1
             operator = tokens.text[tokens.spans[index][1] : tokens.spans[last][1]]

@@ -6,8 +6,8 @@ from functools import partial
 
 from neovain.syntax.document import Document
 from neovain.syntax.fallback.macros.heads import CONSTRAINT, MACRO, describe
-from neovain.syntax.fallback.macros.tokens import CLOSERS, Tokens
-from neovain.syntax.nodes import Node
+from neovain.syntax.fallback.macros.tokens import Tokens
+from neovain.syntax.nodes import BRACKETS, Node
 from neovain.syntax.synthetic import BODY, SyntheticNode
 
 _ACCESS = ("public", "protected", "private", "signals", "Q_SIGNALS")
@@ -73,7 +73,7 @@ class _MemberReader:
         while depth < _MOST_NESTED and at < stop and (end := self._end(at, stop, depth)):
             at = end
         rest = self._words[at:stop]
-        is_paired = all(rest.count(one) == rest.count(other) for one, other in CLOSERS.items())
+        is_paired = all(rest.count(one) == rest.count(other) for one, other in BRACKETS.items())
         return not rest or (at > arm + 1 and is_paired)
 
     def _label_end(self, start: int, stop: int) -> int | None:
@@ -108,7 +108,7 @@ class _MemberReader:
                 endif = max(endif, tokens.endif(index))
             elif word == "#else":
                 index = tokens.endif(index)
-            elif word in CLOSERS:
+            elif word in BRACKETS:
                 opener, index = index, tokens.closer.get(index, stop)
                 is_complete = word == "{" and index < stop and self._ends_member(start, opener)
             elif word in (")", "]", "}"):

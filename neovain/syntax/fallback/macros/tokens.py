@@ -5,12 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+from neovain.syntax.nodes import BRACKETS
+
 COMMENT = r"//(?:\\\n|.)*+|/\*(?s:.*?)(?:\*/|\Z)"
 STRING = r""""(?:\\(?s:.)|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 RAW_STRING = r'R"(?P<mark>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=mark)"|\Z)'
 NUMBER = r"\b\d(?:'?\w)*+"
 DIRECTIVE = rf"#[ \t]*(?P<directive>\w*)(?:{COMMENT}|{STRING}|\\\n|.)*+"
-CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 _TOKEN = (
     rf"{COMMENT}|{DIRECTIVE}|(?P<literal>(?:u8|[uUL])?(?:{RAW_STRING}|{STRING})|{NUMBER})"
@@ -43,7 +44,7 @@ class Tokens:
     def outermost(self, start: int, stop: int) -> Iterator[int]:
         """Skips what is inside brackets, and any that do not close before `stop`."""
         while start < stop:
-            last = self.closer.get(start, stop) if self.words[start] in CLOSERS else start
+            last = self.closer.get(start, stop) if self.words[start] in BRACKETS else start
             if last < stop:
                 yield start
             start = last + 1 if last < stop else start + 1
@@ -66,10 +67,10 @@ class Tokens:
         opened: list[int] = []
         arms: list[tuple[int, list[int], list[int] | None]] = []
         for index, word in enumerate(self.words):
-            if word in CLOSERS:
+            if word in BRACKETS:
                 opened.append(index)
             elif word in (")", "]", "}"):
-                if not opened or CLOSERS[self.words[opened[-1]]] != word:
+                if not opened or BRACKETS[self.words[opened[-1]]] != word:
                     return False
                 self.closer[opened.pop()] = index
             elif word == "#if":
