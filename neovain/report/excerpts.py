@@ -24,12 +24,12 @@ class BlockPrinter:
     ) -> None:
         self._block, self._old, self._new = block, old, new
         lines, span = (new, block.new) if block.new else (old, block.old)
-        self._landmarks: list[int] = []
+        self._inner_rows: list[int] = []
         units = []
         if block.kind in ("moved", "deleted", "reindented", "copied", "inserted"):
             if has_body(lines, span.start, span.stop):
                 units = unit_starts(lines, span.start, span.stop)
-            self._landmarks = outdented(lines, span.start, span.stop)[:3] + units[:3]
+            self._inner_rows = outdented(lines, span.start, span.stop)[:3] + units[:3]
 
         self._head = [title(block) + label(lines[span.start])]
         if units and block.kind in ("moved", "deleted"):
@@ -49,14 +49,14 @@ class BlockPrinter:
         if not ends:
             return []
         block, old, new = self._block, self._old, self._new
-        landmarks = self._landmarks[:inner]
+        inner_rows = self._inner_rows[:inner]
         rows = []
         if block.kind in ("deleted", "changed"):
             partners = _partners(block.old, block.new, new)
-            rows += _excerpt("-", old, block.old, ends, landmarks, partners)
+            rows += _excerpt("-", old, block.old, ends, inner_rows, partners)
         if block.new:
             partners = _partners(block.new, block.old, old) if block.kind == "changed" else None
-            rows += _excerpt("+", new, block.new, ends, landmarks, partners)
+            rows += _excerpt("+", new, block.new, ends, inner_rows, partners)
         if neighbours:
             above = text_above(new, block.new.start)
             if above >= 0:
@@ -92,10 +92,10 @@ def _excerpt(
     lines: list[str],
     span: range,
     ends: int,
-    landmarks: list[int],
+    inner_rows: list[int],
     partners: list[str] | None,
 ) -> list[str]:
-    shown = {span[0], span[-1], *landmarks}
+    shown = {span[0], span[-1], *inner_rows}
     if len(span) <= 2 * ends + 1:
         shown.update(span)
     elif ends > 1:

@@ -64,13 +64,13 @@ class LayoutCheck:
     def _check_gaps(self) -> None:
         old, new = self._analysis.old, self._analysis.new
         # A line that moved alone, or a block that moved to another depth, brings no spacing along.
-        strangers = {
+        without_spacing = {
             run
             for group in self._analysis.moved
             if group[-1].b - group[0].a == 1 or group[0].shift
             for run in group
         }
-        runs = [run for run in self._analysis.runs if run not in strangers]
+        runs = [run for run in self._analysis.runs if run not in without_spacing]
         origins = {
             run: old.span(group[0].a, group[-1].b)
             for group in grouped(self._analysis.runs)
@@ -81,14 +81,14 @@ class LayoutCheck:
             above, below = ending.get(item), starting.get(item)
             upper = range(origins[above].start, old.numbers[above.b - 1] + 1) if above else None
             lower = range(old.numbers[below.a], origins[below].stop) if below else None
-            self._check_seam(new.numbers[item], upper, lower)
+            self._check_gap(new.numbers[item], upper, lower)
         for run in self._analysis.runs:
             for offset in respaced(run, old, new):
                 was = blanks_above(self._old, old.numbers[run.a + offset])
                 index = new.numbers[run.c + offset]
                 self._gaps.append((index, _gap_text(self._new, index, [was]), False))
 
-    def _check_seam(self, index: int, upper: range | None, lower: range | None) -> None:
+    def _check_gap(self, index: int, upper: range | None, lower: range | None) -> None:
         """Check the gap above new line `index`, between what were old lines `upper` and `lower`."""
         old = self._old
         known: list[tuple[range, int]] = []

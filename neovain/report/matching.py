@@ -89,16 +89,16 @@ class LineMatcher:
         for match in kept:
             self._take(match)
         # The diff is only a first guess: it happily keeps a `}` out of a block that moved.
-        rivals = list(self._candidates(deadline))
-        if rivals:
+        others = list(self._candidates(deadline))
+        if others:
             self._release()
-            self._claim(kept + rivals)
+            self._claim(kept + others)
             for _ in range(_ROUNDS):
                 is_shuffled = self._singles > _MOST_SINGLES
                 if is_shuffled or not self._claim(list(self._candidates(deadline))):
                     break
         if monotonic() <= deadline:
-            self._settle()
+            self._adjust_boundaries()
         self.matches.sort(key=lambda match: match[1])
         return monotonic() <= deadline
 
@@ -140,14 +140,14 @@ class LineMatcher:
                 self._singles += 1
                 if self._singles > _MOST_SINGLES:
                     continue
-            while behind and not self._may_steal(i - behind, j - behind, None):
+            while behind and not self._may_extend_to(i - behind, j - behind, None):
                 behind -= 1
-            while ahead and not self._may_steal(i + ahead, j + ahead, i - behind):
+            while ahead and not self._may_extend_to(i + ahead, j + ahead, i - behind):
                 ahead -= 1
             yield i - behind, j - behind, behind + 1 + ahead
             j += ahead
 
-    def _may_steal(self, i: int, j: int, first: int | None) -> bool:
+    def _may_extend_to(self, i: int, j: int, first: int | None) -> bool:
         """A reindented block must not swallow the `}` that closes the block around it."""
         line = self.old.line(i)
         if not (self.old_taken[i] or self.new_taken[j]) or line == self.new.line(j):
@@ -177,14 +177,14 @@ class LineMatcher:
                     heappush(queue, (priority, rank, i + start, j + start, stop - start))
         return len(self.matches) > before
 
-    def _settle(self) -> None:
+    def _adjust_boundaries(self) -> None:
         """Where two matches could both have some lines, part them at the best boundary."""
         matches = _joined(sorted(self.matches))
         reach = {match: self._reach(match) for match in matches}
         if all(reach[match] == [0, match[2]] for match in reach):
             return
-        for crumb in _covered(reach, 0) & _covered(reach, 1):
-            del reach[crumb]
+        for needless in _covered(reach, 0) & _covered(reach, 1):
+            del reach[needless]
         wanted = {match: ends.copy() for match, ends in reach.items()}
         for side in (0, 1):
             for left, right in pairwise(sorted(reach, key=lambda match: match[side])):

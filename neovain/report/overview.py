@@ -42,14 +42,14 @@ class _Section:
         self.size = diff.added + diff.removed
         self._blocks = [block for block in analysis.changed_blocks if block not in told]
         self._notes = [what + where for what, where in analysis.notes.items() if what not in told]
-        befell = events(revision)
-        self._events = list(befell.values())
-        content_told = not self.size or analysis.replaced or told - befell.keys()
+        happened = events(revision)
+        self._events = list(happened.values())
+        content_told = not self.size or analysis.replaced or told - happened.keys()
         self.explained = bool(
             revision.before
             and revision.after
             and content_told
-            and told.issuperset(befell)
+            and told.issuperset(happened)
             and not (self._blocks or self._notes or analysis.is_late)
         )
 

@@ -44,7 +44,7 @@ class Repeats:
 
 
 def events(revision: Revision) -> dict[str, str]:
-    """Say what befell the file itself: in words that files may share, and in its own."""
+    """Say what happened to the file itself: in words that files may share, and in its own."""
     found = {}
     if revision.old_name:
         was, now = map(quote_name, _without_shared_end(revision.old_name, revision.name))

@@ -35,7 +35,7 @@ Group = list[LineRun]
 def find_runs(matcher: LineMatcher) -> list[LineRun]:
     """List, in new-file order, the matches that are more than chance, and edited lines by them."""
     groups = grouped([LineRun(*match) for match in matcher.matches])
-    groups = [group for knot in _knots(groups) for group in _unshuffled(knot)]
+    groups = [group for crossing in _crossings(groups) for group in _unshuffled(crossing)]
     old_free, new_free = _free(matcher.old, matcher.new, groups)
     runs = [run for group in groups for run in group]
     for run in sorted(runs, key=lambda run: run.a - run.b):
@@ -43,9 +43,9 @@ def find_runs(matcher: LineMatcher) -> list[LineRun]:
     groups = grouped(sorted(runs, key=lambda run: run.c))
 
     runs = []
-    for knot in _knots(groups):
-        staying = _heaviest_chain(knot, _size)
-        for n, group in enumerate(knot):
+    for crossing in _crossings(groups):
+        staying = _heaviest_chain(crossing, _size)
+        for n, group in enumerate(crossing):
             if n in staying or not _is_chance(group, matcher, old_free, new_free):
                 runs += group
     return runs
@@ -66,9 +66,9 @@ def split_moved(runs: list[LineRun], old: Side) -> tuple[list[LineRun], list[Gro
     """Give the runs that stayed and the groups that moved past them."""
     stayed: list[LineRun] = []
     moved: list[Group] = []
-    for knot in _knots(grouped(runs)):
-        staying = _heaviest_chain(knot, _weigher(knot, old)) if len(knot) > 1 else {0}
-        for n, group in enumerate(knot):
+    for crossing in _crossings(grouped(runs)):
+        staying = _heaviest_chain(crossing, _weigher(crossing, old)) if len(crossing) > 1 else {0}
+        for n, group in enumerate(crossing):
             if n in staying:
                 stayed += group
             else:
@@ -113,7 +113,7 @@ def _size(group: Group) -> int:
     return sum([run.b - run.a for run in group])
 
 
-def _knots(groups: list[Group]) -> Iterator[list[Group]]:
+def _crossings(groups: list[Group]) -> Iterator[list[Group]]:
     """Cut groups into the shortest stretches that cross nothing outside themselves."""
     starts = sorted([group[0].a for group in groups])
     first = furthest = 0
@@ -124,12 +124,12 @@ def _knots(groups: list[Group]) -> Iterator[list[Group]]:
             first = n + 1
 
 
-def _unshuffled(knot: list[Group]) -> list[Group]:
-    short = 2 if len(knot) < 100 else 4  # among many lines, a few stay together by chance
-    if len(knot) >= _SHUFFLE and sum(map(_size, knot)) < short * len(knot):
-        least = _SHUFFLE + (knot[-1][-1].d - knot[0][0].c) // 20
-        return [group for group in knot if _size(group) >= least]
-    return knot
+def _unshuffled(crossing: list[Group]) -> list[Group]:
+    short = 2 if len(crossing) < 100 else 4  # among many lines, a few stay together by chance
+    if len(crossing) >= _SHUFFLE and sum(map(_size, crossing)) < short * len(crossing):
+        least = _SHUFFLE + (crossing[-1][-1].d - crossing[0][0].c) // 20
+        return [group for group in crossing if _size(group) >= least]
+    return crossing
 
 
 def _free(old: Side, new: Side, groups: list[Group]) -> tuple[bytearray, bytearray]:
@@ -189,7 +189,7 @@ def _is_chance(
     )
 
 
-def _weigher(knot: list[Group], old: Side) -> Callable[[Group], int]:
+def _weigher(crossing: list[Group], old: Side) -> Callable[[Group], int]:
     """Weigh a group by its lines at its own shallowest indent, then by all its lines.
 
     So a big class moves past three small functions. But lines that move from one body to another
@@ -199,7 +199,7 @@ def _weigher(knot: list[Group], old: Side) -> Callable[[Group], int]:
     weights: dict[LineRun, int] = {}
     uneven: dict[LineRun, int] = {}
     shallowest_even = scale
-    spans = {group[0]: old.span(group[0].a, group[-1].b) for group in knot}
+    spans = {group[0]: old.span(group[0].a, group[-1].b) for group in crossing}
     longest = max(spans, key=lambda run: len(spans[run]))
     others = 0
     for run in sorted(spans, key=lambda run: run is longest):
@@ -227,12 +227,12 @@ def _shallowest(lines: list[str], span: range, enough: int) -> tuple[int, int]:
     return min(depths), depths.count(min(depths))
 
 
-def _heaviest_chain(knot: list[Group], weight: Callable[[Group], int]) -> set[int]:
+def _heaviest_chain(crossing: list[Group], weight: Callable[[Group], int]) -> set[int]:
     """Choose the groups that keep their order and weigh the most together."""
     # The best chain so far for each last old position: both rise from left to right.
     ends, totals, lasts = [-1], [0], [-1]
     previous = []
-    for n, group in enumerate(knot):
+    for n, group in enumerate(crossing):
         at = bisect_left(ends, group[0].a)
         total = totals[at - 1] + weight(group)
         previous.append(lasts[at - 1])

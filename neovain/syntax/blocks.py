@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from neovain.syntax.document import Document, RowsFolded
-from neovain.syntax.fallback.error_recovery import is_in_comment, mended
+from neovain.syntax.fallback.error_recovery import is_in_comment, recovered
 from neovain.syntax.fallback.indented import indented_blocks
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
@@ -100,7 +100,7 @@ class Body:
         children = [child for child in children if not is_comment(child)]
         if not (self.node.has_error or isinstance(self.node, SyntheticNode)):
             return children
-        found = mended(self.document, children) if self.node.has_error else children
+        found = recovered(self.document, children) if self.node.has_error else children
         return [child for child in found if not is_in_comment(self.document, child)]
 
     def _places(self, children: list[Node]) -> list[int]:

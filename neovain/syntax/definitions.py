@@ -52,7 +52,7 @@ def holding(body: Body, rows: list[int] | None) -> Iterator[Block]:
     members, index = body.members, 0
     has_errors = body.node.has_error
     while index < len(members):
-        # A mended block may reach past the member that holds it.
+        # A recovered block may reach past the member that holds it.
         if rows is not None and not members[index].has_error:
             at = bisect_left(rows, members[index].start_point[0])
             if at == len(rows) and not has_errors:

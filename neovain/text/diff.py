@@ -46,7 +46,7 @@ def diff_lines(old: list[str], new: list[str], deadline: float = float("inf")) -
         elif anchors := _anchors(old, new, region):
             pending += reversed(_between(anchors, region))
         else:
-            rough |= not _sweep(old, new, region, edits, deadline)
+            rough |= not _diff_in_windows(old, new, region, edits, deadline)
     return Diff(_tidy(old, new, edits), rough)
 
 
@@ -102,7 +102,7 @@ def _between(anchors: list[tuple[int, int]], region: Region) -> list[Region]:
     return pieces
 
 
-def _sweep(
+def _diff_in_windows(
     old: list[str], new: list[str], region: Region, edits: list[Region], deadline: float
 ) -> bool:
     """Add the edits of a region without anchors, a window at a time. Tell if time sufficed."""

@@ -18,7 +18,7 @@ class Snippet(NamedTuple):
     lines: list[str]
     indent: str
     """That of its outermost lines."""
-    frozen: set[int]
+    quoted: set[int]
     """Rows that begin inside a string."""
     end: Point
     """Where a separating comma would go."""
@@ -44,11 +44,11 @@ class Snippet(NamedTuple):
             if row == first:
                 column += len(block.indent) - block.start[1]
             lines[0] = block.indent + lines[0][block.start[1] :]
-        frozen = {row - first for row in string_rows(document, first, block.last)} - {0}
+        quoted = {row - first for row in string_rows(document, first, block.last)} - {0}
         return cls(
             lines,
             block.indent,
-            frozen,
+            quoted,
             (row - first, column),
             block.start[0] - first,
             block_weight(block),
@@ -60,9 +60,9 @@ class Snippet(NamedTuple):
     def typed(cls, text: list[str], document: Document, *, for_list: bool = False) -> "Snippet":
         """Text that a step brought for `document`, with the same kind of indent as that has."""
         lines = text[text_below(text, -1) : text_above(text, len(text)) + 1]
-        frozen = string_rows(document.with_lines(lines), 0, len(lines) - 1)
-        free = [row for row, line in enumerate(lines) if line.strip() and row not in frozen]
-        lines = [line if line.strip() or row in frozen else "" for row, line in enumerate(lines)]
+        quoted = string_rows(document.with_lines(lines), 0, len(lines) - 1)
+        free = [row for row, line in enumerate(lines) if line.strip() and row not in quoted]
+        lines = [line if line.strip() or row in quoted else "" for row, line in enumerate(lines)]
         indent = ""
         if not (document.language and document.language.is_prose):
             indents = [indent_of(lines[row]) for row in free if lines[row][0] != "#"]
@@ -72,7 +72,7 @@ class Snippet(NamedTuple):
         if for_list and lines[row][column - 1 : column] == ",":
             column -= 1
             lines[row] = lines[row][:column] + lines[row][column + 1 :]
-        return cls(lines, indent, frozen, (row, column))
+        return cls(lines, indent, quoted, (row, column))
 
     @classmethod
     def verbatim(cls, text: list[str]) -> "Snippet":
@@ -85,14 +85,14 @@ class Snippet(NamedTuple):
         if separator:
             row, column = self.end
             lines[row] = f"{lines[row][:column]}{separator}{lines[row][column:]}"
-        return reindented(lines, self.indent, indent, self.frozen)
+        return reindented(lines, self.indent, indent, self.quoted)
 
 
-def reindented(lines: list[str], old: str, new: str, frozen: set[int]) -> list[str]:
+def reindented(lines: list[str], old: str, new: str, quoted: set[int]) -> list[str]:
     """Lines that are outdented already, such as `#endif`, stay where they are."""
     return [
         new + line[len(old) :]
-        if line.strip() and line.startswith(old) and row not in frozen
+        if line.strip() and line.startswith(old) and row not in quoted
         else line
         for row, line in enumerate(lines)
     ]

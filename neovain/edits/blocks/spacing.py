@@ -54,7 +54,7 @@ def even_gap(one: Block, other: Block) -> int | None:
 
 
 class Spacing:
-    """The custom around the member at `index`."""
+    """The gaps that are usual around the member at `index`."""
 
     def __init__(self, body: Body, index: int, origin: "Spacing | None" = None) -> None:
         """`origin` is where a block came from: it may have been the only example."""

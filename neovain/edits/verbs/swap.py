@@ -22,11 +22,12 @@ def swap(context: VerbContext, step: VerbStep) -> str:
         raise EditFailed("bad_target", f"{label(upper)} holds {label(lower)}, so they cannot swap")
     report = f"swapped {extent_of(context, upper)} and {extent_of(context, lower)}"
     gap = even_gap(upper, lower)
-    sinking = relevelled(upper, Snippet.of(upper), lower)._replace(gap=gap)
-    rising = relevelled(lower, Snippet.of(lower), upper)._replace(gap=gap)
-    guards.check_table_order(rising, None, upper)  # they may be each other's neighbours
+    upper_text = relevelled(upper, Snippet.of(upper), lower)._replace(gap=gap)
+    lower_text = relevelled(lower, Snippet.of(lower), upper)._replace(gap=gap)
+    guards.check_table_order(lower_text, None, upper)  # they may be each other's neighbours
     # Both at once: in between, two neighbours could share a name and so become one block.
-    first, second = insertion.replacement(upper, rising), insertion.replacement(lower, sinking)
+    first = insertion.replacement(upper, lower_text)
+    second = insertion.replacement(lower, upper_text)
     if upper.document is lower.document:
         upper.document.change(
             insertion.without_overlap(first.changes[0], second.changes[0], upper.document.lines)

@@ -47,8 +47,8 @@ def wrap(context: VerbContext, step: VerbStep) -> str:
 
     new = Snippet.typed(text, document).placed(indent)
     hole = [line.strip() for line in new].index("...")
-    frozen = {row - first for row in string_rows(document, first, last)}
-    inside = reindented(document.lines[first : last + 1], indent, indent_of(new[hole]), frozen)
+    quoted = {row - first for row in string_rows(document, first, last)}
+    inside = reindented(document.lines[first : last + 1], indent, indent_of(new[hole]), quoted)
     new[hole : hole + 1] = inside
     placement = insertion.Placement([insertion.rows(first, last + 1, new)], first, len(new))
     return put(context, document, placement, what)

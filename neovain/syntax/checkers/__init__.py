@@ -34,10 +34,10 @@ class Checker:
         """For statements that are indented by `depth`."""
         return self.fault(lines)
 
-    def doubt(self, lines: list[str], depth: int) -> Fault | None:
+    def possible_fault(self, lines: list[str], depth: int) -> Fault | None:
         """As `unit_fault`, on any evidence: a sign that the rest of the file must be read."""
         return self.unit_fault(lines, depth)
 
     def may_lack_token(self, lines: list[str], edits: list[Region]) -> bool:
-        """A sign of an error in the changed lines that `doubt` does not look for."""
+        """A sign of an error in the changed lines that `possible_fault` does not look for."""
         return False

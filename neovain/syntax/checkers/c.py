@@ -42,7 +42,7 @@ class CChecker(GrammarChecker):
             return None
         return self.likely_fault(old, new, edits, (self.parse(old), root))
 
-    def doubt(self, lines: list[str], depth: int) -> Fault | None:
+    def possible_fault(self, lines: list[str], depth: int) -> Fault | None:
         return _unbalanced(lines)
 
     def may_lack_token(self, lines: list[str], edits: list[Region]) -> bool:

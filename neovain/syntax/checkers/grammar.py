@@ -70,7 +70,7 @@ class GrammarChecker(Checker):
     def unit_fault(self, lines: list[str], depth: int) -> Fault | None:
         return self.fault(self._as_file(lines))
 
-    def doubt(self, lines: list[str], depth: int) -> Fault | None:
+    def possible_fault(self, lines: list[str], depth: int) -> Fault | None:
         root = self.parse(self._as_file(lines))
         return first_error(root) if root.has_error else None
 

@@ -38,12 +38,12 @@ def check_units(
         changes = _changed_units(old, new, edits, checker, wide=wide)
         if is_larger([line for _, came in changes for unit in came for line in unit.lines], limit):
             break
-        doubts = [[_first(checker.doubt, units) for units in change] for change in changes]
-        if not any(before or after for before, after in doubts):
+        signs = [[_first(checker.possible_fault, units) for units in change] for change in changes]
+        if not any(before or after for before, after in signs):
             return not checker.may_lack_token(new, edits), None
         faults = [
             (before, after and _first(checker.unit_fault, came))
-            for (before, after), (_, came) in zip(doubts, changes, strict=True)
+            for (before, after), (_, came) in zip(signs, changes, strict=True)
         ]
         # A wide unit may hold an old error as well, which the narrow one left out.
         is_broken = any(after for _, after in faults)

@@ -26,11 +26,11 @@ class YamlChecker(GrammarChecker):
         """The anchors may be in another unit."""
         return super().introduced([], lines, [(0, 0, 0, len(lines))])
 
-    def doubt(self, lines: list[str], depth: int) -> Fault | None:
+    def possible_fault(self, lines: list[str], depth: int) -> Fault | None:
         for row, line in enumerate(lines):
             if re.search(r"(?<![^\s,\[{])[&*][\w-]", line):
                 return row, "an anchor or an alias"
-        return super().doubt(lines, depth)
+        return super().possible_fault(lines, depth)
 
     def _unanchored(self, lines: list[str]) -> dict[str, int]:
         """Each such alias, with the first row that it is on."""

@@ -13,8 +13,8 @@ from neovain.syntax.synthetic import SyntheticNode
 _NOT_CODE = r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"""
 
 
-def mended(document: Document, children: list[Node]) -> Iterator[Node]:
-    """Where a syntax error led the grammar astray, let indentation decide."""
+def recovered(document: Document, children: list[Node]) -> Iterator[Node]:
+    """Where a syntax error misled the grammar, let indentation decide."""
     lines, resume = document.lines, 0
     for child in children:
         first, column = child.start_point

@@ -16,7 +16,7 @@ def fits(
         last = _last_node(match.node, piece) if token.is_variable else None
         if not last or not _is_no_value(last, language):
             continue
-        if not token.is_many and _seat(token, pattern) != _seat(token, result):
+        if not token.is_many and _positions(token, pattern) != _positions(token, result):
             return False
         allowed = language.special_arguments.get(last.type, b"") if token.name else b""
         tails = _tails(token, result) - _tails(token, pattern)
@@ -40,7 +40,7 @@ def _is_no_value(node: Node, language: Language) -> bool:
     return node.type in language.special_arguments
 
 
-def _seat(variable: Token, tokens: list[Token]) -> list[tuple[int, bool]]:
+def _positions(variable: Token, tokens: list[Token]) -> list[tuple[int, bool]]:
     """For each use, how many variables come before it and whether it is a whole argument."""
     texts = [b"", *(token.text for token in tokens), b""]
     return [

@@ -18,17 +18,17 @@ class Gaps:
         self.source, self.pieces, self.result = source, pieces, result
         self.pattern = [piece.token for piece in pieces]
         self.counterparts = _counterparts(tuple(self.pattern), tuple(result))
-        self.remarks: dict[bytes, list[ByteSpan]] = {}
+        self.comments: dict[bytes, list[ByteSpan]] = {}
         """The comment that ends a capture's line goes where the capture goes."""
-        self._with_remark: set[int] = set()
+        self._with_comment: set[int] = set()
         for index in range(1, len(pieces)):
             owner = self.pattern[index - 1 - (self.pattern[index - 1].text == b",")]
             start, end = self._gap(index)
             found = re.match(rb"(\s*?,)?([ \t]*[^\s,].*)\n", source[start:end])
             if found and owner.is_variable:
                 span = start + found.start(2), start + found.end(2)
-                self.remarks.setdefault(owner.text, []).append(span)
-                self._with_remark.add(index)
+                self.comments.setdefault(owner.text, []).append(span)
+                self._with_comment.add(index)
 
     def before(self, index: int) -> list[bytes | ByteSpan]:
         """New text and stretches of the source. A line break starts a stretch."""
@@ -48,7 +48,7 @@ class Gaps:
             parts.append(b",")
         # Any other comment speaks of what follows, so it stays only ahead of the same capture.
         if _next_variable(self.pattern[at:]) == _next_variable(self.result[index:]):
-            return [*parts, *([] if at in self._with_remark else [(comma, cut)]), (cut, end)]
+            return [*parts, *([] if at in self._with_comment else [(comma, cut)]), (cut, end)]
         return [*parts, (start + text.rindex(b"\n"), end) if cut < end else token.space]
 
     def _gap_for(self, index: int) -> int | None:

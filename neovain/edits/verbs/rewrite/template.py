@@ -83,14 +83,14 @@ class ResultWriter:
         gaps = Gaps(self.source, pieces, tokens)
         indents = _indent_at(self.source, pieces[0].start), _indent_at(self.out, len(self.out))
         start = self._open((number, WHOLE))
-        remarks: list[ByteSpan] = []
+        comments: list[ByteSpan] = []
         for index, token in enumerate(tokens):
             for part in gaps.before(index):
                 if isinstance(part, bytes):
                     self.out += part
                     continue
-                while remarks and self.source.startswith(b"\n", part[0]):
-                    self._copy(remarks.pop(0), *indents)
+                while comments and self.source.startswith(b"\n", part[0]):
+                    self._copy(comments.pop(0), *indents)
                 self._copy(part, *indents)
             if not token.is_variable:
                 self.out += token.text
@@ -100,7 +100,7 @@ class ResultWriter:
             self.write(piece.start, piece.end, number)
             if not _is_spliced(tokens, index):
                 self._close(key, inner, not piece.kind, piece.kind)
-            remarks += gaps.remarks.pop(token.name, [])
+            comments += gaps.comments.pop(token.name, [])
         is_run = any(tokens[index].text in (b",", b";") for index in outermost(tokens))
         kind = captures[tokens[0].name].kind if tokens and tokens[0].is_variable else node.type
         self._close((number, WHOLE), start, is_run, kind)

@@ -43,14 +43,14 @@ def write_checked(
         if not wrap.issuperset(misread.values()):
             wrap.update(misread.values())
             continue
-        torn = [placed for placed in writer.placed if not _is_intact(root, placed, language)]
-        if not torn:
+        split = [placed for placed in writer.placed if not _is_intact(root, placed, language)]
+        if not split:
             return writer
-        for placed in torn:
+        for placed in split:
             if placed.key in wrap or placed.is_run or not has_parentheses:
                 raise _refusal(writer, placed.start, "would not parse as written", context)
         # Parentheses around a capture often mend the result around it too.
-        keys = {placed.key for placed in torn}
+        keys = {placed.key for placed in split}
         wrap |= {key for key in keys if key[1] != WHOLE} or keys
 
 
