@@ -8,7 +8,7 @@ from random_verbs import outcome, random_step
 from neovain.engine.outline import _definitions
 from neovain.syntax import folding, folds
 from neovain.syntax.document import Document
-from neovain.syntax.points import all_shifted, shifted
+from neovain.syntax.points import shifted
 from neovain.syntax.search import LineIndex
 from neovain.text.lines import LineEdit
 
@@ -71,10 +71,16 @@ def test_search_follows_edits():
     lines = [str(chance.randrange(300)) for _ in range(2000)]
     search = LineIndex(lines)
     for _ in range(400):
-        start = chance.randrange(len(lines) + 1)
-        stop = min(start + chance.choice([0, 1, 5, 700]), len(lines))
-        lines[start:stop] = new = ["17"] * chance.choice([0, 1, 5, 700])
-        search.follow([LineEdit(start, stop, new)], lines)
+        edits, start = [], 0
+        for _ in range(chance.choice([1, 1, 3, 9])):
+            start = chance.randint(start, len(lines))
+            stop = min(start + chance.choice([0, 1, 5, 700]), len(lines))
+            new = chance.choices(["17", "3"], k=chance.choice([0, 1, 5, 700]))
+            edits.append(LineEdit(start, stop, new))
+            start = stop
+        for start, stop, new in reversed(edits):
+            lines[start:stop] = new
+        search.follow(edits, lines)
         if chance.random() < 0.5:
             assert search.rows_with("17", False) == [n for n, x in enumerate(lines) if "17" in x]
 
@@ -87,8 +93,5 @@ def test_points_follow_changes():
         texts = chance.choices(["", "X", "X\nXY", "\n"], k=3)
         changes = list(zip(places[::3], places[1::3], texts, strict=True))
         document.change(changes)
-        for old, (row, column) in zip(
-            places[2::3], all_shifted(places[2::3], changes), strict=True
-        ):
+        for old, (row, column) in zip(places[2::3], shifted(places[2::3], changes), strict=True):
             assert document.lines[row][column] == "abcdefgh"[old[1]]
-            assert shifted(old, changes) == (row, column)
