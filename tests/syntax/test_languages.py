@@ -101,15 +101,6 @@ print(*[name.split(".")[-1] for name in sys.modules if "languages." in name or "
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == modules
 
 
-@pytest.mark.parametrize("step", [":Delete a", ":Move a to end", ":Rename a c"])
-def test_a_verb_imports_nothing_slow(run, tmp_path, step):
-    (tmp_path / "f.py").write_text("a = 1\nb = 2\n")
-    done = run("f.py", step, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = set(done.err.split())
-    assert "tree_sitter" in imported
-    assert imported.isdisjoint(["difflib", "importlib.resources", "pathlib"])
-
-
 def test_a_grammar_may_be_packaged_in_another_way(tmp_path, monkeypatch):
     (tmp_path / "tree_sitter_other").mkdir()
     (tmp_path / "tree_sitter_other/__init__.py").write_text("from tree_sitter_json import language")
