@@ -4,6 +4,7 @@ A kind is a tree-sitter node type. The defaults, like the kinds that shared code
 conventions that several grammars follow.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
@@ -299,7 +300,7 @@ class Language(Structure, Layout, Names, Members, Expressions, Checking):
     """The module and the function that give it."""
 
     def __init__(self) -> None:
-        self.name = type(self).__name__.lower()
+        self.name = re.sub(r"\B(?=[A-Z])", "_", type(self).__name__).lower()
         self.bodies |= self.lists | self.headed
 
     def is_too_deep(self, source: bytes) -> bool:

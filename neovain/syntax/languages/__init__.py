@@ -24,7 +24,8 @@ def language_of_filetype(filetype: str) -> Language | None:
 
 @cache
 def language_named(name: str) -> Language:
-    language: Language = getattr(import_module(f"{__name__}.{name}"), name.title())()
+    module = import_module(f"{__name__}.{name}")
+    language: Language = getattr(module, name.title().replace("_", ""))()
     return language
 
 
