@@ -51,7 +51,7 @@ def rename(context: VerbContext, step: VerbStep) -> str:
             raise EditFailed("no_match", f"no variable there is named {old}", *notes)
     count = sum(map(len, renamed.values()))
     report = [f"renamed {old} -> {new}: {total(count, 'use', len(renamed))}", *notes]
-    if taken := next(_in_use(list(renamed), new), None):
+    if taken := next(_in_use({each: regions[each] for each in renamed}, new), None):
         document, row = taken
         message = f"{new} was already in use, first on line {row + 1}: "
         context.warn("name_in_use", message + clip(document.lines[row].strip(), 100), *taken)
@@ -98,9 +98,9 @@ def _not_a_name(word: str, where: str = "") -> EditFailed:
     return EditFailed("bad_step", f"{word} is not a name{where}", hint)
 
 
-def _in_use(documents: list[Document], name: str) -> Iterator[Location]:
-    for document in documents:
-        uses = uses_of(document, name)
+def _in_use(regions: _Regions, name: str) -> Iterator[Location]:
+    for document, rows in regions.items():
+        uses = uses_of(document, name, rows)
         yield from ((document, use.row) for use in uses if use.role == "name")
 
 
