@@ -37,7 +37,9 @@ class Comparison:
         self._end, self._checks_layout = monotonic() + seconds, checks_layout
         self.files = [FileDiff(revision, self._end, is_exact) for revision in revisions]
         self.changed = [file for file in self.files if file.is_changed()]
-        self.is_one_file = len(revisions) == 1 and not is_of_several and _is_plain(revisions[0])
+        self.is_one_file = (
+            len(revisions) < 2 and not is_of_several and all(map(_is_plain, revisions))
+        )
         """Whether the report can do without file names and totals."""
 
     @cached_property
@@ -45,7 +47,7 @@ class Comparison:
         from neovain.report.file_analysis import analyse_one, analyse_several
 
         if self.is_one_file:
-            return [analyse_one(self.files[0], self._checks_layout)]
+            return [analyse_one(file, self._checks_layout) for file in self.files]
         return analyse_several(self.files, self._checks_layout, self._end)
 
     def diagnostics(self) -> list[Diagnostic]:
