@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from neovain.syntax.checkers import Fault
 from neovain.syntax.nodes import BRACKETS, Node, text_of
+from neovain.text.lines import Region
 
 
 def unbalanced(tokens: Iterable[tuple[int, str]], pairs: dict[str, str] = BRACKETS) -> Fault | None:
@@ -35,3 +36,21 @@ def loose_tokens(root: Node) -> Iterator[tuple[int, str]]:
             text = text_of(node)
             for token in [text] if text.isalpha() else text:  # `${` opens as `{` does
                 yield node.start_point[0], token
+
+
+def brace_left_open(lines: list[str], edits: list[Region]) -> int | None:
+    """Counting blames the outermost brace. The indentation tells which one lost its closer."""
+    opened: list[tuple[int, int]] = []
+    for row, line in enumerate(lines):
+        code = line.strip()
+        if not code or code.startswith("#") or code.endswith(":"):  # these keep no indent
+            continue
+        depth = len(line) - len(line.lstrip())
+        while opened and depth <= opened[-1][1]:
+            first, own_depth = opened.pop()
+            is_closed = depth == own_depth and code.startswith("}")
+            if not is_closed and any(c <= row and first <= d for _, _, c, d in edits):
+                return first
+        if code.endswith("{"):
+            opened.append((row, depth))
+    return None

@@ -2,6 +2,7 @@
 
 from neovain.messages.diagnostics import Diagnostic
 from neovain.syntax.checkers import Checker, Fault
+from neovain.syntax.checkers.brackets import brace_left_open
 from neovain.syntax.checkers.units import check_units, is_larger
 from neovain.syntax.language import Language
 from neovain.text.lines import Region
@@ -43,14 +44,16 @@ def check_syntax(
         if is_clear:
             return None
     if is_larger(new, limit):
-        return _describe(suspect, new) or _SKIPPED
-    return _describe(checker.introduced(old, new, edits), new)
+        return _describe(suspect, new, edits) or _SKIPPED
+    return _describe(checker.introduced(old, new, edits), new, edits)
 
 
-def _describe(fault: Fault | None, lines: list[str]) -> Diagnostic | None:
+def _describe(fault: Fault | None, lines: list[str], edits: list[Region]) -> Diagnostic | None:
     if not fault:
         return None
     row = min(fault[0], len(lines) - 1)
+    if fault[1] == "'{' was never closed":
+        row = max(row, brace_left_open(lines, edits) or 0)
     while row and not lines[row].strip():
         row -= 1
     message = f"syntax error at line {row + 1}: {_clip(fault[1])}: {_clip(lines[row].strip())}"

@@ -3,8 +3,10 @@
 import re
 
 from neovain.syntax.checkers import Checker, Fault
+from neovain.text.lines import Region
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_LAST_COMMA = r",(?=\s*[]}])"
 
 
 class JsonChecker(Checker):
@@ -15,8 +17,17 @@ class JsonChecker(Checker):
         fault = _json_fault(text)
         if fault and (bare := _without(r"//.*|/\*(?s:.*?)(?:\*/|\Z)", text)) != text:
             # The dialects that allow comments allow a last comma too.
-            return _json_fault(_without(r",(?=\s*[]}])", bare))
+            return _json_fault(_without(_LAST_COMMA, bare))
         return fault
+
+    def introduced(self, old: list[str], new: list[str], edits: list[Region]) -> Fault | None:
+        """A file that had a last comma is read by something that allows one."""
+        if not self.fault(new):
+            return None
+        before, after = (_without(_LAST_COMMA, "\n".join(lines)) for lines in (old, new))
+        if before != "\n".join(old):
+            old, new = before.split("\n"), after.split("\n")
+        return super().introduced(old, new, edits)
 
 
 class TomlChecker(Checker):

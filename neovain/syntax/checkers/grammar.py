@@ -81,7 +81,7 @@ class GrammarChecker(Checker):
         return in_text and unbalanced(loose_tokens(root))
 
     def parse(self, lines: list[str]) -> Node:
-        text = re.sub("[\ud800-\udfff]", "x", "\n".join([*lines, ""]))  # another encoding's bytes
+        text = re.sub("[\0\ud800-\udfff]", "x", "\n".join([*lines, ""]))  # bytes that are no text
         is_dialect = self.language.dialect and re.search(self.language.dialect, text)
         if is_dialect or self.language.is_too_deep(text.encode()):
             text = ""  # it goes unchecked

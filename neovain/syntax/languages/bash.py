@@ -24,7 +24,14 @@ class Bash(Language):
     member_paths = paths("command_name:word function_definition")
     has_parentheses = False
     strict = "never"
-    grammar_gaps = {"<>": "<"}
+    grammar_gaps = {
+        "<>": "<",
+        ";;?&": ";;",
+        r"\b(for \w+) do\b": r"\1; do",
+        r"\$\{[^{}\n]*\}|[!@*+?]\([^()\s]*\)": "x",
+        r"\(\([^();\n]*\)\)": "((x))",
+        r"""\[ (?:"[^"\n]*"|'[^'\n]*'|[^][\n"'])* \]""": "[ x ]",
+    }
     dialect = r"\A#!(?!.*\b(.a|[akz])?sh\b)"
 
     def checker(self) -> ShellChecker:

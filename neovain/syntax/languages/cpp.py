@@ -18,3 +18,4 @@ class Cpp(C):
     declaring = C.declaring | words("reference_declarator")
     type_names = C.type_names | words("namespace_identifier")
     generics = words("template_function template_method")
+    grammar_gaps = {r"= \{\}(?=[,)])": "= x"}

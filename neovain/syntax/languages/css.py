@@ -5,6 +5,7 @@ from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
 
 _RULES = "rule_set media_statement supports_statement keyframes_statement keyframe_block at_rule"
+_PRELUDE = r"(?:[^{};()\n]|\((?:[^{};()\n]|\([^{};()\n]*\))*\))*"
 
 
 def _prelude(node: Node) -> str | None:
@@ -20,7 +21,16 @@ class Css(Language):
     header = r"@(import|charset|namespace)\b"
     has_braces = True
     strict = "never"
-    grammar_gaps = {r"\burl\([^()\"'\s]*\)": "x", r"(--[\w-]+):\s*;": r"\1: x;"}
+    grammar_gaps = {
+        r"\burl\([^()\"'\s]*\)|(?<=-)\*|\*(?=\w+:)|\\.|progid:[\w.]+\(.*\)": "x",
+        r"(--[\w-]+):\s*;": r"\1: x;",
+        rf"@(?!keyframes)[\w-]++{_PRELUDE}\{{": "@media x {",
+        rf"@[\w-]++{_PRELUDE};": "@import 'x';",
+        r"\[[^][\n]*\]|&": " x",
+        r"\b\d+\.\d+%": "1%",
+        r", ?\)": ")",
+        r"(?m)(^ *|[{}] )[>+~]": r"\1",
+    }
 
     def checker(self) -> CssChecker:
         return CssChecker(self)

@@ -37,7 +37,7 @@ class Go(Language):
     calls = words("call type_conversion")
     signatures = words("method_elem")
     special_arguments = {"variadic_argument": rb",?\Z"}  # the grammar lets anything follow
-    grammar_gaps = {r"\bnew\((?=[\w.]+\(|[\d\"-])": "f("}
+    grammar_gaps = {r"\bnew\((?!\**(?:\[|<-|(?:map|chan|struct|interface|func)\b))": "f("}
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
         pair = outer.parent or outer

@@ -29,3 +29,8 @@ class Java(Language):
     member_lists = words("class_body enum_body enum_body_declarations interface_body")
     member_paths = paths("method_invocation")
     labelled = words("element_value_pair")
+    grammar_gaps = {
+        r"\b(?:\w+\.)+(?=[A-Z]\w*\()": "",  # a record pattern with a qualified name
+        r"(?<=case )final |(?<=import )module |\w+ _, (?=[\w.]+ _\b)|@\w+ (?=\.\.\.)": "",
+        r"\b(?:super|this)(?=\()": "x",  # after other statements
+    }

@@ -56,7 +56,12 @@ class Javascript(Language):
     member_names = words("property_identifier private_property_identifier")
     self_names = words("self this cls")
     special_arguments = {"spread_element": b""}
-    grammar_gaps = {r"\busing\b(?! \w)": "x", r"(?<=\w) as \w+(?=,| *})": ""}
+    grammar_gaps = {
+        "&": "|",  # in JSX, where it starts no entity
+        r"\busing\b(?! \w)|\b\w+ as \w+(?=,| *})": "x",
+        r"\((?:await )?using ": "(const ",
+        r"""(?<=["']) (?:with|assert) \{[^{}\n]*\}|(?<=import) defer\b|\baccessor (?=[\w#])""": "",
+    }
     dialect = r"@(no)?flow\b"
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:

@@ -29,6 +29,7 @@ class Php(Language):
     declaring = Language.declaring | words("const_declaration const_element property_declaration")
     field_markers = words("property_promotion_parameter")
     special_arguments = {"variadic_unpacking": b""}
+    grammar_gaps = {r"\bclone\(": "f(", r"\(void\)": ""}
     code_opening = "<?php "
 
     def identifier_role(self, name: Node, outer: Node) -> IdentifierRole:

@@ -36,7 +36,10 @@ class Rust(Language):
         true type unsafe use where while""")
     member_lists = words("declaration_list enum_variant_list field_declaration_list")
     macro_mark = b"!"
-    grammar_gaps = {r"\b(un)?safe (?=fn|static|extern)": ""}
+    grammar_gaps = {
+        r"\b(un)?safe (?=fn|static|extern)|#\[cfg\([^\[\]\n]*\)\]|, \.\.(?= \} = )": "",
+        r"(\bstruct \w+<[^;{(\n]*\swhere\s[^;{]*);": r"\1{}",
+    }
 
     def separator_after(self, member: str, body: Node) -> str:
         return "," if body.type == "match_block" and not member.endswith(("}", ",")) else ""

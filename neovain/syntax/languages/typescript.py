@@ -26,7 +26,10 @@ class Typescript(Javascript):
         r"\bexport default function ?(?=[(<])": "function x",
         r"(?m)((?:^|[<,])\s*)(?:(?:in|out) +)+(?=\w)": r"\1",
         r"\bexport type \*": "export *",
-        r"""\bimport\(["'][^()\n]*\)(?=\.)""": "x",
+        r"""\bimport\(["'][^()\n]*\)""": "x",
+        r"\b(?:abstract|unique|keyof|in|instanceof)(?= ?[.:=,;)?])": "x",
+        r"(?<=keyof )readonly |\bstatic (?=\[\w+:)": "",
+        r"(?<!=)>`": ">()`",  # a tagged template with type arguments
         # A generic call signature, after a member that has no semicolon.
         r"(?<=[\w>\])}])(?<!=>)(?=(?:\s|//.*|/\*(?s:.*?)\*/)++(?<=\s\s)<(?:\n|[^\n/]*>\())": ";",
     }
