@@ -9,7 +9,7 @@ import click
 from neovain.cli import shared
 from neovain.cli.output import write
 from neovain.hosts import NAMES, host_named
-from neovain.hosts.host import Host, Place
+from neovain.hosts.host import Host, InstallPlace
 from neovain.hosts.install import health, records, writing
 from neovain.hosts.program import this_program
 from neovain.store.projects import project_of
@@ -56,7 +56,7 @@ def _uninstall_all(dry_run: bool) -> None:
         _say("no host runs this neovain")
 
 
-def _change(host: Host, place: Place, uninstall: bool, dry_run: bool) -> None:
+def _change(host: Host, place: InstallPlace, uninstall: bool, dry_run: bool) -> None:
     changes = writing.install(host, place, is_removal=uninstall, dry_run=dry_run)
     if not changes:
         _say(f"{host.title}: {'nothing to remove' if uninstall else 'up to date'}")
@@ -80,7 +80,7 @@ def _standing(host: Host) -> str:
     return f"{host.name:<12} {host.title:<17} {'; '.join(states) or otherwise}"
 
 
-def _is_found(host: Host, place: Place) -> bool:
+def _is_found(host: Host, place: InstallPlace) -> bool:
     return bool(shutil.which(host.command)) or place.folder.is_dir()
 
 

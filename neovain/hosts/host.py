@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neovain.hosts.formats import Setting, Unusable
+from neovain.hosts.formats import Setting, UnusableSettings
 from neovain.hosts.formats.sections import Section, without
 from neovain.hosts.program import shell_word
 
@@ -18,7 +18,7 @@ Part = Section | Setting
 """What an install puts into a file."""
 
 
-class Place(NamedTuple):
+class InstallPlace(NamedTuple):
     """Where one install goes."""
 
     folder: Path
@@ -89,8 +89,8 @@ class Host(NamedTuple):
     """Its folder, unless one of `variables` is set."""
     variables: dict[str, str]
     """Each that moves the folder, the strongest first, with the path to add to its value."""
-    parts: Callable[[Place], list[Part]]
-    advice: Callable[[Place], list[str]]
+    parts: Callable[[InstallPlace], list[Part]]
+    advice: Callable[[InstallPlace], list[str]]
     """What is left for the user to do."""
     hooks: dict[str, Hook] = COMMON_HOOKS
     """By our own names: brief, gate and nudge."""
@@ -100,10 +100,10 @@ class Host(NamedTuple):
         moves = [Path(os.environ[v], tail) for v, tail in self.variables.items() if os.getenv(v)]
         return Path(os.path.abspath(os.path.expanduser(moves[0] if moves else self.home)))
 
-    def place(self, program: str, project: str | None = None) -> Place:
+    def place(self, program: str, project: str | None = None) -> InstallPlace:
         if project:
-            return Place(Path(project), True, False, program)
-        return Place(self.folder(), False, any(map(os.getenv, self.variables)), program)
+            return InstallPlace(Path(project), True, False, program)
+        return InstallPlace(self.folder(), False, any(map(os.getenv, self.variables)), program)
 
 
 def server(path: Path, entry: Json, table: str = "mcpServers") -> Setting:
@@ -114,7 +114,9 @@ def hook_mark(event: str, host: str) -> str:
     return rf"neovain\S* hook {event} --host {host}\b"
 
 
-def hook_groups(path: Path, place: Place, host: Host, timeout: int = HOOK_SECONDS) -> list[Part]:
+def hook_groups(
+    path: Path, place: InstallPlace, host: Host, timeout: int = HOOK_SECONDS
+) -> list[Part]:
     """Hooks as Claude Code lays them out."""
     parts: list[Part] = []
     for name, hook in host.hooks.items():
@@ -132,7 +134,7 @@ def is_users(path: Path) -> bool:
     """Whether a file of instructions holds more than our section."""
     try:
         return bool(without(text_of(path), guide(path)).strip())
-    except Unusable:  # a stray marker, which is reported if we come to write there
+    except UnusableSettings:  # a stray marker, which is reported if we come to write there
         return True
 
 

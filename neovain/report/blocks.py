@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from neovain.report.matching import LineMatcher
-from neovain.report.replacements import MIN_LINES, Replacer, Swap, line_pairs
+from neovain.report.replacements import MIN_LINES, ReplacementLearner, Swap, line_pairs
 from neovain.report.runs import Group, LineRun, find_runs, grouped, split_by_shift, split_moved
 from neovain.text.lines import Region
 
@@ -40,7 +40,7 @@ class BlockAnalysis:
         deadline: float,
         known: Sequence[Swap] = (),
     ) -> None:
-        self.replacer = replacer = Replacer(old, new, edits, known)
+        self.replacer = replacer = ReplacementLearner(old, new, edits, known)
         self._least = 1 if known else MIN_LINES
         if sum([b - a for a, b, _, _ in edits]) >= self._least:
             replacer.learn(line_pairs(edits))

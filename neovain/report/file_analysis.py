@@ -11,7 +11,7 @@ from neovain.report.excerpts import title
 from neovain.report.file_diff import FileDiff
 from neovain.report.layout_check import LayoutCheck
 from neovain.report.phrases import ReplacedLine
-from neovain.report.replacements import Replacer, Swap, line_pairs
+from neovain.report.replacements import ReplacementLearner, Swap, line_pairs
 from neovain.report.whitespace import whitespace_notes
 from neovain.system.deadline import checkpoint
 
@@ -68,7 +68,7 @@ def analyse_several(files: list[FileDiff], checks_layout: bool, end: float) -> l
     pairs = [line_pairs(file.edits) for file in files]
     old = [f.old.lines[i] for f, own in zip(files, pairs, strict=True) for i, _ in own]
     new = [f.new.lines[j] for f, own in zip(files, pairs, strict=True) for _, j in own]
-    pool = Replacer(old, new, [(0, len(old), 0, len(new))])
+    pool = ReplacementLearner(old, new, [(0, len(old), 0, len(new))])
     pool.learn(takewhile(lambda _: monotonic() < end, enumerate(range(len(new)))))
     known = pool.commonest()
 

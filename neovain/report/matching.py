@@ -20,7 +20,7 @@ _ROUNDS = 3
 _MOST_SINGLES = 2000  # more lines than this that match alone were shuffled, not moved
 
 
-class Side:
+class DiffSide:
     """One side's lines that are not blank, near the edits. Its items are counted from 0.
 
     A long untouched stretch has only its first and last line, under keys that nothing else has.
@@ -76,8 +76,8 @@ class LineMatcher:
     """Gives each item at most one partner. Long matches go first, so chance ones lose."""
 
     def __init__(self, old: list[str], new: list[str], edits: list[Region]) -> None:
-        self.old = Side(old, [(a, b) for a, b, _, _ in edits])
-        self.new = Side(new, [(c, d) for _, _, c, d in edits])
+        self.old = DiffSide(old, [(a, b) for a, b, _, _ in edits])
+        self.new = DiffSide(new, [(c, d) for _, _, c, d in edits])
         self.matches: list[Match] = []
         self._edits = edits
         self._singles = 0

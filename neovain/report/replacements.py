@@ -19,7 +19,7 @@ _MOST_PATTERNS = 2000  # with so many different edits, the file was rewritten: s
 _SHORTCUTS = 4
 
 
-class Replacer:
+class ReplacementLearner:
     """Learns replacements from pairs of lines, and carries them out on a copy of the old lines.
 
     What still differs between `patched` and the new lines is the structure of the change.

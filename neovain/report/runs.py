@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, compress, count, groupby, islice, pairwise
 from operator import ne, sub
 
-from neovain.report.matching import LineMatcher, Side
+from neovain.report.matching import DiffSide, LineMatcher
 from neovain.text.align import equal_ahead, equal_behind
 from neovain.text.layout import outdented
 from neovain.text.lines import depth, indent_of
@@ -62,7 +62,7 @@ def grouped(runs: list[LineRun]) -> list[Group]:
     return groups
 
 
-def split_moved(runs: list[LineRun], old: Side) -> tuple[list[LineRun], list[Group]]:
+def split_moved(runs: list[LineRun], old: DiffSide) -> tuple[list[LineRun], list[Group]]:
     """Give the runs that stayed and the groups that moved past them."""
     stayed: list[LineRun] = []
     moved: list[Group] = []
@@ -76,7 +76,7 @@ def split_moved(runs: list[LineRun], old: Side) -> tuple[list[LineRun], list[Gro
     return stayed, moved
 
 
-def split_by_shift(run: LineRun, old: Side, new: Side) -> Iterator[LineRun]:
+def split_by_shift(run: LineRun, old: DiffSide, new: DiffSide) -> Iterator[LineRun]:
     before, after = old.texts(run.a, run.b), new.texts(run.c, run.d)
     run.exact = before == after
     if run.edited or run.exact:
@@ -91,7 +91,7 @@ def split_by_shift(run: LineRun, old: Side, new: Side) -> Iterator[LineRun]:
         at += size
 
 
-def respaced(run: LineRun, old: Side, new: Side) -> Iterator[int]:
+def respaced(run: LineRun, old: DiffSide, new: DiffSide) -> Iterator[int]:
     """Yield the offsets into a run before which the number of blank lines changed."""
     drift = list(map(sub, new.numbers[run.c : run.d], old.numbers[run.a : run.b]))
     return compress(count(1), map(ne, drift, drift[1:]))
@@ -132,7 +132,7 @@ def _unshuffled(crossing: list[Group]) -> list[Group]:
     return crossing
 
 
-def _free(old: Side, new: Side, groups: list[Group]) -> tuple[bytearray, bytearray]:
+def _free(old: DiffSide, new: DiffSide, groups: list[Group]) -> tuple[bytearray, bytearray]:
     """Flag the items without a partner. One flag more serves as the item past either end."""
     old_free, new_free = (bytearray(b"\1" * len(view.keys) + b"\0") for view in (old, new))
     for run in chain.from_iterable(groups):
@@ -141,7 +141,7 @@ def _free(old: Side, new: Side, groups: list[Group]) -> tuple[bytearray, bytearr
 
 
 def _edited_neighbours(
-    run: LineRun, old: Side, new: Side, old_free: bytearray, new_free: bytearray
+    run: LineRun, old: DiffSide, new: DiffSide, old_free: bytearray, new_free: bytearray
 ) -> Iterator[LineRun]:
     for i, j, step in ((run.a - 1, run.c - 1, -1), (run.b, run.d, 1)):
         size, joint = 0, step < 0
@@ -189,7 +189,7 @@ def _is_chance(
     )
 
 
-def _weigher(crossing: list[Group], old: Side) -> Callable[[Group], int]:
+def _weigher(crossing: list[Group], old: DiffSide) -> Callable[[Group], int]:
     """Weigh a group by its lines at its own shallowest indent, then by all its lines.
 
     So a big class moves past three small functions. But lines that move from one body to another

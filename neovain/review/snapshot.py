@@ -16,12 +16,12 @@ MOST_FILES = 20_000
 MOST_BYTES = 128 * 2**20
 LARGEST_FILE = 4 * 2**20
 
-Stamp = tuple[int, int]
+FileStamp = tuple[int, int]
 """A file's size, and its time in nanoseconds."""
 
 
 class _Original(NamedTuple):
-    stamp: Stamp | None
+    stamp: FileStamp | None
     data: bytes | None
     mode: int | None = None
 
@@ -58,7 +58,7 @@ class FolderSnapshot:
     def ignore(self, path: str) -> None:
         self._ignored.add(path)
 
-    def note_user_save(self, path: str, earlier: Stamp | None) -> None:
+    def note_user_save(self, path: str, earlier: FileStamp | None) -> None:
         """The user saved a file. If it was untouched until then, that is its new original."""
         if earlier == self._originals.get(path, _Original(None, None)).stamp:
             self._keep(path)
@@ -90,7 +90,7 @@ class FolderSnapshot:
         return list(islice(paths, MOST_FILES))
 
 
-def _stamp(path: str) -> Stamp | None:
+def _stamp(path: str) -> FileStamp | None:
     with suppress(OSError):
         status = os.stat(path)
         return status.st_size, status.st_mtime_ns

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, NamedTuple, Self
 import msgpack
 
 from neovain.store.secrets import holds_secrets
-from neovain.store.staging import STAGING_PREFIX, Stamp, shared_prefix
+from neovain.store.staging import STAGING_PREFIX, FileStamp, shared_prefix
 
 VERSION = 2
 
@@ -93,7 +93,7 @@ class Entry(NamedTuple):
         return paths
 
 
-Stamps = dict[str, Stamp | None]
+Stamps = dict[str, FileStamp | None]
 """The files that a commit set out to write, each with the stamp of its temporary file, if any."""
 
 
@@ -158,7 +158,7 @@ class EntryReader:
             return dict.fromkeys(file.path for file in self.header.files)
         try:
             found = self._unpacker.unpack().items()
-            return {path: stamp and Stamp(*stamp) for path, stamp in found}
+            return {path: stamp and FileStamp(*stamp) for path, stamp in found}
         except (msgpack.UnpackException, ValueError, TypeError, AttributeError):
             return {}
 

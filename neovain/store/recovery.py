@@ -16,7 +16,7 @@ from neovain.store.journal import PendingEntry
 from neovain.store.lock import Backoff, LockedFile, Locks, is_at
 from neovain.store.paths import Workspace, is_real, shown
 from neovain.store.projects import project_of
-from neovain.store.staging import Stamp
+from neovain.store.staging import FileStamp
 from neovain.system.signals import deferring_signals
 
 
@@ -222,7 +222,9 @@ def _is_ours(found: LockedFile, stamps: Stamps) -> bool:
     """Whether the commit made a file as it is. With no temporary file, there is no telling."""
     if found.path not in stamps:
         return False
-    return not (stamps[found.path] and found.status) or stamps[found.path] == Stamp.of(found.status)
+    return not (stamps[found.path] and found.status) or stamps[found.path] == FileStamp.of(
+        found.status
+    )
 
 
 def _restoring(file: FileChange, found: LockedFile) -> FileChange:

@@ -13,14 +13,14 @@ STAGING_PREFIX = ".neovain-"
 _CANNOT_REPLACE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.ENOTSUP)
 
 
-class Stamp(NamedTuple):
+class FileStamp(NamedTuple):
     """Tells a file that we put in place from another with the same text. A rename keeps it."""
 
     inode: int
     nanoseconds: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
+    def of(cls, status: os.stat_result) -> "FileStamp":
         return cls(status.st_ino, status.st_mtime_ns)
 
 
@@ -40,7 +40,7 @@ class StagedFile:
         self.in_place = held.data is not None and (
             not system.CAN_REPLACE_OPEN_FILES or has_hard_links(held)
         )
-        self.stamp: Stamp | None = None
+        self.stamp: FileStamp | None = None
         """None if there is no temporary file."""
         if data is None or self.in_place:
             return
@@ -49,7 +49,7 @@ class StagedFile:
                 os.link(origin.path, staging)  # the commit has checked that it is unchanged
             else:
                 self._write(data, origin if held.data is None else held)
-            self.stamp = Stamp.of(os.lstat(staging))
+            self.stamp = FileStamp.of(os.lstat(staging))
         except OSError as error:
             if held.data is None or error.errno not in _CANNOT_REPLACE:
                 raise

@@ -48,7 +48,7 @@ def paths(text: str = "") -> dict[str, str]:
     return {kind: path or "name" for kind, _, path in entries}
 
 
-class Structure:
+class StructureTraits:
     """Which nodes are definitions, and which hold others."""
 
     functions = paths()
@@ -123,7 +123,7 @@ class Structure:
         return ()
 
 
-class Layout:
+class LayoutTraits:
     """How code is written, so that a verb can write it the same way."""
 
     header = ""
@@ -159,7 +159,7 @@ class Layout:
         return False
 
 
-class Names:
+class NameTraits:
     """Which words are names, and which are text."""
 
     keywords = words()
@@ -194,7 +194,7 @@ class Names:
         return "name" if is_whole and token.is_named else "other"
 
 
-class Members:
+class MemberTraits:
     """For `:Rename ... in T`, which tells variables from the keys and members of objects."""
 
     member_lists = words()
@@ -229,7 +229,7 @@ class Members:
         return name
 
 
-class Expressions:
+class ExpressionTraits:
     """For `:Rewrite`: where the grammar's tree is not the language's."""
 
     operations = words("binary_expression range_expression unary_expression")
@@ -269,7 +269,7 @@ class Expressions:
         return False
 
 
-class Checking:
+class CheckTraits:
     """How to tell an error in the text from a gap in the grammar."""
 
     accepts_any_text = False
@@ -287,7 +287,9 @@ class Checking:
         return None
 
 
-class Language(Structure, Layout, Names, Members, Expressions, Checking):
+class Language(
+    StructureTraits, LayoutTraits, NameTraits, MemberTraits, ExpressionTraits, CheckTraits
+):
     """A language's files and its grammar. It overrides those traits whose defaults do not fit."""
 
     suffixes: Sequence[str] = ()

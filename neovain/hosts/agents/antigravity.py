@@ -3,10 +3,20 @@
 from pathlib import Path
 
 from neovain.hosts.formats import Setting
-from neovain.hosts.host import Hook, Host, Json, Part, Place, decision, guide, is_users, server
+from neovain.hosts.host import (
+    Hook,
+    Host,
+    InstallPlace,
+    Json,
+    Part,
+    decision,
+    guide,
+    is_users,
+    server,
+)
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     config = place.config(".agents")
     hooks = {
         "SessionStart": [_handler(place, "brief")],
@@ -20,13 +30,13 @@ def _parts(place: Place) -> list[Part]:
     ]
 
 
-def _instructions(place: Place) -> Path:
+def _instructions(place: InstallPlace) -> Path:
     """In a project it reads both files, and a new AGENTS.md could hide the user's CLAUDE.md."""
     agents = place.folder / "AGENTS.md"
     return place.folder / "GEMINI.md" if place.is_project and not is_users(agents) else agents
 
 
-def _handler(place: Place, event: str) -> Json:
+def _handler(place: InstallPlace, event: str) -> Json:
     # Any failure denies the tool, even a program that is gone. Only sh and cmd run this.
     return {"type": "command", "command": f"{place.hook_command(event, HOST.name)} || exit 0"}
 

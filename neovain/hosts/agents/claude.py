@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from neovain.hosts.host import Host, Part, Place, guide, hook_groups, server
+from neovain.hosts.host import Host, InstallPlace, Part, guide, hook_groups, server
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     config = place.config(".claude")
     if place.is_project:
         servers = place.folder / ".mcp.json"
@@ -18,7 +18,7 @@ def _parts(place: Place) -> list[Part]:
     ]
 
 
-def _advice(place: Place) -> list[str]:
+def _advice(place: InstallPlace) -> list[str]:
     return [
         place.restart_advice("Claude Code", "approve the project's MCP server"),
         "allow the tools when asked, or add mcp__neovain to permissions.allow",

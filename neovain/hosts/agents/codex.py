@@ -5,8 +5,8 @@ from pathlib import Path
 
 from neovain.hosts.host import (
     Host,
+    InstallPlace,
     Part,
-    Place,
     guide,
     hidden_by_agents_file,
     hook_groups,
@@ -29,7 +29,7 @@ _PASSED = [
 _FALLBACKS = "project_doc_fallback_filenames"
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     config, instructions = place.config(".codex"), _instructions(place)
     entry = {**place.server, "env_vars": _PASSED}
     parts: list[Part] = [server(config / "config.toml", entry, "mcp_servers")]
@@ -38,7 +38,7 @@ def _parts(place: Place) -> list[Part]:
     return parts + hook_groups(config / "hooks.json", place, HOST)
 
 
-def _instructions(place: Place) -> Path | None:
+def _instructions(place: InstallPlace) -> Path | None:
     """Codex reads only the first of these that it finds, so we join the user's own."""
     names = ["AGENTS.override.md", "AGENTS.md", *(_fallbacks(place) if place.is_project else ())]
     if users := next(filter(is_users, [place.folder / name for name in names]), None):
@@ -48,7 +48,7 @@ def _instructions(place: Place) -> Path | None:
     return place.folder / "AGENTS.md"
 
 
-def _fallbacks(project: Place) -> list[str]:
+def _fallbacks(project: InstallPlace) -> list[str]:
     import tomllib
 
     for folder in project.config(".codex"), HOST.folder():
@@ -60,7 +60,7 @@ def _fallbacks(project: Place) -> list[str]:
     return []
 
 
-def _advice(place: Place) -> list[str]:
+def _advice(place: InstallPlace) -> list[str]:
     advice = [
         place.restart_advice("Codex"),
         "trust the three hooks when Codex asks to review them; it skips them until then",

@@ -4,13 +4,21 @@ import shutil
 from pathlib import Path
 
 from neovain.hosts.formats import Setting
-from neovain.hosts.host import Host, Json, Part, Place, guide, hidden_by_agents_file, hook_groups
+from neovain.hosts.host import (
+    Host,
+    InstallPlace,
+    Json,
+    Part,
+    guide,
+    hidden_by_agents_file,
+    hook_groups,
+)
 
 _CLIENT = "@deepseek-ai/dsh-mcp-client"
 _BRIDGE = "@deepseek-ai/dsh-hooks-claude-code"
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     if place.is_project:
         name = "CLAUDE.md" if hidden_by_agents_file(place.folder) else "AGENTS.md"  # it reads both
         return [guide(place.folder / name)]
@@ -42,7 +50,7 @@ def _has_bridge(folder: Path) -> bool:
     return (folder / "node_modules" / _BRIDGE).is_dir()
 
 
-def _advice(place: Place) -> list[str]:
+def _advice(place: InstallPlace) -> list[str]:
     if place.is_project:
         return ["for tools and hooks, which a project cannot hold, run `neovain install deepseek`"]
     if _bridged(place.folder):

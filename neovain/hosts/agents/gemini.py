@@ -4,8 +4,8 @@ from neovain.hosts.host import (
     HOOK_SECONDS,
     Hook,
     Host,
+    InstallPlace,
     Part,
-    Place,
     context,
     decision,
     guide,
@@ -14,7 +14,7 @@ from neovain.hosts.host import (
 )
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     settings = place.config(".gemini") / "settings.json"
     return [
         server(settings, place.server),

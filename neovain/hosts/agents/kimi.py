@@ -5,8 +5,8 @@ from neovain.hosts.host import (
     COMMON_HOOKS,
     Hook,
     Host,
+    InstallPlace,
     Part,
-    Place,
     denial,
     guide,
     hook_mark,
@@ -14,7 +14,7 @@ from neovain.hosts.host import (
 )
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     config = place.config(".kimi-code")
     parts: list[Part] = [server(config / "mcp.json", place.server), guide(config / "AGENTS.md")]
     if place.is_project:
@@ -26,7 +26,7 @@ def _parts(place: Place) -> list[Part]:
     return parts
 
 
-def _advice(place: Place) -> list[str]:
+def _advice(place: InstallPlace) -> list[str]:
     advice = [place.restart_advice("Kimi Code")]
     if place.is_project:
         advice.append("for hooks, which a project cannot hold, run `neovain install kimi`")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from neovain.hosts.formats import Setting
 from neovain.hosts.formats.sections import Section
-from neovain.hosts.host import Host, Part, Place, packaged
+from neovain.hosts.host import Host, InstallPlace, Part, packaged
 from neovain.messages.errors import UsageError
 
 _ALLOWED = ["gateway", "nodes", "commands", "allow"]
@@ -16,7 +16,7 @@ def config_file(folder: Path) -> Path:
     return Path(os.getenv("OPENCLAW_CONFIG_PATH") or folder / "openclaw.json").expanduser()
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     from neovain.tools.edit import guide
     from neovain.tools.editor import NVIMCLAW_TOOLS
 

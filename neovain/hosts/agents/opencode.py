@@ -6,10 +6,20 @@ from pathlib import Path
 
 from neovain.hosts.formats import Setting
 from neovain.hosts.formats.sections import Section
-from neovain.hosts.host import Hook, Host, Json, Part, Place, guide, packaged, server, text_of
+from neovain.hosts.host import (
+    Hook,
+    Host,
+    InstallPlace,
+    Json,
+    Part,
+    guide,
+    packaged,
+    server,
+    text_of,
+)
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     config = place.config(".opencode")
     entry = {"type": "local", "command": [place.program, "mcp"]}
     instructions = config / "neovain.md"  # a new AGENTS.md would hide the user's CLAUDE.md
@@ -24,7 +34,7 @@ def _parts(place: Place) -> list[Part]:
     ]
 
 
-def _settings(place: Place, key: str) -> Path:
+def _settings(place: InstallPlace, key: str) -> Path:
     """Both files are read, and a key in one would mask that key in the other."""
     plain, commented = place.folder / "opencode.json", place.folder / "opencode.jsonc"
     holding = [path for path in (commented, plain) if f'"{key}"' in text_of(path)]

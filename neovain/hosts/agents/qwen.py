@@ -1,9 +1,9 @@
 """Qwen Code."""
 
-from neovain.hosts.host import Host, Part, Place, guide, hook_groups, server
+from neovain.hosts.host import Host, InstallPlace, Part, guide, hook_groups, server
 
 
-def _parts(place: Place) -> list[Part]:
+def _parts(place: InstallPlace) -> list[Part]:
     settings = place.config(".qwen") / "settings.json"
     return [
         server(settings, {**place.server, "alwaysLoadTools": True}),  # else the model must search

@@ -29,7 +29,7 @@ class Setting(NamedTuple):
     """Set where the list holds objects, which each list such values under this key."""
 
 
-class Unusable(Exception):
+class UnusableSettings(Exception):
     """Says why, and never quotes the file, which may hold secrets."""
 
 
@@ -37,7 +37,7 @@ class Format(Protocol):
     """How to read and edit one kind of settings file."""
 
     def parse(self, text: str) -> Any:
-        """Plain dicts, lists and scalars. Raises Unusable."""
+        """Plain dicts, lists and scalars. Raises UnusableSettings."""
 
     def put(self, text: str, keys: Keys, value: Any) -> str:
         """Replace a value, or add one to the end of an object or list that is there."""

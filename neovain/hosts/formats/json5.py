@@ -4,7 +4,7 @@ from typing import Any
 
 import json5
 
-from neovain.hosts.formats import Unusable
+from neovain.hosts.formats import UnusableSettings
 from neovain.hosts.formats.jsonc import delete, is_empty, put
 
 __all__ = ["delete", "parse", "put"]
@@ -16,8 +16,8 @@ def parse(text: str) -> Any:
     try:
         value, error, position = json5.parse(text)
     except RecursionError:
-        raise Unusable("nested too deeply") from None
+        raise UnusableSettings("nested too deeply") from None
     if error:
         line = text.count("\n", 0, position) + 1
-        raise Unusable(f"line {line}: not valid JSON5")
+        raise UnusableSettings(f"line {line}: not valid JSON5")
     return value

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from neovain.hosts.formats import Keys, Unusable, cut, indent_at, newline_of, terminated
+from neovain.hosts.formats import Keys, UnusableSettings, cut, indent_at, newline_of, terminated
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\\r\n|\\(?s:.))*+"|'(?:[^'\\\n]|\\\r\n|\\(?s:.))*+')"""
 _COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)\*/)")
@@ -31,12 +31,12 @@ def parse(text: str) -> Any:
     try:
         return json.loads(bare) if bare.strip() else {}
     except json.JSONDecodeError as error:
-        raise Unusable(f"line {error.lineno}: not valid JSON: {error.msg}") from None
+        raise UnusableSettings(f"line {error.lineno}: not valid JSON: {error.msg}") from None
 
 
 def parse_object(text: str) -> dict[str, Any]:
     if not isinstance(data := parse(text), dict):
-        raise Unusable("its top level is not an object")
+        raise UnusableSettings("its top level is not an object")
     return data
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from neovain.hosts.formats import Unusable, cut, newline_of, with_paragraph
+from neovain.hosts.formats import UnusableSettings, cut, newline_of, with_paragraph
 
 
 class Section(NamedTuple):
@@ -23,7 +23,7 @@ def with_section(text: str, section: Section) -> str:
     if span := find(text, section):
         return text[: span[0]] + block.replace("\n", newline_of(text)) + text[span[1] :]
     if section.is_alone and text.strip():
-        raise Unusable("neovain did not write this file")
+        raise UnusableSettings("neovain did not write this file")
     return with_paragraph(text, block + "\n")
 
 
@@ -39,7 +39,7 @@ def find(text: str, section: Section) -> tuple[int, int] | None:
         return None
     if tuple(match[0] for match in found) != markers:
         line = text.count("\n", 0, found[-1].start()) + 1
-        raise Unusable(f"line {line}: neovain's begin and end markers are not one pair")
+        raise UnusableSettings(f"line {line}: neovain's begin and end markers are not one pair")
     return found[0].start(), found[1].end()
 
 

@@ -16,7 +16,7 @@ import tomlkit
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from neovain.hosts.formats import Keys, Unusable, cut, has, lookup, with_paragraph, wrapped
+from neovain.hosts.formats import Keys, UnusableSettings, cut, has, lookup, with_paragraph, wrapped
 
 
 def parse(text: str) -> Any:
@@ -25,7 +25,7 @@ def parse(text: str) -> Any:
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line = found[1] if found else text.rstrip().count("\n") + 1
-        raise Unusable(f"line {line}: not valid TOML") from None
+        raise UnusableSettings(f"line {line}: not valid TOML") from None
 
 
 def put(text: str, keys: Keys, value: Any) -> str:
@@ -33,7 +33,7 @@ def put(text: str, keys: Keys, value: Any) -> str:
     is_new = not has(parse(text), keys)
     if is_new and _is_tables(value) and not any(isinstance(key, int) for key in way):
         nested = reduce(wrapped, reversed(keys), value)
-        with suppress(Unusable):  # as where its parent is written inline
+        with suppress(UnusableSettings):  # as where its parent is written inline
             parse(longer := with_paragraph(text, tomlkit.dumps(nested)))
             return longer
     document = tomlkit.parse(text)

@@ -12,7 +12,15 @@ from typing import Any
 from ruamel.yaml import YAML, MappingNode, ScalarNode
 from ruamel.yaml.error import YAMLError
 
-from neovain.hosts.formats import Keys, Unusable, cut, line_end, line_start, newline_of, terminated
+from neovain.hosts.formats import (
+    Keys,
+    UnusableSettings,
+    cut,
+    line_end,
+    line_start,
+    newline_of,
+    terminated,
+)
 
 
 def parse(text: str) -> Any:
@@ -67,7 +75,7 @@ def _compose(text: str) -> Any:
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
-        raise Unusable(f"line {line + 1}: not valid YAML") from None
+        raise UnusableSettings(f"line {line + 1}: not valid YAML") from None
 
 
 def _plain(node: Any) -> Any:

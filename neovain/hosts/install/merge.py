@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from neovain.hosts.formats import Keys, Setting, Unusable, has, lookup, sections
+from neovain.hosts.formats import Keys, Setting, UnusableSettings, has, lookup, sections
 from neovain.hosts.formats.sections import Section
 from neovain.hosts.host import Part
 from neovain.hosts.install.settings_file import SettingsFile, dotted
@@ -21,7 +21,7 @@ def added(text: str, part: Part, recorded: Part | None) -> str:
     elif isinstance(recorded, Setting) and _is_ours(lookup(file.data, keys), recorded):
         _update(file, keys, recorded.value, part.value)
     elif lookup(file.data, keys) != part.value:
-        raise Unusable(f"{dotted(keys)} is there already, and neovain did not write it")
+        raise UnusableSettings(f"{dotted(keys)} is there already, and neovain did not write it")
     return file.text
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from neovain.hosts import state
 from neovain.hosts.formats import Setting
 from neovain.hosts.formats.sections import Section
-from neovain.hosts.host import Part, Place
+from neovain.hosts.host import InstallPlace, Part
 from neovain.messages.errors import UsageError
 
 VERSION = 1
@@ -21,7 +21,7 @@ class Install(NamedTuple):
     """What one host was given in one place."""
 
     host: str
-    place: Place
+    place: InstallPlace
     parts: list[Part]
 
 
@@ -35,7 +35,7 @@ class OriginalFile(NamedTuple):
 
 
 @dataclass
-class Records:
+class InstallRecords:
     """The content of installs.json."""
 
     installs: list[Install] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Records:
     folders: list[str] = field(default_factory=list)
     """Those that installs made."""
 
-    def find(self, host: str, place: Place) -> Install | None:
+    def find(self, host: str, place: InstallPlace) -> Install | None:
         location = host, place.is_project, place.folder.resolve()
         for each in self.installs:
             if (each.host, each.place.is_project, each.place.folder.resolve()) == location:
@@ -65,16 +65,16 @@ def path() -> str:
     return os.path.realpath(state.folder("installs.json"))
 
 
-def read() -> Records:
+def read() -> InstallRecords:
     try:
         return parse(Path(path()).read_bytes())
     except FileNotFoundError:
-        return Records()
+        return InstallRecords()
 
 
-def parse(data: bytes | None) -> Records:
+def parse(data: bytes | None) -> InstallRecords:
     if data is None:
-        return Records()
+        return InstallRecords()
     try:
         whole = json.loads(data)
         if whole["version"] != VERSION:
@@ -85,7 +85,7 @@ def parse(data: bytes | None) -> Records:
             os.path.realpath(name): OriginalFile(**file) for name, file in whole["files"].items()
         }
         installs = [_load_install(**each) for each in whole["installs"]]
-        return Records(installs, files, whole["folders"])
+        return InstallRecords(installs, files, whole["folders"])
     except (ValueError, LookupError, TypeError, AttributeError):
         hint = "remove it; entries that are just as neovain writes them are still recognised"
         raise UsageError("records", f"{path()} is damaged", hint) from None
@@ -97,4 +97,4 @@ def _dump_part(part: Part) -> dict[str, Any]:
 
 def _load_install(host: str, folder: str, parts: list[dict[str, Any]], **place: Any) -> Install:
     loaded = [_KINDS[part.pop("kind")](**part) for part in parts]
-    return Install(host, Place(Path(folder), **place), loaded)
+    return Install(host, InstallPlace(Path(folder), **place), loaded)

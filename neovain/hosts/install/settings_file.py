@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from neovain.hosts.formats import Keys, Unusable, can_hold, format_of, has, lookup, wrapped
+from neovain.hosts.formats import Keys, UnusableSettings, can_hold, format_of, has, lookup, wrapped
 
 
 class SettingsFile:
-    """A file's text and its parsed data, kept in step. Edits raise Unusable."""
+    """A file's text and its parsed data, kept in step. Edits raise UnusableSettings."""
 
     def __init__(self, path: str, text: str) -> None:
         self._format = format_of(path)
@@ -21,7 +21,7 @@ class SettingsFile:
         parent = lookup(self.data, way)
         if not can_hold(parent, last):
             kind = "a list" if isinstance(last, int) else "an object"
-            raise Unusable(f"{dotted(way) or 'its top level'} is not {kind}")
+            raise UnusableSettings(f"{dotted(way) or 'its top level'} is not {kind}")
         if last == len(parent):
             parent.append(value)
         else:
@@ -35,10 +35,12 @@ class SettingsFile:
     def _accept(self, text: str, keys: Keys) -> None:
         try:
             data = self._format.parse(text)
-        except Unusable:
+        except UnusableSettings:
             data = None
         if data is None or dict(_leaves(data)) != dict(_leaves(self.data)):
-            raise Unusable(f"{dotted(keys)} cannot be changed without disturbing other settings")
+            raise UnusableSettings(
+                f"{dotted(keys)} cannot be changed without disturbing other settings"
+            )
         self.text, self.data = text, data
 
 

@@ -13,12 +13,12 @@ from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.transaction import EditOutcome, transaction
 from neovain.hosts import state
-from neovain.hosts.formats import Setting, Unusable
-from neovain.hosts.host import Host, Part, Place
+from neovain.hosts.formats import Setting, UnusableSettings
+from neovain.hosts.host import Host, InstallPlace, Part
 from neovain.hosts.install import records
 from neovain.hosts.install.merge import added, is_there
 from neovain.hosts.install.plan import FileParts, revise
-from neovain.hosts.install.records import Install, Records
+from neovain.hosts.install.records import Install, InstallRecords
 from neovain.messages.errors import UsageError
 from neovain.request import Settings
 from neovain.store.commit import remove_empty
@@ -58,7 +58,7 @@ class SettingsChange(NamedTuple):
 
 
 def install(
-    host: Host, place: Place, *, is_removal: bool = False, dry_run: bool = False
+    host: Host, place: InstallPlace, *, is_removal: bool = False, dry_run: bool = False
 ) -> list[SettingsChange]:
     """Put a host's parts into its files, or take them out. Give the files that changed."""
     while (changes := _attempt(host, place, is_removal, dry_run)) is None:
@@ -67,7 +67,7 @@ def install(
 
 
 def _attempt(
-    host: Host, place: Place, is_removal: bool, dry_run: bool
+    host: Host, place: InstallPlace, is_removal: bool, dry_run: bool
 ) -> list[SettingsChange] | None:
     """None if another install got in between."""
     settings = Settings.of({"diff": "summary", "dry_run": dry_run})
@@ -107,7 +107,7 @@ def _forget(id: str | None, folder: str) -> None:
 
 
 def _draft(
-    drafts: dict[str, Draft], known: Records, this: Install, is_removal: bool
+    drafts: dict[str, Draft], known: InstallRecords, this: Install, is_removal: bool
 ) -> list[SettingsChange]:
     """Draft the host's files, and bring `known` up to date."""
     earlier = known.find(this.host, this.place)
@@ -139,7 +139,7 @@ def _draft(
     return changes
 
 
-def _draft_records(draft: Draft, known: Records) -> list[str]:
+def _draft_records(draft: Draft, known: InstallRecords) -> list[str]:
     """Give the folders of our making that no install needs any more, the outermost first."""
     if known.installs:
         state.ready()
@@ -168,6 +168,6 @@ def _set(draft: Draft, content: str | None) -> None:
 def _refusing(path: str | Path) -> Iterator[None]:
     try:
         yield
-    except (Unusable, RecursionError) as error:
+    except (UnusableSettings, RecursionError) as error:
         hint = "nothing was written; put that right and run this again"
         raise UsageError("config", f"{path}: {error}", hint) from None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from websockets.exceptions import WebSocketException
 
 from neovain.messages.errors import NeovainError
-from neovain.review.openclaw.connection import GatewayConnection, Json, Refusal, Role, opened
+from neovain.review.openclaw.connection import GatewayConnection, GatewayRefusal, Json, Role, opened
 from neovain.review.openclaw.gateway import Gateway
 from neovain.review.openclaw.identity import Identity
 from neovain.review.tasks import Tasks
@@ -93,7 +93,7 @@ class Client(ABC):
             try:
                 await self._attempt(gateway := self._locate())
                 self.state, delays = ClientState("reconnecting"), back_off()
-            except Refusal as refusal:
+            except GatewayRefusal as refusal:
                 self.state = _explained(refusal)
                 if _is_about_token(refusal) and not gateway.is_loopback:
                     least = _LOCKOUT_DELAY
@@ -122,7 +122,7 @@ class Client(ABC):
             async with opened(gateway) as connection:
                 try:
                     await connection.greet(self.role, self.device, self.title, auth)
-                except Refusal as refusal:
+                except GatewayRefusal as refusal:
                     if refusal.kind == "AUTH_DEVICE_TOKEN_MISMATCH" and "deviceToken" in auth:
                         self._identity.keep_token(self.role.name, self.url, None)
                     if auth in offers[:-1] and _is_about_token(refusal):
@@ -158,11 +158,11 @@ def back_off() -> Iterator[float]:
         delay = min(2 * delay, LONGEST_DELAY)
 
 
-def _is_about_token(refusal: Refusal) -> bool:
+def _is_about_token(refusal: GatewayRefusal) -> bool:
     return refusal.kind.startswith("AUTH_")
 
 
-def _explained(refusal: Refusal) -> ClientState:
+def _explained(refusal: GatewayRefusal) -> ClientState:
     if refusal.kind == "PAIRING_REQUIRED":
         step = f"openclaw devices approve {refusal.details.get('requestId', '')}"
         return ClientState("waiting for the device to be approved", step)

@@ -41,7 +41,7 @@ class Role(NamedTuple):
     commands: tuple[str, ...] = ()
 
 
-class Refusal(NeovainError):
+class GatewayRefusal(NeovainError):
     """Its kind is the gateway's code."""
 
     def __init__(self, error: Json) -> None:
@@ -165,5 +165,5 @@ def _proof(device: Device, role: Role, token: str, challenge: Json) -> Json:
 
 def _payload(frame: Json) -> Json:
     if not frame["ok"]:
-        raise Refusal(frame.get("error") or {})
+        raise GatewayRefusal(frame.get("error") or {})
     return frame.get("payload") or {}

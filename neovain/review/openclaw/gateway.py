@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.x509 import load_pem_x509_certificates
 
 from neovain.hosts.agents.openclaw import HOST, config_file
-from neovain.hosts.formats import Unusable, has, json5, lookup
+from neovain.hosts.formats import UnusableSettings, has, json5, lookup
 from neovain.hosts.host import text_of
 from neovain.messages.errors import UsageError
 
@@ -53,7 +53,7 @@ def find(url: str | None = None, token: str | None = None) -> Gateway:
     path = config_file(HOST.folder())
     try:
         config = json5.parse(text_of(path).removeprefix("\ufeff"))
-    except (Unusable, OSError) as error:
+    except (UnusableSettings, OSError) as error:
         if not url:  # the default address would be a guess
             raise UsageError("config", f"{path}: {error}", "openclaw config validate") from None
         config = {}

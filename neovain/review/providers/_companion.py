@@ -17,7 +17,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from neovain.edits.patches import Write
-from neovain.hosts.formats import Unusable, jsonc
+from neovain.hosts.formats import UnusableSettings, jsonc
 from neovain.hosts.host import Json, hook_output
 from neovain.messages.errors import NeovainError, UsageError
 from neovain.review.context import as_text
@@ -31,7 +31,7 @@ PROMPT_CLOSE_SECONDS = 0.5  # for the CLI to close its own prompt
 _TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("openDiff", "closeDiff")]
 
 
-class Companion(Provider):
+class CompanionProvider(Provider):
     """The base of the two providers. A subclass tells its CLI where the server is."""
 
     prompt_event: ClassVar[str]
@@ -194,7 +194,7 @@ def read_settings(path: Path) -> tuple[str, Json]:
     try:
         text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
         return text, jsonc.parse_object(text)
-    except (OSError, UnicodeError, Unusable) as error:
+    except (OSError, UnicodeError, UnusableSettings) as error:
         raise UsageError("config", f"{path}: {error}") from None
 
 

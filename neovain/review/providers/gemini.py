@@ -13,14 +13,14 @@ from pathlib import Path
 
 from neovain import __version__
 from neovain.hosts import host_named
-from neovain.hosts.formats import Unusable, has, lookup
+from neovain.hosts.formats import UnusableSettings, has, lookup
 from neovain.hosts.host import Json
 from neovain.hosts.install.settings_file import SettingsFile
 from neovain.messages.errors import UsageError
 from neovain.review import temp_files
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import Launch
-from neovain.review.providers._companion import Companion, hook_groups, read_settings
+from neovain.review.providers._companion import CompanionProvider, hook_groups, read_settings
 
 _PORT = "GEMINI_CLI_IDE_SERVER_PORT"
 _EDITS = "^(replace|write_file)$"
@@ -28,7 +28,7 @@ _SWITCH = ["ide", "enabled"]
 _HOOK_MILLISECONDS = 60_000
 
 
-class Gemini(Companion):
+class Gemini(CompanionProvider):
     """Turns the companion on, and makes every edit ask."""
 
     title = "Gemini CLI"
@@ -60,7 +60,7 @@ class Gemini(Companion):
         file = SettingsFile(str(path), text)
         try:
             file.put(_SWITCH, True)
-        except Unusable as error:
+        except UnusableSettings as error:
             raise UsageError("config", f"{path}: {error}") from None
         changed = self.run.cleanup.enter_context(ExitStack())
         changed.enter_context(temp_files.placed(path, self.run.notify))(file.text)

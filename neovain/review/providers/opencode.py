@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from neovain.edits.patches import Replacement, Write
-from neovain.hosts.formats import Unusable, jsonc
+from neovain.hosts.formats import UnusableSettings, jsonc
 from neovain.hosts.host import Json
 from neovain.messages.errors import NeovainError, UsageError
 from neovain.review.context import as_text
@@ -162,7 +162,7 @@ async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
 def _with_plugin(settings: str) -> str:
     try:
         config = jsonc.parse_object(settings)
-    except Unusable as error:
+    except UnusableSettings as error:
         raise UsageError("config", f"OPENCODE_CONFIG_CONTENT: {error}") from None
     return json.dumps(config | {"plugin": [*config.get("plugin", []), _PLUGIN.as_uri()]})
 

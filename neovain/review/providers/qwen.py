@@ -11,7 +11,7 @@ from neovain.hosts.host import Json, denial, hook_output
 from neovain.messages.errors import NeovainError
 from neovain.review.listeners import serve_hook
 from neovain.review.provider import DENIED, GONE, REJECTED, Launch
-from neovain.review.providers._companion import Companion, hook_groups, read_settings
+from neovain.review.providers._companion import CompanionProvider, hook_groups, read_settings
 
 _DEFAULTS = "QWEN_CODE_SYSTEM_DEFAULTS_PATH"
 _SYSTEM = "/Library/Application Support/QwenCode" if sys.platform == "darwin" else "/etc/qwen-code"
@@ -19,7 +19,7 @@ _EDITS = "^(edit|write_file)$"
 _WEEK = 7 * 24 * 3600 * 1000  # from 1000 up, a timeout counts milliseconds
 
 
-class Qwen(Companion):
+class Qwen(CompanionProvider):
     """Gives the companion and its hooks through a file of default settings."""
 
     title = "Qwen Code"

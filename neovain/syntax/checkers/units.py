@@ -80,7 +80,7 @@ def _changed_units(
     old: list[str], new: list[str], edits: list[Region], checker: Checker, *, wide: bool
 ) -> list[tuple[list[Unit], list[Unit]]]:
     """For each changed region, the units that went and those that came, less those that moved."""
-    regions = _Layout(checker, wide).regions(old, new, edits)
+    regions = _UnitBounds(checker, wide).regions(old, new, edits)
     if len(regions) == 1 and len(edits) == 1:
         ((a, b, c, d, depth),) = regions
         return [([Unit(a, old[a:b], depth)], [Unit(c, new[c:d], depth)])]
@@ -93,7 +93,7 @@ def _changed_units(
     ]
 
 
-class _Layout:
+class _UnitBounds:
     """Where units start and stop. Wide ones run from one top-level definition to another."""
 
     def __init__(self, checker: Checker, wide: bool) -> None:

@@ -140,7 +140,7 @@ class _ScreenTools:
             session.release()
 
 
-def _outcome(given: arguments.Acting, session: Session, seen: Snapshot, **fields: object) -> Reply:
+def _outcome(given: arguments.Action, session: Session, seen: Snapshot, **fields: object) -> Reply:
     fields = {"sessionId": given.session_id, **fields}
     return replies.changes(session.diff(), fields) if given.diff else replies.screen(seen, fields)
 

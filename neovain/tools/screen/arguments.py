@@ -52,23 +52,23 @@ class Observe(InSession):
     screenshot: bool = False
 
 
-class Acting(InSession):
+class Action(InSession):
     diff: bool = False
     """Answer as nvim_observe_diff does"""
     timeout_ms: _Milliseconds = 5000
 
 
-class Input(Acting):
+class Input(Action):
     keys: _Text
     literal: bool = False
     """Read no <Key> notation"""
 
 
-class Command(Acting):
+class Command(Action):
     command: _Text
 
 
-class Wait(Acting):
+class Wait(Action):
     condition: Condition
     text: str | None = None
     idle_ms: _Milliseconds = 100

@@ -9,7 +9,7 @@ from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, 
 ByteSpan = tuple[int, int]
 
 
-class Gaps:
+class GapCarrier:
     """Hands what stood between the pattern's tokens on to their counterparts in the result."""
 
     def __init__(

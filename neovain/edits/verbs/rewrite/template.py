@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from neovain.edits.verbs.rewrite.gaps import ByteSpan, Gaps
+from neovain.edits.verbs.rewrite.gaps import ByteSpan, GapCarrier
 from neovain.edits.verbs.rewrite.pattern import MatchedToken, PatternMatch, Token, outermost
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
@@ -80,7 +80,7 @@ class ResultWriter:
         node, pieces = self.matches[number]
         captures = {piece.token.name: piece for piece in reversed(pieces)}
         tokens = _without_empty(self.result, captures)
-        gaps = Gaps(self.source, pieces, tokens)
+        gaps = GapCarrier(self.source, pieces, tokens)
         indents = _indent_at(self.source, pieces[0].start), _indent_at(self.out, len(self.out))
         start = self._open((number, WHOLE))
         comments: list[ByteSpan] = []
