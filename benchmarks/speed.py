@@ -15,9 +15,9 @@ import neovain
 SKIP = int(os.environ.get("SKIP", "0"))
 SIZES = {200: 25, 2_000: 25, 20_000: 21, 200_000: 11}  # lines: runs
 TARGETS = {
-    "one edit": {20_000: 2.5, 200_000: 2.3},
+    "one edit": {20_000: 2.5, 200_000: 2},
     "ten edits": {20_000: 4, 200_000: 3},
-    "move and rename": {20_000: 2, 200_000: 1.5},
+    "move and rename": {20_000: 2, 200_000: 1},
 }
 
 
@@ -41,9 +41,9 @@ def prepare(lines):
     return writer("f.py", data), len(data) / 1e6
 
 
-def memory(arguments, megabytes):
-    peak, limit = peak_megabytes(*arguments), 20 * megabytes + 60
-    return f"{peak:.0f} ({limit:.0f}{', missed' * (peak > limit)})"
+def memory(arguments, megabytes, times=20):
+    peak, limit = peak_megabytes(*arguments), times * megabytes + 60
+    return f"{peak:.0f} ({limit:.0f}{', missed' if peak > limit else ''})"
 
 
 def baseline(plain):
@@ -130,9 +130,9 @@ def verbs():
                 f"{size:,}",
                 floor,
                 taken,
-                ratio(taken, floor, 1.9) if is_target else "",
+                ratio(taken, floor, 1.5) if is_target else "",
                 growth,
-                memory(arguments, megabytes),
+                memory(arguments, megabytes, times=35),  # the file is parsed
             )
             earlier[label] = taken
 
@@ -194,7 +194,7 @@ def folders():
             f"{count:,}",
             base,
             taken,
-            ratio(taken, base, 2 if count == 1_000 else None),
+            ratio(taken, base, 1 if count == 1_000 else None),
             growth,
             memory(arguments, sum(map(len, files.values())) / 1e6),
         )
