@@ -4,12 +4,12 @@ import time
 from dataclasses import replace
 
 import pytest
-import test_provider_claude
-import test_provider_codex
+import test_hosted_claude
+import test_hosted_codex
 from agent import RENAMED, SOURCE, Agent
 from editor_rig import APPROVAL, REVIEW, hosted
 
-_CLAUDE, _CODEX = test_provider_claude.TestClaude.row, test_provider_codex.TestCodex.row
+_CLAUDE, _CODEX = test_hosted_claude.TestClaude.row, test_hosted_codex.TestCodex.row
 _ROWS = [
     replace(_CLAUDE, arguments=f"{_CLAUDE.arguments} mcp__neovain"),
     # By default, its sandbox forbids a command the socket that leads to the review.

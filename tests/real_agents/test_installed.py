@@ -64,7 +64,7 @@ def test_pause_stops_every_way_to_edit(agent):
 def test_nudge_comes_once(agent):
     agent.install()
     agent.neovain("tell", "add a docstring")
-    script = agent.edit(":s/():/(:/"), "Done.", "Noted.", "Never asked for."
+    script = agent.edit(":s/():/(:/", force=True), "Done.", "Noted.", "Never asked for."
     if agent.driver.terminal:
         assert len(agent.play("Done.", "Never asked for.")) == 1  # and the message must keep
         sent = agent.play_in_terminal(*script, until="Noted.")

@@ -36,7 +36,7 @@ def test_command_edits_and_undoes_in_the_sandbox(sandboxed):
 
 
 def test_what_is_done_in_the_sandbox_is_seen_outside(sandboxed):
-    breaking = sandboxed.driver.shell("neovain app.py ':s/():/(:/'")
+    breaking = sandboxed.driver.shell("neovain --force app.py ':s/():/(:/'")
     sent = sandboxed.play(breaking, "Done.", "Noted.")
     assert "no longer parse after neovain edits" in sent[2]
     id = re.findall(r"\(undo id (\w+)\)", sent[1])[-1]
