@@ -138,6 +138,24 @@ def test_unusual_code_raises_no_alarm(name, text):
     assert verdict(name, "\n", text) is None
 
 
+@pytest.mark.parametrize(
+    ("text", "gone", "came", "error"),
+    [
+        ("def f(\n    one,\n    two,\n): ...\n", "two", "one", "duplicate argument"),
+        (
+            "def f(\n    one,\n    two,\n): ...\n",
+            "one,\n    two",
+            "z,\n    z",
+            "duplicate argument",
+        ),
+        ("def f(one):\n    def g():\n        nonlocal one\n", "f(one", "f(two", "no binding"),
+        ("from __future__ import annotations\n", "annotations", "notes", "future feature"),
+    ],
+)
+def test_a_change_of_names_can_break_a_small_file(text, gone, came, error):
+    assert error in verdict("f.py", text, text.replace(gone, came))
+
+
 def test_an_old_error_is_not_reported_but_a_new_one_is(either_way):
     old = "print 'old'\n\n\n" + functions(5)
     assert verdict("f.py", old, old.replace("'old'", "'old', 1")) is None

@@ -3,6 +3,7 @@
 from neovain.messages.diagnostics import Diagnostic
 from neovain.syntax.checkers import Checker, Fault
 from neovain.syntax.checkers.brackets import brace_left_open
+from neovain.syntax.checkers.rename_only import is_one_renaming
 from neovain.syntax.checkers.units import check_units, is_larger
 from neovain.syntax.language import Language
 from neovain.text.lines import Region
@@ -43,6 +44,8 @@ def check_syntax(
         is_clear, suspect = check_units(checker, old, new, edits, limit)
         if is_clear:
             return None
+    elif checker.has_units and is_one_renaming(old, new, edits, checker):
+        return None
     if is_larger(new, limit):
         return _describe(suspect, new, edits) or _SKIPPED
     return _describe(checker.introduced(old, new, edits), new, edits)
