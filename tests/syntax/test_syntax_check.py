@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from neovain.syntax.checkers import check, python
+from neovain.syntax.checkers import Checker, python
 from neovain.syntax.checkers.check import check_syntax
+from neovain.syntax.checkers.python import PythonChecker
 from neovain.syntax.languages import language_of
 from neovain.text.diff import diff_lines
 
@@ -23,7 +24,8 @@ def verdict(name, old, new, **options):
 def either_way(request, monkeypatch):
     """Small files are also checked as large ones are."""
     if request.param == "by units":
-        monkeypatch.setattr(check, "_SMALL", 0)
+        monkeypatch.setattr(Checker, "small_size", 0)
+        monkeypatch.setattr(PythonChecker, "small_size", 0)
 
 
 def functions(count):

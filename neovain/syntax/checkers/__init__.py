@@ -11,6 +11,8 @@ class Checker:
 
     has_units = True
     """Whether a run of top-level statements parses without the rest of its file."""
+    small_size = 1 << 15
+    """A file of so many characters is parsed whole in two or three milliseconds."""
     has_heredocs = False
     heads: tuple[str, ...] = ()
     """How a line starts that opens a definition, at any depth."""

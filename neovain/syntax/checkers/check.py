@@ -8,7 +8,6 @@ from neovain.syntax.checkers.units import check_units, is_larger
 from neovain.syntax.language import Language
 from neovain.text.lines import Region
 
-_SMALL = 1 << 15  # parsed whole in a few milliseconds
 _LIMIT = 1 << 20
 _CLIP = 100
 _SKIPPED = Diagnostic(
@@ -40,7 +39,7 @@ def check_syntax(
 
     limit = float("inf") if thorough else _LIMIT
     suspect = None
-    if checker.has_units and old and is_larger(new, _SMALL):
+    if checker.has_units and old and is_larger(new, checker.small_size):
         is_clear, suspect = check_units(checker, old, new, edits, limit)
         if is_clear:
             return None

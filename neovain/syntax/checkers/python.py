@@ -16,6 +16,7 @@ _STATEMENT = r"(?!(?:else|elif|except|finally)\b)[A-Za-z_]"
 
 
 class PythonChecker(Checker):
+    small_size = 1 << 14
     heads = ("def ", "class ", "async def ", "@")
     keywords = frozenset([*kwlist, "_", "case", "lazy", "match", "type"])
 
