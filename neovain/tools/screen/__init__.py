@@ -58,7 +58,7 @@ class _ScreenTools:
     def launch(self, given: arguments.Launch, call: Call) -> Reply:
         _refuse_if_read_only(call)
         options = given.model_dump(exclude={"nvim_path", "cwd"})
-        cwd = call.workspace.absolute(given.cwd or "")
+        cwd = call.workspace.absolute(given.cwd or ".")
         session = launch(program=given.nvim_path, cwd=cwd, **options)
         return self._add(session, mode="test", pid=session.pid)
 
