@@ -21,6 +21,8 @@ def is_one_renaming(old: list[str], new: list[str], edits: list[Region], checker
         if not same_shape(old[a:b], new[c:d], checker):
             return False
         olds, news = (_WORD.findall("\n".join(lines)) for lines in (old[a:b], new[c:d]))
+        if any(word.startswith("__") for word in olds + news):
+            return False  # perhaps a name that the compiler knows
         pairs.update(pair for pair in zip(olds, news, strict=True) if pair[0] != pair[1])
     if len(pairs) != 1:
         return False
@@ -38,8 +40,6 @@ def _is_renamed(before: str, after: str, checker: Checker) -> bool:
     olds, news = _WORD.split(before), _WORD.split(after)
     if olds[::2] != news[::2] or "\\N" in before:
         return False
-    if "__" in before + after:
-        return False  # perhaps a name that the compiler knows
     if checker.has_heredocs and (len(olds) == 3 or "<<" in before):
         return False  # perhaps one of a here-document's marks, which must agree
     for index in range(1, len(olds), 2):
