@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from neovain.syntax.checkers import Fault
 from neovain.syntax.nodes import BRACKETS, Node, text_of
-from neovain.text.lines import Region
+from neovain.text.lines import Region, indent_of
 
 
 def unbalanced(tokens: Iterable[tuple[int, str]], pairs: dict[str, str] = BRACKETS) -> Fault | None:
@@ -45,7 +45,7 @@ def brace_left_open(lines: list[str], edits: list[Region]) -> int | None:
         code = line.strip()
         if not code or code.startswith("#") or code.endswith(":"):  # these keep no indent
             continue
-        depth = len(line) - len(line.lstrip())
+        depth = len(indent_of(line))
         while opened and depth <= opened[-1][1]:
             first, own_depth = opened.pop()
             is_closed = depth == own_depth and code.startswith("}")
