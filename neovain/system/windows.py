@@ -64,7 +64,9 @@ def open_path(path: str, flags: int, mode: int = 0o600) -> int:
     """Unlike os.open, this opens folders, is binary, and lets the file be renamed or removed."""
     access = win32.GENERIC_READ | (win32.GENERIC_WRITE if flags & (os.O_WRONLY | os.O_RDWR) else 0)
     sharing = win32.FILE_SHARE_READ | win32.FILE_SHARE_WRITE | win32.FILE_SHARE_DELETE
-    creation = win32.CREATE_NEW if flags & os.O_EXCL else win32.OPEN_EXISTING
+    creation = win32.OPEN_EXISTING
+    if flags & os.O_CREAT:
+        creation = win32.CREATE_NEW if flags & os.O_EXCL else win32.OPEN_ALWAYS
     try:
         if os.path.islink(path):
             raise PermissionError(0, "it is a symlink")
