@@ -57,11 +57,19 @@ def contents(name: str, base: str) -> Iterator[FolderItem]:
                 yield FolderItem(shown, path, 0, REPOSITORY)
 
 
+def listed(root: str, left_out: frozenset[str]) -> Iterator[str]:
+    """Only the names, less those in folders of some names. No file is looked at."""
+    names = git.listed_names(root) if top_of(root) else None
+    if names is None:
+        return _walk(root, left_out)
+    return (name for name in dict.fromkeys(names) if left_out.isdisjoint(name.split("/")))
+
+
 def _files_first(name: str) -> tuple[list[str], str]:
     return name.split("/")[:-1], name
 
 
-def _walk(root: str) -> Iterator[str]:
+def _walk(root: str, left_out: frozenset[str] = frozenset()) -> Iterator[str]:
     """Stand in for git, by the files that say what it ignores."""
     pending = [("", root, _rules_above(root))]
     while pending:
@@ -76,7 +84,7 @@ def _walk(root: str) -> Iterator[str]:
             rules = rules + _read_rules(folder, os.path.join(folder, ".gitignore"))
         below = []
         for entry in entries:
-            if entry.name == ".git":
+            if entry.name == ".git" or entry.name in left_out:
                 continue
             if not system.is_real_folder(entry):
                 if not _is_ignored(entry.path, rules):

@@ -20,9 +20,7 @@ def top_of(folder: str) -> str | None:
 def checkout_of(folder: str) -> str | None:
     """The top of the checkout that holds a real path. The root and the home folder are not one."""
     top = top_of(folder)
-    if top is None or os.path.dirname(top) == top or _holds_home(top):
-        return None
-    return top
+    return None if top is None or is_too_wide(top) else top
 
 
 def folders_up_to_checkout(folder: str) -> Iterator[str]:
@@ -39,5 +37,6 @@ def project_of(folder: str) -> str:
     return checkout_of(folder) or folder
 
 
-def _holds_home(folder: str) -> bool:
-    return folder == os.path.realpath(os.path.expanduser("~"))
+def is_too_wide(folder: str) -> bool:
+    """The root and the home folder hold many projects."""
+    return folder in (os.path.dirname(folder), os.path.realpath(os.path.expanduser("~")))

@@ -1,7 +1,8 @@
 """A file as verbs see it: lines that they edit, search and parse, some of which may be folded."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property, wraps
+from typing import TypeVar, TypeVarTuple, cast
 
 from neovain.syntax.folds import FoldingHistory, Folds, Span
 from neovain.syntax.language import Language
@@ -12,9 +13,12 @@ from neovain.syntax.search import FEW_EDITS, LineIndex
 from neovain.syntax.tree import ParseTree, encode
 from neovain.text.lines import LineEdit
 
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
+
 
 class BlockCache:
-    """What blocks.py has worked out for one text, as a verb comes to one body many times."""
+    """What has been worked out for one text, as a verb comes to one body many times."""
 
     def __init__(self) -> None:
         self.file_node: Node | None = None
@@ -22,6 +26,8 @@ class BlockCache:
         """The children of each body that has been looked into, and its members among them."""
         self.containers: dict[Node, list[tuple[Node, bool]]] = {}
         """The bodies of each member that has been looked into."""
+        self.results: dict[tuple[Hashable, ...], object] = {}
+        """Those of the functions that `per_text` wraps."""
 
 
 class RowsFolded(Exception):
@@ -34,8 +40,10 @@ class RowsFolded(Exception):
 class Document:
     """Keeps its index, its tree and its folds in step with its lines."""
 
-    def __init__(self, name: str, lines: list[str]) -> None:
+    def __init__(self, name: str, lines: list[str], path: str = "") -> None:
         self.name = name
+        self.path = path
+        """Real and absolute, if it stands for a file."""
         self.lines = lines
         """Replaced on each edit, never changed in place."""
         self.cursor = 0
@@ -163,6 +171,21 @@ class Document:
         self.index.follow(edits, self.lines)
         self.edits += reversed(edits)
         self.block_cache = BlockCache()
+
+
+def per_text(
+    function: Callable[[Document, *_Arguments], _Result],
+) -> Callable[[Document, *_Arguments], _Result]:
+    """Remember what a function says of a document, until that is edited."""
+
+    @wraps(function)
+    def remembered(document: Document, /, *arguments: *_Arguments) -> _Result:
+        results, key = document.block_cache.results, (function, *arguments)
+        if key not in results:
+            results[key] = function(document, *arguments)
+        return cast(_Result, results[key])
+
+    return remembered
 
 
 def _edited(old: list[str], edits: list[LineEdit]) -> list[str]:

@@ -300,9 +300,12 @@ class Language(
     """What Vim calls it, if not by its name."""
     grammar = "tree_sitter_{name}.language"
     """The module and the function that give it."""
+    family: Sequence[str] = ()
+    """The languages whose files use each other's names, if any; the first names the family."""
 
     def __init__(self) -> None:
         self.name = re.sub(r"\B(?=[A-Z])", "_", type(self).__name__).lower()
+        self.family = self.family or [self.name]
         self.bodies |= self.lists | self.headed
 
     def is_too_deep(self, source: bytes) -> bool:

@@ -6,6 +6,7 @@ from neovain.syntax.language import Language, paths, words
 
 class C(Language):
     suffixes = ["c"]
+    family = ["c", "cpp"]
     functions = paths("function_definition:declarator preproc_function_def")
     types = paths("struct_specifier union_specifier enum_specifier type_definition:declarator")
     values = paths("declaration:declarator field_declaration:declarator preproc_def enumerator")

@@ -23,6 +23,7 @@ def _test_name(call: Node) -> str | None:
 
 class Javascript(Language):
     suffixes = ["js", "jsx", "mjs", "cjs"]
+    family = ["javascript", "typescript", "tsx"]
     interpreters = ["node"]
     filetypes = ["javascriptreact"]
     functions = paths("""function_declaration generator_function_declaration method_definition

@@ -8,9 +8,9 @@ from neovain.edits.blocks.locations import Location, listed, listed_under, total
 from neovain.edits.sought import SearchTerms, sought_words
 from neovain.edits.steps.arguments import take_target, take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
-from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
+from neovain.references.occurrences import Occurrence, occurrences
 from neovain.syntax.document import Document
 from neovain.syntax.identifiers import is_name, letters
 from neovain.syntax.language import Language
@@ -31,7 +31,7 @@ def rename(context: VerbContext, step: VerbStep) -> str:
     for document, rows in regions.items():
         if document.folds and rows is None:  # at once, and not one by one as they come up
             document.need_rows(document.rows_with(old, as_word=True))
-        for use in uses_of(document, old, rows):
+        for use in occurrences(document, old, rows):
             if use.role in wanted:
                 renamed.setdefault(document, []).append(use)
             elif use.role == "text":
@@ -56,7 +56,7 @@ def rename(context: VerbContext, step: VerbStep) -> str:
         message = f"{new} was already in use, first on line {row + 1}: "
         context.warn("name_in_use", message + clip(document.lines[row].strip(), 100), *taken)
     for document, uses in renamed.items():
-        plain = (change_of(use, old, new) for use in uses)
+        plain = (use.replaced(new) for use in uses)
         document.change(changes.get(document) or plain)
     heading = f"left {len(left)} in comments and strings (:Rename! takes them too):"
     report += listed_under(context, heading, left)
@@ -100,7 +100,7 @@ def _not_a_name(word: str, where: str = "") -> EditFailed:
 
 def _in_use(regions: _Regions, name: str) -> Iterator[Location]:
     for document, rows in regions.items():
-        uses = uses_of(document, name, rows)
+        uses = occurrences(document, name, rows)
         yield from ((document, use.row) for use in uses if use.role == "name")
 
 

@@ -5,9 +5,9 @@ import re
 from neovain.edits.blocks.locations import Location, listed_under
 from neovain.edits.blocks.targets import label
 from neovain.edits.verb import VerbContext
-from neovain.edits.verbs.rename.roles import identifier_role, is_bound, is_in_type
-from neovain.edits.verbs.rename.uses import Occurrence, change_of, uses_of
 from neovain.messages.wording import a_few
+from neovain.references.occurrences import Occurrence, occurrences
+from neovain.references.roles import identifier_role, is_bound, is_in_type
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions
 from neovain.syntax.language import IdentifierRole
@@ -45,7 +45,7 @@ class BlockRename:
             self._note_member(roles)
         elif variables:
             return self._variable(roles)
-        return uses, [change_of(use, self._old, self._new) for use in uses]
+        return uses, [use.replaced(self._new) for use in uses]
 
     def _has_member(self) -> bool:
         """Macros can hide a field from the grammar."""
@@ -96,12 +96,12 @@ class BlockRename:
         uses, changes = [use for use in roles if not stays[use]], list[TextEdit]()
         for use in uses:
             if not use.node or roles[use] != "shorthand":
-                changes.append(change_of(use, old, new))
+                changes.append(use.replaced(new))
             elif self._after(use).startswith(":"):  # the key is there, as in `f(size:)`
-                changes.append(change_of(use, f"{old}:", f"{old}: {new}"))
+                changes.append(use._replace(word=f"{old}:").replaced(f"{old}: {new}"))
             else:
                 start = self._document.point(language.shorthand_start(use.node).start_point)
-                changes += [(start, start, pair), change_of(use, old, new)]
+                changes += [(start, start, pair), use.replaced(new)]
         return uses, changes
 
     def _passes(self, location: Location, pattern: str) -> bool:
@@ -122,7 +122,7 @@ class BlockRename:
             }
             locations += [
                 (document, use.row)
-                for use in uses_of(document, self._old, rows)
+                for use in occurrences(document, self._old, rows)
                 if use.role == "name" and use.node and document.language
                 if identifier_role(use.node, document.language, 0) == "key"
             ]

@@ -1,0 +1,1 @@
+"""What names mean across a project: their uses, the imports that they need, and what dangles."""

@@ -1,0 +1,27 @@
+"""A module or package for each family of languages that has a resolver, in its `RESOLVER`."""
+
+import os
+from functools import cache
+from importlib import import_module
+
+from neovain.references.project import Project
+from neovain.references.resolver import Resolver
+from neovain.syntax.language import Language
+
+
+def resolver_for(project: Project, language: Language) -> Resolver:
+    if has_resolver(language):
+        module = import_module(f"{__name__}.{language.family[0]}")
+        resolver: Resolver = module.RESOLVER(project, language)
+        if resolver.is_available():
+            return resolver
+    return Resolver(project, language)
+
+
+def has_resolver(language: Language) -> bool:
+    return language.family[0] in _families()
+
+
+@cache
+def _families() -> set[str]:
+    return {name.removesuffix(".py") for folder in __path__ for name in os.listdir(folder)}

@@ -1,0 +1,122 @@
+"""What the verbs and the check ask about names. A language overrides what it can do better."""
+
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed
+from neovain.references.occurrences import Changes, Occurrence, names
+from neovain.references.project import Project
+from neovain.references.uses import Uses, place
+from neovain.syntax.blocks import Block
+from neovain.syntax.document import Document
+from neovain.syntax.language import Language
+
+if TYPE_CHECKING:
+    from neovain.references.findings import Finding, ProjectEdit
+
+
+class Move:
+    """Blocks on their way from one file to another. It is made before any text has moved.
+
+    The verb then takes the blocks out, asks `above`, puts them in and calls `finish`.
+    """
+
+    def __init__(self, blocks: list[Block], destination: Document) -> None:
+        self.blocks = blocks
+        """In order, from one body or more. A language may add those that have to go along."""
+        self.source, self.destination = blocks[0].document, destination
+
+    def opening(self) -> list[str] | None:
+        """The first lines of a destination that is empty; None for the usual ones."""
+        return None
+
+    def above(self) -> Block | None:
+        """The destination's block that they must precede; None for its end."""
+        return None
+
+    def finish(self) -> None:
+        """Repair the imports, here and in every other file. Raises EditFailed."""
+
+
+class Resolver:
+    """The names of one family of languages in one project, for one step.
+
+    By itself it knows no scopes or types, and follows the cautious rule.
+    """
+
+    def __init__(self, project: Project, language: Language) -> None:
+        self.project, self.language = project, language
+        self.notes: list[str] = []
+        """Lines for the report, on what the caller could not foresee."""
+        self.warnings: list[Diagnostic] = []
+
+    def is_available(self) -> bool:
+        """Whether its server is installed. If not, the cautious rule stands in."""
+        return True
+
+    def spelling(self, text: str) -> list[Document]:
+        """The files of the family that hold a text."""
+        return self.project.spelling(text, self.project.sources(self.language))
+
+    def declarations(self, document: Document, name: str) -> list[Occurrence]:
+        """Where a file declares the name, as a parameter, a variable or a member too."""
+        from neovain.references import cautious
+
+        return cautious.declarations(document, name)
+
+    def uses(self, start: Occurrence) -> Uses:
+        """Sort every occurrence of a name by whether it means what it does at `start`."""
+        from neovain.references import cautious
+
+        return cautious.uses(self.project, start)
+
+    def rename(self, uses: Uses, taken: list[Occurrence], new: str) -> Changes:
+        """The changes for the occurrences that were taken. Raises EditFailed, as on a collision."""
+        from neovain.references import cautious
+
+        return cautious.rename(uses, taken, new)
+
+    def move(
+        self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool
+    ) -> Move:
+        """`to_top` says that they land at the top level, and not in a block. Raises EditFailed."""
+        if not keeps_original:
+            for name in dict.fromkeys(block.path[-1] for block in blocks if block.name):
+                self._warn_of_uses(name, blocks, destination)
+        return Move(blocks, destination)
+
+    def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:
+        """Look at files before they get new paths. The result repairs the imports afterwards."""
+        return lambda: None
+
+    def before_delete(self, blocks: list[Block]) -> None:
+        """Refuse to delete blocks of one file that others lean on without naming them."""
+
+    def imports_used(self, blocks: list[Block]) -> Collection[str]:
+        """The names that a file imports and these blocks of it use."""
+        return ()
+
+    def drop_unused_imports(self, document: Document, imported: Collection[str]) -> None:
+        """Drop those of these imports that nothing needs. It is called after the last step."""
+
+    def add_import(self, document: Document, statement: str) -> bool:
+        """Tell whether the file lacked it. Raises EditFailed."""
+        message = f"cannot place an import in {document.name}"
+        raise EditFailed("bad_step", message, "add it with :After or :Replace")
+
+    def findings(self, edit: "ProjectEdit") -> "list[Finding]":
+        """What an edit has newly made wrong. The resolver's project is `edit.after`."""
+        return []
+
+    def _warn_of_uses(self, name: str, blocks: list[Block], destination: Document) -> None:
+        from neovain.messages.wording import a_few
+
+        moved = {row for block in blocks for row in range(block.first, block.last + 1)}
+        others = [each for each in self.spelling(name) if each is not destination]
+        source = blocks[0].document
+        left = [u for u in names(others, name) if u.document is not source or u.row not in moved]
+        if left:
+            places = a_few([*dict.fromkeys(map(place, left))])
+            message = f"only the text of {name} moved; check its imports, and its uses at {places}"
+            self.warnings.append(Diagnostic("warning", "still_used", message, source.name))
