@@ -72,6 +72,10 @@ bench: $(VENV) ## measure speed
 bench-sizes: $(VENV) ## measure the size of each way to edit, into docs/tokens.md
 	@$(WITH_NVIM) $(BIN)/python benchmarks/sizes.py
 
+.PHONY: bench-refactoring
+bench-refactoring: $(VENV) ## refactor real projects, judged by their tests; ARGS=--help lists the options
+	@$(WITH_NVIM) PYTHONPATH=benchmarks $(BIN)/python -m refactoring $(ARGS)
+
 sweep: $(VENV) ## check the verbs on real packages; ARGS='--sample 50 FOLDER' narrows it
 	@$(WITH_NVIM) $(BIN)/python benchmarks/sweep.py $(ARGS)
 

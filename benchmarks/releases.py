@@ -66,26 +66,28 @@ def fetched(project, cache):
 def _fetch(project, release, cache, folder):
     with tempfile.TemporaryDirectory() as downloads:
         if name := project.rpartition("@")[0]:
-            _run("npm", "pack", "--ignore-scripts", f"{name}@{release}", cwd=downloads)
+            output("npm", "pack", "--ignore-scripts", f"{name}@{release}", cwd=downloads)
         else:
-            _download_source(project, cache / "apt" / release, downloads)
+            download_source(project, cache / "apt" / release, downloads)
         for pattern in ("*.tgz", "*.orig.tar.?z", "*.orig.tar.bz2"):
             for archive in Path(downloads).glob(pattern):
                 _unpack(archive, folder)
 
 
-def _download_source(package, state, downloads):
+def download_source(package, state, downloads):
     """With package lists of its own, so that the system's stay as they are."""
     settings = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none"}
     settings |= {"State::Lists": "lists", "Cache": "."}
     apt = ["apt-get", *(f"-oDir::{key}={state / path}" for key, path in settings.items())]
     if not state.exists():
-        mirror = _run("apt-get", "indextargets", "--format=$(REPO_URI)", "Label: Debian").split()[0]
+        mirror = output("apt-get", "indextargets", "--format=$(REPO_URI)", "Label: Debian").split()[
+            0
+        ]
         (state / "lists/partial").mkdir(parents=True)
         source = f"deb-src [signed-by={_KEYRING}] {mirror} {state.name} main\n"
         (state / "sources.list").write_text(source)
-        _run(*apt, "update")
-    _run(*apt, "source", "--only-source", "--download-only", package, cwd=downloads)
+        output(*apt, "update")
+    output(*apt, "source", "--only-source", "--download-only", package, cwd=downloads)
 
 
 def _unpack(archive, folder):
@@ -97,5 +99,5 @@ def _unpack(archive, folder):
                 tar.extract(inner, folder, filter="data")
 
 
-def _run(*command, cwd=None):
+def output(*command, cwd=None):
     return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout

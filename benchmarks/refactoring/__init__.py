@@ -1,0 +1,1 @@
+"""Seeded refactorings of real projects, judged by their own tests and compilers."""
