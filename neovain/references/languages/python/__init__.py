@@ -1,0 +1,29 @@
+"""Python: scopes and imports are worked out here, and ty says what attributes mean."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from neovain.references.resolver import Resolver
+
+if TYPE_CHECKING:
+    from neovain.references.languages.python.modules import Modules
+    from neovain.references.languages.python.origins import Origins
+
+
+class PythonResolver(Resolver):
+    """Each method imports what it needs, as most calls need little of it."""
+
+    @cached_property
+    def modules(self) -> "Modules":
+        from neovain.references.languages.python.modules import Modules
+
+        return Modules(self.project)
+
+    @cached_property
+    def origins(self) -> "Origins":
+        from neovain.references.languages.python.origins import Origins
+
+        return Origins(self.modules)
+
+
+RESOLVER = PythonResolver
