@@ -37,14 +37,15 @@ def best(actions, runs, prepare):
     return [min(taken) for taken in times]
 
 
-def peak_megabytes(*arguments):
-    """The most that Python and Neovim hold together, sampled each millisecond (Linux)."""
+def peak_megabytes(*arguments, alone=False):
+    """The most that Python and its children hold together, sampled each millisecond (Linux)."""
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     peak = 0
     with subprocess.Popen([NEOVAIN, *arguments], **quiet) as process:
         while process.poll() is None:
             with suppress(OSError):
-                children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+                threads = [] if alone else Path(f"/proc/{process.pid}/task").iterdir()
+                children = " ".join((thread / "children").read_text() for thread in threads)
                 sizes = [Path(f"/proc/{pid}/statm") for pid in (process.pid, *children.split())]
                 peak = max(peak, sum(int(size.read_text().split()[1]) for size in sizes))
             time.sleep(0.001)

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from measure import row, table
 
-from refactoring import report
+from refactoring import alarms, report, timing
 from refactoring.fetch import borrowed
 from refactoring.jobs import KINDS, own_files
 from refactoring.projects import BY_NAME, SETS
 from refactoring.runner import RIGHT, SILENT, Runner
 
 ARMS = ("neovain", "rope", "spelling")
+PLANTED = {"go": "\nvar anew = missing_anew\n"}
 
 
 def run_jobs(options):
@@ -64,14 +65,24 @@ def baseline(options):
             start = time.perf_counter()
             found = {judge.__name__: judge(copy, None) for judge in runner.judge.judges}
             seconds = time.perf_counter() - start
-        lines = sum(runner.index.texts[p].count("\n") for p in own_files(project, runner.index))
+            with (copy.root / runner.files[0]).open("a") as file:
+                file.write(PLANTED.get(project.language, "\nanew = missing_anew\n"))
+            if not runner.judge.faults():
+                sys.exit(f"the judges of {project.name} do not see an undefined name")
+        lines = runner.index.lines(own_files(project, runner.index))
         passed = sum(finding.passed for finding in found.values())
         faults = ", ".join(f"{name} {len(finding.faults)}" for name, finding in found.items())
         name = f"{project.name} {project.version}"
         row(name, project.language, f"{lines:,}", f"{passed:,}", faults, seconds)
 
 
-COMMANDS = {"jobs": run_jobs, "baseline": baseline}
+COMMANDS = {
+    "jobs": run_jobs,
+    "baseline": baseline,
+    "false-alarms": alarms.false_alarms,
+    "breakages": alarms.breakages,
+    "speed": timing.speed,
+}
 
 
 def some_of(choices):
@@ -96,7 +107,7 @@ def parse_options():
     add("--language", **some_of(sorted({project.language for project in BY_NAME.values()})))
     add("--kind", default=KINDS, **some_of(KINDS))
     add("--arm", default=["neovain"], **some_of(ARMS))
-    add("--count", type=int, default=6, help="jobs of each kind in each project")
+    add("--count", type=int, default=6, help="of each kind, in each project")
     add("--seed", type=int, default=0)
     add("--job", metavar="ID", help="run one job, and show all of it")
     add("--list", action="store_true", help="print the jobs, and run none")

@@ -14,11 +14,10 @@ from releases import download_source, output
 from replay_history import PIP, git
 
 UV = [sys.executable, "-m", "uv", "--quiet", "--no-config"]
-DEBIAN = "bookworm"
 COMPILER_OPTIONS = {
     "noEmit": True,
     "skipLibCheck": True,
-    "target": "es2022",
+    "target": "esnext",
     "module": "preserve",
     "resolveJsonModule": True,
 }
@@ -55,7 +54,8 @@ def download(project, cache, folder):
         output(*PIP, "download", "--no-deps", "--no-binary", name, f"{name}=={version}", cwd=folder)
     elif project.language == "go":
         with lock(cache / "apt"):
-            download_source(f"{name}={version}", cache / "apt" / DEBIAN, folder)
+            suite, version = version.split("_")
+            download_source(f"{name}={version}", cache / "apt" / suite, folder)
         return next(folder.glob("*.orig.tar.?z"))
     else:
         output("npm", "pack", "--ignore-scripts", f"{name}@{version}", cwd=folder)
@@ -118,6 +118,9 @@ class Copy:
 
     def git(self, *arguments):
         return git(self.root, *arguments).decode(errors="replace")
+
+    def diff(self, *arguments):
+        return git(self.root, "diff", *arguments)
 
     def reset(self):
         self.git("reset", "-q", "--hard")

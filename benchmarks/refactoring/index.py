@@ -41,6 +41,9 @@ class Index:
         for source in self.sources.values():
             self.words.update(source.words)
 
+    def lines(self, paths):
+        return sum(self.texts[path].count("\n") for path in paths)
+
     def source(self, path):
         return self.sources.get(path) or read(self.language, path, self.texts.get(path, ""))
 

@@ -6,14 +6,16 @@ from itertools import chain, zip_longest
 from posixpath import basename, dirname, join, splitext
 from typing import NamedTuple
 
+from refactoring.index import SUFFIXES
 from refactoring.source import Definition
 
 KINDS = ("rename", "move", "module")
 RENAMED = ("function", "method", "class", "field", "constant", "parameter")
-TEST_FILE = re.compile(r"(^|/)_*test\w*/|_test\.go$|\.test\.|\.d\.ts$|\.pyi$")
+# Tests, declarations, and the folders that Go passes over.
+NOT_OWN = re.compile(r"(^|/)_*test\w*/|_test\.go$|\.test\.|\.d\.ts$|^_\w+/")
 # The language gives these their meaning.
 FIXED_NAME = re.compile(r"__\w+__|_|self|cls|this|constructor")
-FIXED_FILE = re.compile(r"__\w+__\.py")
+FIXED_FILE = re.compile(r"__\w+__\.py|index\.[jt]s")
 
 
 class Job(NamedTuple):
@@ -37,7 +39,7 @@ class Job(NamedTuple):
 def draw(project, index, kind, seed, left_out=()):
     """Every job of a kind, in random order. `left_out` has paths and `Class.member`s."""
     chance = random.Random(f"{seed} {project.name} {kind}")
-    files = [path for path in own_files(project, index) if path not in left_out]
+    files = own_files(project, index, left_out)
     things = [thing for thing in used(index, files) if ".".join(thing.names[-2:]) not in left_out]
     if kind == "rename":
         drawn = renames(things, chance)
@@ -48,13 +50,11 @@ def draw(project, index, kind, seed, left_out=()):
     return [Job(f"{project.name}-{kind}-{seed}-{n}", kind, *job) for n, job in enumerate(drawn)]
 
 
-def own_files(project, index):
-    roots = tuple(f"{root}/" for root in project.source.split())
-    return [
-        path
-        for path in index.code
-        if (project.source == "." or f"{path}/".startswith(roots)) and not TEST_FILE.search(path)
-    ]
+def own_files(project, index, left_out=()):
+    roots = tuple("" if root == "." else f"{root}/" for root in project.source.split())
+    paths = [path for path in index.code if path.endswith(SUFFIXES[project.language][0])]
+    paths = [path for path in paths if f"{path}/".startswith(roots) and path not in left_out]
+    return [path for path in paths if not NOT_OWN.search(path)]
 
 
 def used(index, files):
@@ -115,6 +115,8 @@ def module_renames(project, files, chance):
             if not f"{folder}/".startswith(f"{path}/")
             and join(folder, basename(path)) not in (*files, *folders)
         ]
+        if project.language == "go":  # few packages may import what is in there
+            free = [folder for folder in free if "internal" not in folder.split("/")]
         folder = chance.choice(free) if free else join(dirname(path), "anew")
         yield path, None, join(folder, basename(path))
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -28,7 +29,7 @@ class Finding(NamedTuple):
     """The sort and the text of each."""
     passed: int = 0
     left_out: tuple[str, ...] = ()
-    """Members that override a library's, and files that cannot be imported on this system."""
+    """Members that override a library's, files that cannot be imported here, and the entry."""
 
 
 def run(copy, *command, **variables):
@@ -101,22 +102,41 @@ def tested(printed, failure, passed):
     return Finding([("test", fault) for fault in faults], passed)
 
 
+def compile_all(copy, **changed):
+    options = COMPILER_OPTIONS | {"allowJs": True, "pretty": False} | changed
+    flags = [word for key, value in options.items() for word in (f"--{key}", spelled(value))]
+    return run(copy, "tsc", "--ignoreConfig", *flags, *code_files(copy))
+
+
+def spelled(value):
+    return json.dumps(value).strip('"')
+
+
 def tsc(copy, _):
-    options = [
-        f for key, value in COMPILER_OPTIONS.items() for f in (f"--{key}", str(value).lower())
-    ]
-    if copy.project.language == "javascript":
-        options += ["--allowJs", "--checkJs", "--strict", "false"]
-    code, printed = run(
-        copy, "tsc", "--ignoreConfig", "--pretty", "false", *options, *code_files(copy)
-    )
+    is_plain = copy.project.language == "javascript"
+    code, printed = compile_all(copy, checkJs=is_plain, strict=not is_plain)
     faults = [(m[1], m[0]) for m in re.finditer(r"(?m)^.*error (TS\d+): .*", printed)]
     return Finding(faults or [("crash", printed[-500:])] * bool(code))
 
 
+def load(copy, _):
+    """The compiler does not see an import cycle that breaks at load time."""
+    entry = copy.root / copy.project.entry
+    if copy.project.language == "typescript":
+        built = Path(f"{copy.root}.built")
+        shutil.rmtree(built, ignore_errors=True)
+        folders = {"outDir": str(built), "rootDir": "."}
+        compile_all(copy, noEmit=False, noCheck=True, module="commonjs", target="es2020", **folders)
+        entry = (built / copy.project.entry).with_suffix(".js")
+    script = "globalThis.__DEV__ = true; import(process.argv[1])"  # a bundler would define it
+    code, printed = run(copy, "node", "-e", script, entry)
+    faults = re.findall(r"(?m)^\w*Error\b.*", printed) or [printed[-500:]]
+    return Finding([("load", faults[0])] if code else [], left_out=[copy.project.entry])
+
+
 def node(copy, _):
     """In one process, which is many times quicker than `node --test`."""
-    files = sorted(copy.root.glob(copy.project.tests))
+    files = sorted(file for part in copy.project.tests.split() for file in copy.root.glob(part))
     script = "for (const file of process.argv.slice(1)) require(file)"
     _, printed = run(copy, "node", "--test-reporter=tap", "-e", script, *files)
     passed = re.findall(r"(?m)^# pass (\d+)", printed)
@@ -137,8 +157,8 @@ def go_test(copy, _):
 # The cheapest comes first. The last is left out for a project without tests.
 JUDGES = {
     "python": [ruff, imports, pytest],
-    "typescript": [tsc, node],
-    "javascript": [tsc, node],
+    "typescript": [tsc, load, node],
+    "javascript": [tsc, load, node],
     "go": [vet, go_test],
 }
 

@@ -40,7 +40,8 @@ def visit(source, parent, scope, variable, owner):
                 inner = (*scope, name), "field", (*scope, name)
             case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
                 kind = "method" if variable == "field" else "function"
-                source.define((*scope, name), kind, node.lineno)
+                first = min(part.lineno for part in (node, *node.decorator_list))
+                source.define((*scope, name), kind, node.lineno, range(first, node.end_lineno + 1))
                 inner = (*scope, name), "local", owner
             case _ if isinstance(node, EXPRESSIONS):
                 inner = (*scope, "<expression>"), "local", owner

@@ -9,7 +9,7 @@ from measure import NEOVAIN
 
 from refactoring import scope
 from refactoring.index import Index
-from refactoring.jobs import draw
+from refactoring.jobs import draw, own_files
 from refactoring.judges import HERE, Judge, run
 
 RIGHT, SETTLED, REFUSED, WARNED, SILENT = OUTCOMES = (
@@ -34,6 +34,11 @@ class Attempt(NamedTuple):
         return not self.code and not self.faults
 
 
+def call(copy, *command):
+    """With a journal of its own, so that the user's stays clean."""
+    return run(copy, *command, XDG_STATE_HOME=f"{copy.root}.state")
+
+
 def neovain_command(step):
     return [NEOVAIN, ".", step]
 
@@ -53,13 +58,10 @@ def by_spelling(job):
 class Runner:
     def __init__(self, copy):
         self.copy, self.judge, self.index = copy, Judge(copy), Index(copy)
+        self.files = own_files(copy.project, self.index, self.judge.left_out)
 
     def jobs(self, kind, seed):
         return draw(self.copy.project, self.index, kind, seed, self.judge.left_out)
-
-    def call(self, *command):
-        """With a journal of its own, so that the user's stays clean."""
-        return run(self.copy, *command, XDG_STATE_HOME=f"{self.copy.root}.state")
 
     def outcome(self, job, arm):
         """With each attempt. The copy is left as the last one made it."""
@@ -84,7 +86,7 @@ class Runner:
     def attempt(self, job, step, command):
         self.copy.reset()
         start = time.perf_counter()
-        code, output = self.call(*command)
+        code, output = call(self.copy, *command)
         seconds = round(time.perf_counter() - start, 2)
         if code:
             faults, along = [f"written by a refusal: {path}" for path in self.copy.changed()], []

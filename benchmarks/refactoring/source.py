@@ -13,6 +13,9 @@ class Definition(NamedTuple):
     kind: str
     """function, class, method, field, constant, parameter or local"""
     line: int
+    """Of its name."""
+    lines: range
+    """Of a function or a method: from its decorators to its end."""
 
     @property
     def name(self):
@@ -40,8 +43,8 @@ class Source:
         self.prose = []
         """Each line of a comment, or of a string that is text, with its number."""
 
-    def define(self, names, kind, line):
-        self.definitions.append(Definition(self.path, names, kind, line))
+    def define(self, names, kind, line, lines=range(0)):
+        self.definitions.append(Definition(self.path, names, kind, line, lines))
 
     def add_prose(self, text, first_line):
         self.prose += enumerate(text.split("\n"), first_line)

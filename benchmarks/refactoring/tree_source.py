@@ -83,7 +83,7 @@ def declare(source, node, scope, owner):
     elif kind == "constant" and value and value.type in FUNCTIONS:
         kind = "function"
     for name in names:
-        source.define((*scope, text_of(name)), kind, line_of(name))
+        source.define((*scope, text_of(name)), kind, line_of(name), lines_of(node))
     if node.type == "enum_body":
         return scope, owner
     inner = (*scope, text_of(names[0]))
@@ -93,7 +93,7 @@ def declare(source, node, scope, owner):
 def assign(source, node, scope, owner):
     left = text_of(field(node, "left"))
     if member := re.fullmatch(r"(\w+)\.prototype\.(\w+)", left):
-        source.define(member.groups(), "method", line_of(node))
+        source.define(member.groups(), "method", line_of(node), lines_of(node))
         return member.groups(), (member[1],)
     if owner and (member := re.fullmatch(r"this\.([\w$]+)", left)):
         source.define((*owner, member[1]), "field", line_of(node))
@@ -127,3 +127,7 @@ def text_of(node):
 
 def line_of(node):
     return node.start_point[0] + 1
+
+
+def lines_of(node):
+    return range(line_of(node), node.end_point[0] + 2)
