@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shutil
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -130,4 +131,7 @@ def parse_options():
 
 if __name__ == "__main__":
     chosen = parse_options()
-    sys.exit(COMMANDS[chosen.command](chosen))
+    try:
+        sys.exit(COMMANDS[chosen.command](chosen))
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"{error}\n{error.stderr or ''}")

@@ -26,7 +26,8 @@ def apply(copy, patch, *options):
         file.write(patch)
         file.flush()
         code, printed = call(copy, NEOVAIN, "apply", "--json", *options, file.name)
-    diagnostics = json.loads(printed).get("diagnostics", [])
+    answer = json.loads(printed)
+    diagnostics = answer.get("error", answer).get("diagnostics", [])
     if code and not ("--strict" in options and diagnostics):
         raise RuntimeError(f"{copy.project.name}: {printed[:500]}")
     is_unchecked = any(found["code"] == "unchecked" for found in diagnostics)

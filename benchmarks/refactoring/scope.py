@@ -108,7 +108,7 @@ def review_move(job, change):
         words = [words_of(job.path)[-1]]
     else:
         names = job.target.names
-        is_done = (job.new, names) in after and job.target.key not in after
+        is_done = (job.new, names) in after and job.target.key in before - after
         expected = before - {job.target.key}
         words = [job.target.name, words_of(job.path)[-1]]
     missing = sorted(key for key in expected - after if len(key[1]) == 1)
