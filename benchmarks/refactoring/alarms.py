@@ -53,7 +53,7 @@ def false_alarms(options):
     for project in options.projects:
         counts = Counter()
         with borrowed(project, options.cache) as copy:
-            for old, new in list(pairwise(RELEASES[project.name].split()))[-options.count :]:
+            for old, new in pairwise(RELEASES[project.name].split()):
                 if not (patch := replay(copy, options.cache, old, new)):
                     continue
                 # Only --strict lets the check finish, and only its absence shows the time limit.

@@ -20,6 +20,8 @@ from refactoring.index import SUFFIXES
 HERE = Path(__file__).parent
 SECONDS = 300
 GO = {"GOFLAGS": "-trimpath", "GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"}
+# What `go vet` holds against the projects as released. An error would hide behind these.
+OPINIONS = ("composites", "stdmethods", "structtag", "testinggoroutine", "tests")
 
 
 class Finding(NamedTuple):
@@ -144,7 +146,7 @@ def node(copy, _):
 
 
 def vet(copy, _):
-    code, printed = run(copy, "go", "vet", "./...", **GO)
+    code, printed = run(copy, "go", "vet", *(f"-{name}=false" for name in OPINIONS), "./...", **GO)
     lines = [line for line in printed.splitlines() if not line.startswith("#")]
     return Finding([("vet", line) for line in lines] if code else [])
 
