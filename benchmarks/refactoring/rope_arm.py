@@ -2,6 +2,7 @@
 
 import re
 import sys
+from os.path import isdir
 from posixpath import basename, dirname
 
 from rope.base.project import Project
@@ -36,7 +37,8 @@ def changes(project, kind, path, new, name=None, line=None):
 
 
 if __name__ == "__main__":
-    rope = Project(".", ropefolder=None)
+    # Left to itself, rope misses src/ where the tests are a package.
+    rope = Project(".", ropefolder=None, source_folders=["src"] if isdir("src") else [])
     try:
         rope.do(changes(rope, *sys.argv[1:]))
     except Exception as error:
