@@ -60,6 +60,7 @@ class Settings(NamedTuple):
     ex_only: bool
     allow_shell: bool
     """Not an option: agents are often allowed `neovain *`, and that must not be a shell."""
+    checks_names: bool
     encoding: str | None
     dry_run: bool = False
     strict: bool = False
@@ -90,6 +91,7 @@ class Settings(NamedTuple):
             "ex_only": _switched_on("NEOVAIN_EX_ONLY"),
             "allow_shell": _switched_on("NEOVAIN_ALLOW_SHELL")
             and not (safe or workspace.forbids_programs),
+            "checks_names": os.environ.get("NEOVAIN_REFERENCES") != "0",
             "encoding": None if encoding is None else codec_name(encoding),
         }
         values = {**cls._field_defaults, **options, **worked_out}

@@ -1,6 +1,6 @@
 """The user's running Neovim. Every edit imports this, so the rest is loaded only for an editor."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,13 +26,18 @@ class Editors(NamedTuple):
     """Messages name files from here."""
     cancellation: Cancellation
 
-    def buffers(self, paths: Collection[str]) -> AbstractContextManager["OpenBuffers | None"]:
+    def buffers(self, paths: Container[str]) -> AbstractContextManager["OpenBuffers | None"]:
         """The buffers of some real paths; None if no editor can have any."""
         if not (addresses := finding.holding(self.address, paths)):
             return nullcontext()
         from neovain.editor.open_buffers import connected
 
         return connected(addresses, paths, self.folder, self.cancellation)
+
+    def unsaved(self, paths: Container[str]) -> dict[str, bytes]:
+        """What saving would write, for those of some real paths whose buffers have changes."""
+        with self.buffers(paths) as buffers:
+            return buffers.unsaved if buffers else {}
 
     def reviewer(self) -> Reviewer | None:
         """Only an agent that an editor hosts has one."""

@@ -1,7 +1,7 @@
 """Which editors may be reached: the one that a call names, and those that registered."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ def serving(named: str, folder: str) -> list[str]:
     return [r.address for r in sorted(related, key=lambda r: abs(len(r.root) - len(folder)))]
 
 
-def holding(named: str, paths: Collection[str]) -> list[str]:
+def holding(named: str, paths: Container[str]) -> list[str]:
     """The addresses of the editors that may have one of these real paths open."""
     named = _own_address(named)
     addresses = [named] if named else []

@@ -1,6 +1,6 @@
 """The open buffers of a transaction's files. One with unsaved changes stands in for its file."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from neovain.editor.buffer_writer import BufferChange, applying
@@ -15,7 +15,7 @@ _ASK_TO_SAVE = "ask the user to save it"
 
 @contextmanager
 def connected(
-    addresses: list[str], paths: Collection[str], folder: str, cancellation: Cancellation
+    addresses: list[str], paths: Container[str], folder: str, cancellation: Cancellation
 ) -> Iterator["OpenBuffers"]:
     buffers = OpenBuffers()
     with ExitStack() as stack:
@@ -37,7 +37,7 @@ class OpenBuffers:
         self._open: list[BufferChange] = []
         """As yet with no new lines. Only those with unsaved changes have their old ones."""
 
-    def add(self, editor: Editor, paths: Collection[str]) -> None:
+    def add(self, editor: Editor, paths: Container[str]) -> None:
         for buffer in editor.buffers.values():
             if buffer.path in paths and buffer.modified:
                 self._add_unsaved(editor, buffer)

@@ -27,7 +27,7 @@ class Plan:
         self.skipped: dict[str, list[FolderItem]] = {}
         """What each folder passed over."""
         self.in_memory: dict[str, bytes] = {}
-        """Bytes that stand in for the files, by name. Nothing is then locked or written."""
+        """Bytes that stand in for the files, by path. Nothing is then locked or written."""
         self._hashes: dict[str, str] = {}
 
     def add(self, name: str, *, may_be_folder: bool = False) -> None:
@@ -49,7 +49,8 @@ class Plan:
         _check_count(len(self.paths))
 
     def add_in_memory(self, name: str, data: bytes) -> None:
-        self.in_memory[name], self.paths[name], self.groups[name] = data, name, [name]
+        path = os.path.realpath(self.workspace.absolute(name))
+        self.in_memory[path], self.paths[name], self.groups[name] = data, path, [name]
 
     def files_in(self, folder: str) -> dict[str, str]:
         """The real path of each file that a folder stands for, by name. None is taken in."""

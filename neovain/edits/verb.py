@@ -1,7 +1,8 @@
 """What a verb is, and what it is given. Each has a module in verbs/, which holds its record."""
 
+import re
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from neovain.edits.plan import Plan
 from neovain.edits.sought import SearchTerms, sought_target
@@ -11,7 +12,14 @@ from neovain.edits.steps.keys import KeyCommand, Keys
 from neovain.edits.steps.step import ExStep, Step
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import EditFailed
+from neovain.references.refactored import Refactored
 from neovain.syntax.document import Document
+from neovain.syntax.language import Language
+
+if TYPE_CHECKING:
+    from neovain.references.project import Project
+    from neovain.references.resolver import Resolver
+    from neovain.syntax.blocks import Block
 
 
 class Verb(NamedTuple):
@@ -32,6 +40,8 @@ class Verb(NamedTuple):
     """The caller, and not a parser, decides where its edit starts and ends."""
     can_create: bool = False
     """With no argument it only adds text, so its FILE may be missing."""
+    may_ask_server: bool = False
+    """It gets more time by default."""
 
 
 class VerbStep(Step):
@@ -100,6 +110,9 @@ class VerbStep(Step):
     def only_reads(self) -> bool:
         return self.inner.only_reads() if self.inner else self.verb.only_reads
 
+    def may_ask_server(self) -> bool:
+        return self.verb.may_ask_server and not self.bang
+
     def needs_layout_check(self) -> bool:
         return self.verb.needs_layout_check
 
@@ -108,7 +121,7 @@ class VerbStep(Step):
 
 
 class VerbFiles(Protocol):
-    """The transaction's files, as a verb may use them. It can name only what was planned."""
+    """The transaction's files, as a verb may use them. By name, it has only what was planned."""
 
     def matching_rows(self, documents: list[Document], pattern: str) -> list[tuple[Document, int]]:
         """Run a Vim regex."""
@@ -119,11 +132,11 @@ class VerbFiles(Protocol):
     def remaining(self, names: list[str]) -> list[Document]:
         """Give the documents of those files that earlier steps have not removed."""
 
-    def path_of(self, document: Document) -> str:
-        """Give its absolute path."""
+    def resolve(self, name: str) -> str:
+        """Give a real path, which is inside the workspace."""
 
-    def rename(self, old: str | None, new: str) -> None:
-        """Without `old`, rename the current file."""
+    def project_at(self, path: str) -> "Project":
+        """Give the project that holds a real path. Any file of that can be read and changed."""
 
     def remove(self, names: list[str]) -> None:
         """Without `names`, remove the current file."""
@@ -140,7 +153,58 @@ class VerbContext:
         self.diagnostics: list[Diagnostic] = []
         self.command: str | None = None
         """An ex command to run on the current document once the verb is done."""
+        self.refactored = Refactored()
+        self.resolvers: dict[tuple[str, str], Resolver] = {}
+        """Those that the verb has used, by project and family."""
+        self.released: dict[Document, set[str]] = {}
+        """Imports to drop after the last step, if nothing needs them then."""
         self._start = current, current.cursor
+
+    def only(self, *documents: Document) -> "VerbContext":
+        """The same, for finding targets in fewer documents."""
+        narrowed = VerbContext(self.files, [*documents], (*documents, self.current)[0])
+        narrowed.resolvers = self.resolvers
+        return narrowed
+
+    def unfold(self) -> None:
+        """Call this before following references: a verb cannot start again once it has."""
+        for document in self.documents:
+            if document.folds:
+                document.stop_folding()
+
+    def resolver(self, document: Document) -> "Resolver":
+        from neovain.references.languages import resolver_for
+
+        language, project = document.language or Language(), self.files.project_at(document.path)
+        key = project.root, language.family[0]
+        self.resolvers[key] = self.resolvers.get(key) or resolver_for(project, language)
+        return self.resolvers[key]
+
+    def has_resolver(self, document: Document) -> bool:
+        """Whether it is a file in a language whose imports are understood."""
+        from neovain.references.languages import has_resolver
+
+        return bool(document.path and document.language and has_resolver(document.language))
+
+    def are_related(self, one: Document, other: Document) -> bool:
+        """Whether both are code, in languages that use each other's names."""
+        if not (one.language and other.language) or one.language.is_data:
+            return False
+        return one.language.family == other.language.family
+
+    def keep_working(self, blocks: "list[Block]") -> None:
+        """Answer for every name that some blocks define or use."""
+        self.refactored.spans_files = True
+        for block in blocks:
+            self.refactored.names.update(
+                re.findall(f"{block.language.letter}+", block.document.text(block.start, block.end))
+            )
+
+    def release_imports(self, blocks: "list[Block]") -> None:
+        """Say that blocks are leaving their file, which may then need fewer imports."""
+        document = blocks[0].document
+        imported = self.resolver(document).imports_used(blocks)
+        self.released.setdefault(document, set()).update(imported)
 
     def open(self, name: str) -> Document:
         """Select a file by its path, for later steps too, creating it if it is missing."""
@@ -167,6 +231,7 @@ class VerbContext:
         for document in self.documents:
             document.take_back()
         self.current, self.diagnostics = self._start[0], []
+        self.resolvers.clear()
         self.current.cursor = self._start[1]
 
     def place(self, document: Document, rows: str | int) -> str:

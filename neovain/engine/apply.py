@@ -58,7 +58,7 @@ def _edit(operations: Sequence[Operation], typed: str | None, files: LoadedFiles
     for name, draft in files.drafts.items():
         if draft.new is None and not files.plan.in_memory:
             files.plan.workspace.refuse_symlink(name)
-    return EditOutcome(["apply"], Checks("warning", layout=True), typed)
+    return EditOutcome(["apply"], Checks("warning", layout=True, names=True), typed)
 
 
 def _resolve(name: str, workspace: Workspace) -> str:

@@ -22,6 +22,8 @@ class Checks(NamedTuple):
     """What a new syntax error counts as. Text that is applied as written only draws a warning."""
     layout: bool = False
     """Look for lost spacing and overrun ranges."""
+    names: bool = False
+    """Look for names that were left dangling."""
 
 
 def check(
@@ -42,8 +44,11 @@ def enforce(diagnostics: list[Diagnostic], comparison: Comparison, settings: Set
     warnings = [each for each in diagnostics if each.severity != "note"]
     if errors and not settings.force:
         first, *others = _texts(errors, comparison)
-        hints = [*_excerpt(errors[0], comparison), *others, "--force writes it anyway"]
-        failure = EditFailed(errors[0].code, "the result would not parse", first, *hints)
+        is_syntax = errors[0].code == "syntax"
+        message = "the result would not parse" if is_syntax else "the result would be broken"
+        excerpt = _excerpt(errors[0], comparison) if is_syntax else []
+        hints = [first, *excerpt, *others, "--force writes it anyway"]
+        failure = EditFailed(errors[0].code, message, *hints)
     elif warnings and settings.strict:
         hints = [f"WARNING: {text}" for text in _texts(warnings, comparison)]
         failure = EditFailed("strict", "--strict refuses an edit with warnings", *hints)
@@ -68,9 +73,7 @@ def _syntax(comparison: Comparison, severity: Severity, thorough: bool) -> list[
 
 
 def _texts(diagnostics: list[Diagnostic], comparison: Comparison) -> list[str]:
-    if comparison.is_one_file:
-        diagnostics = [each._replace(path=None) for each in diagnostics]
-    return by_file(diagnostics, _MOST_LISTED, diagnostics[0].severity)
+    return by_file(comparison.less_own_name(diagnostics), _MOST_LISTED, diagnostics[0].severity)
 
 
 def _excerpt(error: Diagnostic, comparison: Comparison) -> list[str]:

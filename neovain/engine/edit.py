@@ -1,6 +1,7 @@
 """The entry point for steps."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 Files = Path | Sequence[Path]
 Steps = str | Sequence[str]
 
+_SERVER_SECONDS = 120
+
 
 def edit(
     files: Files, steps: Steps, folder: Path | None = None, **options: Unpack[Options]
@@ -47,11 +50,15 @@ class NvimProbe(NamedTuple):
 
 
 class Engine:
-    """Keeps a spare Neovim started, so that an edit need not wait for one. Threads may share it."""
+    """Keeps a spare Neovim and warm language servers for its edits. Threads may share it."""
 
     def __init__(self, *, keep_spare: bool = True, started: "Process | None" = None) -> None:
         """`started` is a Neovim for the first edit that needs one."""
-        self._pool = None
+        self._pool, self._servers = None, ExitStack()
+        if keep_spare:
+            from neovain.references.servers.pool import POOL
+
+            self._servers.enter_context(POOL.keeping_warm())
         if keep_spare or started:
             from neovain.nvim.pool import NvimPool
 
@@ -76,6 +83,7 @@ class Engine:
             return self._run(request, work, partial(request.plan_in_memory, data))
 
     def close(self) -> None:
+        self._servers.close()
         if self._pool:
             self._pool.close()
 
@@ -109,21 +117,23 @@ def _replay(
     steps, settings = request.steps, request.settings
     _check_hashes(request, files)
     if not settings.timeout:  # by default only the steps have a limit
-        work.deadline.restart(files.default_seconds + len(steps) // 50)
-    output = replay(
-        request, OpenFiles(files.plan, files.drafts, request.files), work.deadline, neovim
-    )
+        for_servers = _SERVER_SECONDS if any(step.may_ask_server() for step in steps) else 0
+        work.deadline.restart(files.default_seconds + len(steps) // 50 + for_servers)
+    opened = OpenFiles(files.plan, files.drafts, request.files)
+    output = replay(request, opened, work.deadline, neovim, files.project_drafts)
     if not settings.timeout:
         work.deadline.restart(None)
     return EditOutcome(
         [step.source for step in steps],
-        Checks("error", layout=any(step.needs_layout_check() for step in steps)),
+        Checks("error", layout=any(step.needs_layout_check() for step in steps), names=True),
         typed="".join(step.source for step in steps if not isinstance(step, AnchorStep)),
         diagnostics=output.diagnostics(),
         printed=output.text(),
         is_summarised=all(step.prints_summary() for step in steps),
         cursor=output.cursor,
         sources=output.files_read,
+        refactored=output.refactored,
+        documents=[file.document for file in opened.by_draft.values()],
     )
 
 

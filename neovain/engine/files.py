@@ -1,11 +1,14 @@
 """A transaction's files: from locked bytes to drafts, and from drafts to changes on disk."""
 
 import stat
-from contextlib import nullcontext
-from typing import TYPE_CHECKING, Self
+from contextlib import ExitStack, nullcontext
+from typing import TYPE_CHECKING, NamedTuple
 
+from neovain.editor import Editors
 from neovain.edits.plan import Plan
 from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.errors import EditFailed
+from neovain.messages.wording import a_few
 from neovain.request import Settings
 from neovain.store import expiry
 from neovain.store.commit import commit
@@ -18,9 +21,28 @@ from neovain.text.drafts import Draft, Revision
 
 if TYPE_CHECKING:
     from neovain.editor.open_buffers import OpenBuffers
+    from neovain.references.drafts import ProjectDrafts
 
 Changes = dict[Draft, FileChange]
 """The drafts that differ from their files."""
+
+_UNSAVED = "this is the file as it is in the editor, not saved"
+_GENERATED = "this file is generated: change what it is made from as well"
+
+
+class Held(NamedTuple):
+    """Locked files by real path, and their buffers."""
+
+    files: dict[str, LockedFile]
+    locks: Locks | None = None
+    buffers: "OpenBuffers | None" = None
+
+    @property
+    def unsaved(self) -> dict[str, bytes]:
+        return self.buffers.unsaved if self.buffers else {}
+
+    def data(self, path: str) -> bytes | None:
+        return self.unsaved.get(path, self.files[path].data)
 
 
 class LoadedFiles:
@@ -30,29 +52,62 @@ class LoadedFiles:
         self,
         plan: Plan,
         settings: Settings,
-        locked: dict[str, LockedFile],
-        locks: Locks | None = None,
-        buffers: "OpenBuffers | None" = None,
+        held: Held,
+        editors: Editors,
+        cleanup: ExitStack,
     ) -> None:
         self.plan = plan
         self.drafts: dict[str, Draft] = {}
         """By name. Two names for one file share a draft."""
         self.paths: dict[Draft, str] = {}
-        self._settings, self._locked, self._locks, self._buffers = settings, locked, locks, buffers
-        self._unsaved = buffers.unsaved if buffers else {}
+        self._settings, self._held, self._editors, self._cleanup = settings, held, editors, cleanup
+        self._project: ProjectDrafts | None = None
         by_path: dict[str, Draft] = {}
         for done, (name, path) in enumerate(plan.paths.items()):
             settings.report_progress("reading", done, len(plan.paths))
-            path, data, _ = locked[path]
+            path = held.files[path].path
             if path not in by_path:
-                by_path[path] = Draft(name, self._unsaved.get(path, data), plan.encoding)
+                by_path[path] = Draft(name, held.data(path), plan.encoding)
                 self.paths[by_path[path]] = path
             self.drafts[name] = by_path[path]
 
-    @classmethod
-    def in_memory(cls, plan: Plan, settings: Settings) -> Self:
-        locked = {name: LockedFile(name, data) for name, data in plan.in_memory.items()}
-        return cls(plan, settings, locked)
+    def project_drafts(self) -> "ProjectDrafts":
+        """These drafts, and those of any other file that is asked for."""
+        from neovain.references.drafts import ProjectDrafts
+
+        if not self._project:
+            planned = {path: draft for draft, path in self.paths.items()}
+            workspace, unsaved = self._settings.workspace, self._editors.unsaved
+            self._project = ProjectDrafts(
+                planned, workspace, self.plan.encoding, unsaved, self._cleanup
+            )
+        return self._project
+
+    def unplanned(self) -> dict[Draft, str]:
+        """The path of each file that a refactoring has changed although it is not locked."""
+        late = self._project.late if self._project else {}
+        changed = {draft: path for draft, path in late.items() if draft.new != draft.old}
+        holds = self._settings.workspace.holds
+        if outside := [draft.name for draft, path in changed.items() if not holds(path)]:
+            message = f"files outside the workspace would have to change: {a_few(outside)}"
+            raise EditFailed("outside_workspace", message, "work from the top of the project")
+        if changed and self.plan.in_memory:
+            message = f"{a_few([draft.name for draft in changed])} would have to change too"
+            raise EditFailed("usage", message, "use the edit tool, which reaches every file")
+        return changed
+
+    def take_in(self, unplanned: dict[Draft, str], held: Held) -> bool:
+        """Go on under new locks, if every file is still as it was read."""
+        paths = self.paths | unplanned
+        if any(held.files[p].path != p or held.data(p) != d.before for d, p in paths.items()):
+            return False
+        self.paths, self._held = paths, held
+        return True
+
+    @property
+    def emptied(self) -> list[str]:
+        """The folders that were renamed, the outer ones first."""
+        return sorted(self._project.emptied) if self._project else []
 
     @property
     def default_seconds(self) -> float:
@@ -69,17 +124,24 @@ class LoadedFiles:
         workspace.refuse_clash([each.path for each in changes.values() if each.before is None])
         return changes
 
-    def unsaved_notes(self, changes: Changes) -> list[Diagnostic]:
-        message = "this is the file as it is in the editor, not saved"
-        names = [draft.name for draft, change in changes.items() if change.path in self._unsaved]
-        return [Diagnostic("note", "unsaved", message, name) for name in names]
+    def diagnostics(self, changes: Changes) -> list[Diagnostic]:
+        """Tell of files that were not what the caller may have thought."""
+        late, found = self._project.late if self._project else {}, []
+        for draft, change in changes.items():
+            if change.path in self._held.unsaved:
+                found.append(Diagnostic("note", "unsaved", _UNSAVED, draft.name))
+            elif draft in late and change.status == "changed" and _is_generated(change):
+                found.append(Diagnostic("warning", "generated", _GENERATED, draft.name))
+        return found
 
     def commit(self, entry: Entry) -> bool:
         """Write files and buffers, and tell whether the journal took the entry."""
-        assert self._locks
-        progress = self._settings.report_progress
-        with self._buffers.applying(entry.files) if self._buffers else nullcontext():
-            is_kept = commit(entry, self._locks, self._locked, progress, self._unsaved)
+        locked, locks, buffers = self._held
+        assert locks
+        with buffers.applying(entry.files) if buffers else nullcontext():
+            is_kept = commit(
+                entry, locks, locked, self._settings.report_progress, self._held.unsaved
+            )
         expiry.after_commit(sum(len(file.before or file.after or b"") for file in entry.files))
         return is_kept
 
@@ -105,7 +167,7 @@ class LoadedFiles:
         )
 
     def _mode(self, draft: Draft) -> int | None:
-        status = self._locked[self.paths[draft]].status
+        status = self._held.files[self.paths[draft]].status
         return stat.S_IMODE(status.st_mode) if status else None
 
     def _new_mode(self, draft: Draft) -> int | None:
@@ -121,6 +183,12 @@ class LoadedFiles:
         elif mode is None and (model := draft.origin or draft.model):
             mode = self._mode(model)
         return None if mode == self._mode(draft) else mode
+
+
+def _is_generated(change: FileChange) -> bool:
+    from neovain.store.kinds import kind_of
+
+    return kind_of(change.path, 0) == "generated"
 
 
 def revisions_of(files: Changes) -> dict[Draft, Revision]:

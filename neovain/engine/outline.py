@@ -12,7 +12,7 @@ from neovain.engine.transaction import transaction
 from neovain.messages.wording import clip, counted
 from neovain.request import Options, Path, Settings, names_of
 from neovain.syntax.blocks import Block
-from neovain.syntax.definitions import definitions
+from neovain.syntax.definitions import definitions, signature_of
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
 from neovain.text import codec, short_hash
@@ -102,7 +102,7 @@ def _definitions(document: Document) -> list[Definition]:
         if not block.is_minor:
             name = as_target(f"{path}#{seen[path]}" if totals[path] > 1 else path)
             lines, parts = (block.first + 1, block.last + 1), len(block.parts())
-            found.append(Definition(name, *lines, _signature(block), _depth(block), parts))
+            found.append(Definition(name, *lines, signature_of(block), _depth(block), parts))
     return found
 
 
@@ -111,17 +111,6 @@ def _depth(block: Block) -> int:
     while owner:
         depth, owner = depth + bool(owner.name), owner.body.owner
     return depth
-
-
-def _signature(block: Block) -> str:
-    """The definition up to its body, on one line; for a value, its first line."""
-    document, part = block.document, block.parts()[-1]
-    start = document.point(part.definition.start_point)
-    has_head = part.is_function or part.role == "type"
-    bodies = [body for body in part.bodies if not body.is_list] if has_head else []
-    end = bodies[-1].opener_end if bodies else min(part.code_end, (start[0] + 1, 0))
-    text = " ".join(document.text(start, min(max(end, start), (start[0] + 30, 0)))[:2000].split())
-    return clip(re.sub(r"(?<=[(\[]) |,? (?=[)\]])|\s*[:{]$", "", text), 120)
 
 
 def _after_name(name: str, signature: str) -> str:

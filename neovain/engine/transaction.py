@@ -9,19 +9,23 @@ from typing import NamedTuple
 from neovain.editor import Editors, Reviewer
 from neovain.edits.plan import Plan
 from neovain.engine.check import Checks, check, enforce
-from neovain.engine.files import Changes, LoadedFiles, revisions_of
+from neovain.engine.files import Changes, Held, LoadedFiles, revisions_of
+from neovain.engine.names import check_names
 from neovain.engine.result import FileResult, Result
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import NeovainError
+from neovain.references.refactored import Refactored
 from neovain.report import Report, render
 from neovain.report.comparison import Comparison
 from neovain.request import Settings
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry
+from neovain.store.lock import LockedFile
 from neovain.store.paths import unreadable
 from neovain.store.projects import folders_up_to_checkout
 from neovain.store.recovery import Recovery
 from neovain.store.secrets import holds_secrets
+from neovain.syntax.document import Document
 from neovain.system.deadline import Deadline
 
 # After these the caller may not have heard from us, or its files were written and rolled back.
@@ -52,6 +56,9 @@ class EditOutcome(NamedTuple):
     sources: Sequence[str] = ()
     """Other files whose text went into the drafts."""
     revisit: UndoOrRedo | None = None
+    refactored: Refactored | None = None
+    documents: Sequence[Document] = ()
+    """Those that verbs may have parsed."""
 
 
 class _Checked(NamedTuple):
@@ -82,11 +89,11 @@ class Transaction:
         """Files were written that the journal does not have."""
         self.editors, self._reviewer = editors, reviewer
         self._names: dict[str, str] = {}
+        self._locks = self.cleanup.enter_context(ExitStack())
 
     def run(self, plan: Callable[[], Plan], edit: Callable[[LoadedFiles], EditOutcome]) -> Result:
         """plan -> lock and load -> edit -> check -> report -> review -> commit"""
-        files = self._lock_and_load(plan)
-        edited = edit(files)
+        files, edited = self._edit(plan, edit)
         checked = self._check(files, edited)
         enforce(checked.diagnostics, checked.comparison, self.settings)
         report = self._report(checked, edited)
@@ -121,22 +128,44 @@ class Transaction:
             return "a file"
         return self._names.get(path) or self.settings.workspace.shown(path)
 
-    def _lock_and_load(self, make_plan: Callable[[], Plan]) -> LoadedFiles:
+    def _edit(
+        self, plan: Callable[[], Plan], edit: Callable[[LoadedFiles], EditOutcome]
+    ) -> tuple[LoadedFiles, EditOutcome]:
+        """A refactoring finds more files as it goes. If one changes before it is locked, the edit
+        is made again, with that file locked from the start."""
+        found: dict[str, str] = {}
+        while True:
+            files = self._lock_and_load(plan, found)
+            edited = edit(files)
+            if not (unplanned := files.unplanned()):
+                return files, edited
+            found |= {draft.name: path for draft, path in unplanned.items()}
+            files.plan.add_paths(found)
+            if files.take_in(unplanned, self._lock(files.plan)):
+                return files, edited
+            self.deadline.check()
+
+    def _lock_and_load(self, make_plan: Callable[[], Plan], more: dict[str, str]) -> LoadedFiles:
         """A plan is made without locks, so it is made again if what it saw has changed."""
         while True:
             plan = make_plan()
+            plan.add_paths(more)
             if plan.in_memory:
-                return LoadedFiles.in_memory(plan, self.settings)
-            self._names = {path: name for name, path in plan.paths.items()}
-            if self.recover(plan.skipped):  # the folders were listed too soon
+                held = Held({p: LockedFile(p, data) for p, data in plan.in_memory.items()})
+            elif self.recover(plan.skipped):  # the folders were listed too soon
                 continue
-            with ExitStack() as stack:
-                locks, locked = stack.enter_context(self.recovery.holding([*plan.paths.values()]))
-                if plan.is_current({path: file.data for path, file in locked.items()}):
-                    buffers = stack.enter_context(self.editors.buffers(locked))
-                    self.cleanup.push(stack.pop_all())
-                    return LoadedFiles(plan, self.settings, locked, locks, buffers)
+            else:
+                held = self._lock(plan)
+            if plan.is_current({path: file.data for path, file in held.files.items()}):
+                return LoadedFiles(plan, self.settings, held, self.editors, self.cleanup)
             self.deadline.check()
+
+    def _lock(self, plan: Plan) -> Held:
+        """Any earlier locks are given up first, as only taking all in one order is safe."""
+        self._locks.close()
+        self._names = {path: name for name, path in plan.paths.items()}
+        locks, locked = self._locks.enter_context(self.recovery.holding([*plan.paths.values()]))
+        return Held(locked, locks, self._locks.enter_context(self.editors.buffers(locked)))
 
     def _check(self, files: LoadedFiles, edited: EditOutcome) -> _Checked:
         changes, settings = files.changes(edited.typed), self.settings
@@ -154,7 +183,17 @@ class Transaction:
                 added=file.diff.added, removed=file.diff.removed
             )
         found = check(comparison, edited.checks, edited.diagnostics, thorough=settings.strict)
-        return _Checked(changes, comparison, found + files.unsaved_notes(changes))
+        is_broken = any(each.code == "syntax" and each.severity != "note" for each in found)
+        if edited.checks.names and settings.checks_names and not is_broken:
+            found += check_names(
+                files,
+                dict(zip(revisions, comparison.files, strict=True)),
+                edited.refactored or Refactored(),
+                edited.documents,
+                self.deadline,
+                thorough=settings.strict,
+            )
+        return _Checked(changes, comparison, found + files.diagnostics(changes))
 
     def _report(self, checked: _Checked, edited: EditOutcome) -> Report:
         mode, context = self.settings.diff, self.settings.context
@@ -209,6 +248,7 @@ class Transaction:
             steps=edited.steps,
             encoding=files.plan.encoding,
             files=[*changes.values()],
+            emptied=files.emptied,
             is_secret=any(map(holds_secrets, [*names, *edited.sources])),
         )
         if not (revisit := edited.revisit):

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import ExitStack
 from functools import cached_property
 from typing import Protocol
 
 from neovain.messages.wording import as_bytes
+from neovain.references.drafts import ProjectDrafts
 from neovain.store.paths import Workspace, is_under
 from neovain.store.projects import checkout_of
 from neovain.store.sources import Disk
@@ -21,17 +21,13 @@ class ProjectFiles(Protocol):
 
     workspace: Workspace
     disk: Disk
-    cleanup: ExitStack
-    """Ends with the call."""
+    drafts: ProjectDrafts
 
     def document_at(self, path: str) -> Document | None:
         """Any file, whether or not the call named it. It is the same object each time."""
 
-    def held(self, root: str) -> list[str]:
-        """The files whose text need not be that on disk: drafts, and unsaved buffers."""
-
     def differs(self, path: str) -> bool:
-        """Whether a held file's text is not that on disk."""
+        """Whether a draft's text is not that on disk."""
 
     def create(self, path: str) -> Document:
         """Make an empty file where there is none."""
@@ -45,10 +41,11 @@ class Project:
 
     def __init__(self, root: str, files: ProjectFiles) -> None:
         self.root, self.files = root, files
+        self._held, self._prefix = files.drafts.held(root), os.path.join(root, "")
 
     def document(self, path: str) -> Document | None:
         """None if there is no such file, or if it lies outside the project."""
-        document = self.files.document_at(path) if is_under(path, self.root) else None
+        document = self.files.document_at(path) if path.startswith(self._prefix) else None
         if document and document.folds:
             document.stop_folding()
         return document
@@ -56,23 +53,22 @@ class Project:
     def paths(self, suffixes: Iterable[str] = ("",)) -> list[str]:
         """The files that git lists and those that the call has made, less installed packages."""
         endings = tuple(suffixes)
-        held = {path: self.files.document_at(path) for path in self._held()}
-        listed = [path for path in self._listed if path not in held]
-        listed += [path for path, document in held.items() if document]
-        return sorted(path for path in listed if path.endswith(endings))
+        held = [path for path in self._own_drafts() if path.endswith(endings)]
+        listed = [path for path in self._listed if path.endswith(endings)]
+        return sorted({*listed} - {*held} | {*filter(self.files.document_at, held)})
 
     def exists(self, path: str) -> bool:
         """Whether there is a file, even one that git ignores."""
-        if path in self._held():
+        if path in self._held:
             return self.files.document_at(path) is not None
         return os.path.isfile(path)
 
     def spelling(self, text: str, paths: Iterable[str]) -> list[Document]:
         """Those of some files that hold a text. The others are not decoded."""
-        held, wanted, found = self._held(), as_bytes(text), []
+        wanted, found = as_bytes(text), []
         for path in paths:
             checkpoint()
-            if path in held or self.files.disk.may_hold(path, wanted):
+            if path in self._held or self.files.disk.may_hold(path, wanted):
                 document = self.document(path)
                 found += [document] if document and document.holds(text) else []
         return found
@@ -89,18 +85,20 @@ class Project:
 
     def differing(self) -> dict[str, Document | None]:
         """The files that are not as on disk. None stands for one that was removed."""
-        return {path: self.document(path) for path in self._held() if self.files.differs(path)}
+        return {
+            path: self.document(path) for path in filter(self.files.differs, self._own_drafts())
+        }
 
     def name_of(self, path: str) -> str:
         """How a message names a file."""
-        return self.files.workspace.shown(path)
+        return self.files.drafts.name_of(path)
 
     @cached_property
     def _listed(self) -> list[str]:
         return self.files.disk.listing(self.root)
 
-    def _held(self) -> set[str]:
-        return {path for path in self.files.held(self.root) if is_under(path, self.root)}
+    def _own_drafts(self) -> list[str]:
+        return [path for path in self._held if path.startswith(self._prefix)]
 
 
 def root_of(path: str, workspace: Workspace) -> str:

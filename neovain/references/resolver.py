@@ -1,6 +1,7 @@
 """What the verbs and the check ask about names. A language overrides what it can do better."""
 
 from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from neovain.messages.diagnostics import Diagnostic
@@ -14,6 +15,8 @@ from neovain.syntax.language import Language
 
 if TYPE_CHECKING:
     from neovain.references.findings import Finding, ProjectEdit
+    from neovain.references.servers.server import Server
+    from neovain.references.servers.spec import ServerSpec
 
 
 class Move:
@@ -45,6 +48,8 @@ class Resolver:
     By itself it knows no scopes or types, and follows the cautious rule.
     """
 
+    server_spec: "ServerSpec | None" = None
+
     def __init__(self, project: Project, language: Language) -> None:
         self.project, self.language = project, language
         self.notes: list[str] = []
@@ -53,7 +58,22 @@ class Resolver:
 
     def is_available(self) -> bool:
         """Whether its server is installed. If not, the cautious rule stands in."""
-        return True
+        return not self.server_spec or bool(self._program)
+
+    @property
+    def server(self) -> "Server":
+        """The first use starts it, and does not wait for it."""
+        assert self.server_spec
+        if not self._program:
+            message = f"{self.server_spec.name} is not installed"
+            raise EditFailed("server", message, self.server_spec.how_to_get)
+        return self.project.files.drafts.servers.server(
+            self.server_spec, self._program, self.project
+        )
+
+    @cached_property
+    def _program(self) -> str | None:
+        return self.server_spec.program(self.project.root) if self.server_spec else None
 
     def spelling(self, text: str) -> list[Document]:
         """The files of the family that hold a text."""
@@ -77,6 +97,9 @@ class Resolver:
 
         return cautious.rename(uses, taken, new)
 
+    def check_renamed(self, uses: Uses, changes: Changes, new: str) -> None:
+        """Look at the result, for what could not be told before. Raises EditFailed."""
+
     def move(
         self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool
     ) -> Move:
@@ -94,7 +117,8 @@ class Resolver:
         """Refuse to delete blocks of one file that others lean on without naming them."""
 
     def imports_used(self, blocks: list[Block]) -> Collection[str]:
-        """The names that a file imports and these blocks of it use."""
+        """The names in some blocks that may be imported. Like `before_delete`, it runs for every
+        `:Delete`, while other rows may be folded. So it should look at the blocks alone."""
         return ()
 
     def drop_unused_imports(self, document: Document, imported: Collection[str]) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neovain.messages.diagnostics import Diagnostic, by_file
-from neovain.messages.wording import counted, plus_minus
+from neovain.messages.wording import counted, plus_minus, quote_name
 from neovain.report.comparison import Comparison
 from neovain.report.file_diff import MOST_LINES, USUAL_CONTEXT
 from neovain.report.unified import as_patch, git_modes
@@ -85,13 +85,19 @@ def _diagnostic_rows(
     serious = [each for each in diagnostics if each.severity != "note"]
     slight = [each for each in diagnostics if each.severity == "note"]
     if comparison.is_one_file:
-        warnings = [each.message for each in serious]
-        listed = [each.message for each in serious if each.code != "overrun"]
-        notes = [each.message for each in slight]
+        serious, slight = comparison.less_own_name(serious), comparison.less_own_name(slight)
+        warnings = [*map(_with_name, serious)]
+        listed = [_with_name(each) for each in serious if each.code != "overrun"]
+        notes = [*map(_with_name, slight)]
     else:
         warnings = listed = by_file(serious, most, "warning")
         notes = by_file(slight, _MOST_NOTES, "note")
     return warnings, [f"WARNING: {text}" for text in listed] + [f"note: {text}" for text in notes]
+
+
+def _with_name(diagnostic: Diagnostic) -> str:
+    name = diagnostic.path and quote_name(diagnostic.path)
+    return f"{name}: {diagnostic.message}" if name else diagnostic.message
 
 
 def _totals(comparison: Comparison) -> str:

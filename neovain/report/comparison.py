@@ -58,6 +58,11 @@ class Comparison:
             found += self.time_notes()
         return found
 
+    def less_own_name(self, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+        """Where a report is of one file, only what is about another needs a name."""
+        own = [file.revision.name for file in self.files] if self.is_one_file else []
+        return [each._replace(path=None) if each.path in own else each for each in diagnostics]
+
     def time_notes(self) -> list[Diagnostic]:
         """Name the files whose analysis was cut short."""
         names = [each.file.revision.name for each in self.analyses if each.is_late]

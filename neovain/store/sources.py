@@ -13,7 +13,7 @@ from neovain.store.projects import is_too_wide
 
 MAX_PROJECT_FILES = 200_000
 
-_INSTALLED = frozenset(("node_modules", "site-packages", "dist-packages", "__pycache__"))
+INSTALLED = frozenset(("node_modules", "site-packages", "dist-packages", "__pycache__"))
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # Git also lists what was deleted, symlinks and submodules.
 _NO_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EISDIR, errno.ENXIO)
@@ -58,7 +58,7 @@ def _listing(root: str) -> list[str]:
 
     if is_too_wide(root):
         return sorted(entry.path for entry in os.scandir(root) if entry.is_file())
-    found = [*islice(listed(root, _INSTALLED), MAX_PROJECT_FILES + 1)]
+    found = [*islice(listed(root, INSTALLED), MAX_PROJECT_FILES + 1)]
     if len(found) > MAX_PROJECT_FILES:
         message = f"{root} is over the limit of {MAX_PROJECT_FILES} files in a project"
         raise UsageError("limit", message, "work in a smaller folder, or ignore more in .gitignore")

@@ -1,8 +1,10 @@
 """Find blocks: all that have a name, or the one at a place."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from neovain.messages.wording import clip
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.document import Document
 from neovain.syntax.points import Point
@@ -63,6 +65,17 @@ def holding(body: Body, rows: list[int] | None) -> Iterator[Block]:
         block = body.block(index)
         yield block
         index = block.stop
+
+
+def signature_of(block: Block) -> str:
+    """The definition up to its body, on one line; for a value, its first line."""
+    document, part = block.document, block.parts()[-1]
+    start = document.point(part.definition.start_point)
+    has_head = part.is_function or part.role == "type"
+    bodies = [body for body in part.bodies if not body.is_list] if has_head else []
+    end = bodies[-1].opener_end if bodies else min(part.code_end, (start[0] + 1, 0))
+    text = " ".join(document.text(start, min(max(end, start), (start[0] + 30, 0)))[:2000].split())
+    return clip(re.sub(r"(?<=[(\[]) |,? (?=[)\]])|\s*[:{]$", "", text), 120)
 
 
 def block_at(document: Document, row: int) -> Block | None:

@@ -50,6 +50,15 @@ class ProcessGroup:
         self._ours.close()
 
 
+def memory_of(pid: int) -> int:
+    """The bytes that a process holds; 0 where only `ps` could tell."""
+    try:
+        with open(f"/proc/{pid}/statm") as file:
+            return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    except OSError:
+        return 0
+
+
 def open_path(path: str, flags: int, mode: int = 0o600) -> int:
     """Open a file or a folder, never through a symlink, and without waiting on a pipe."""
     return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK, mode)

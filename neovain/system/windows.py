@@ -60,6 +60,11 @@ class ProcessGroup:
             win32.CloseHandle(job)
 
 
+def memory_of(pid: int) -> int:
+    """It is not measured here."""
+    return 0
+
+
 def open_path(path: str, flags: int, mode: int = 0o600) -> int:
     """Unlike os.open, this opens folders, is binary, and lets the file be renamed or removed."""
     access = win32.GENERIC_READ | (win32.GENERIC_WRITE if flags & (os.O_WRONLY | os.O_RDWR) else 0)

@@ -23,6 +23,16 @@ class LineEdit(NamedTuple):
         return self.start, self.stop, self.start, self.start + len(self.lines)
 
 
+def row_after(edits: list[LineEdit], row: int) -> int:
+    """Where a row stands once some edits are made, one after the other."""
+    for start, stop, new in edits:
+        if row >= stop:
+            row += len(new) - (stop - start)
+        elif row >= start:
+            row = min(row, start + len(new))
+    return row
+
+
 def is_blank(line: str) -> bool:
     return not line or line.isspace()
 

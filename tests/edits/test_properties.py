@@ -99,7 +99,7 @@ def test_fetching_only_the_changed_stretch_misses_nothing(pool, data, steps):
     files = OpenFiles(request.plan_in_memory(data), {"f": Draft("f", data)}, ["f"])
     file = files.current
     with pool.neovim(Confinement()) as channel:
-        runner = StepRunner(request, files, lambda: channel)
+        runner = StepRunner(request, files, lambda: channel, None)
         for step in request.steps:
             with suppress(neovain.EditFailed):
                 runner.run(step)

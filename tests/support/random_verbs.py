@@ -33,8 +33,8 @@ def random_step(chance, document):
             f":Append {chance.choice([one, ''])} <<END\n{chance.choice([fresh, repeated])}",
             f":ReplaceBody {one} <<END\n{fresh}",
             f":Wrap {one} if (a) {{",
-            f":Rename {word} {word}x",
-            f":Rename a b in {one}",
+            f":Rename! {word} {word}x",
+            f":Rename! a b in {one}",
             f":Rewrite g($A, {chance.randrange(60)}) => h($A)",
             f":Replace\n{line}\n:With\n{chance.choice([line + '  ', line[1:], ''])}\n.",
         ]
@@ -43,9 +43,7 @@ def random_step(chance, document):
 
 def outcome(document, step, steps_left):
     """A /regex/ here is a row's number."""
-    files = SimpleNamespace(
-        matching_rows=lambda _, row: [(document, int(row))], path_of=lambda each: each.name
-    )
+    files = SimpleNamespace(matching_rows=lambda _, row: [(document, int(row))])
     context = VerbContext(files, [document], document)
     try:
         report = run_verb(context, parse_step(1, step), steps_left)

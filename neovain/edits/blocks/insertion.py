@@ -240,6 +240,4 @@ def _inline_text(block: Block, snippet: Snippet) -> str:
 
 
 def _weights(block: Block, snippet: Snippet) -> tuple[str, str]:
-    if snippet.weight:
-        return snippet.weight, snippet.weight
-    return edge_weights(block.language, snippet.lines)
+    return snippet.weights or edge_weights(block.language, snippet.lines)

@@ -24,7 +24,7 @@ class Snippet(NamedTuple):
     """Where a separating comma would go."""
     head: int = 0
     """The first row after its comments."""
-    weight: str = ""
+    weights: tuple[str, str] | None = None
     spacing: Spacing | None = None
     has_semicolon: bool = False
     """These three are known for a block that was in a file."""
@@ -51,7 +51,7 @@ class Snippet(NamedTuple):
             quoted,
             (row - first, column),
             block.start[0] - first,
-            block_weight(block),
+            (block_weight(block),) * 2,
             Spacing(block.body, block.index),
             block.has_semicolon,
         )

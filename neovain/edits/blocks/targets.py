@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 from neovain.edits.blocks.locations import Location, listed
 from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.steps.patterns import required_text
 from neovain.edits.verb import VerbContext
 from neovain.messages.errors import EditFailed, NoMatch
-from neovain.messages.wording import clip, line_range
+from neovain.messages.wording import a_few, clip, line_range
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import block_at, definitions
 from neovain.syntax.document import Document
@@ -25,9 +25,9 @@ def find_block(context: VerbContext, target: Target, *, with_body: bool = False)
     `with_body` passes over a function's prototypes.
     """
     if target.form == "glob":
-        raise EditFailed("bad_step", f"only :Delete and :Show take a glob such as {target.typed}")
+        raise EditFailed("bad_step", f"this verb takes one target, and no glob: {target.typed}")
     if target.form == "name":
-        return _named(*_in_its_file(context, target), with_body)
+        return _named(*in_its_file(context, target), with_body)
     if target.form == "cursor":
         return _at(context.current, context.current.cursor)
     found = _lines(context, target)
@@ -42,7 +42,7 @@ def find_blocks(context: VerbContext, targets: list[Target]) -> list[Block]:
     found = []
     for target in targets or [Target("cursor", ".", ".")]:
         if target.form == "glob":
-            found += _globbed(*_in_its_file(context, target))
+            found += _globbed(*in_its_file(context, target))
         elif target.form == "lines":
             found += [_at(*line, target.value) for line in _lines(context, target)]
         else:
@@ -53,6 +53,14 @@ def find_blocks(context: VerbContext, targets: list[Target]) -> list[Block]:
         if not (outermost and holds(outermost[-1], block)):
             outermost.append(block)
     return outermost
+
+
+def by_document(blocks: list[Block]) -> dict[Document, list[Block]]:
+    return {document: [*own] for document, own in groupby(blocks, lambda block: block.document)}
+
+
+def no_such_name(context: VerbContext, target: Target) -> EditFailed:
+    return EditFailed("no_match", f"nothing is named {target.typed}", *_nearest(context, target))
 
 
 def holds(outer: Block, inner: Block) -> bool:
@@ -125,16 +133,16 @@ def _starts_statement(document: Document, row: int) -> bool:
 
 
 def _named(context: VerbContext, target: Target, with_body: bool) -> Block:
-    found = _with_name(context, target.value)
+    found = blocks_named(context, target.value)
     name, _, nth = target.value.rpartition("#")
     if not found and name and nth.isdecimal() and len(nth) < 9:
-        found = _with_name(context, name)[int(nth) - 1 : int(nth)]
+        found = blocks_named(context, name)[int(nth) - 1 : int(nth)]
     if with_body and len({block.path for block in found}) == 1 and found[0].language.has_macros:
         found = [block for block in found if block.bodies] or found
     if len(found) == 1:
         return found[0]
     if not found:
-        raise EditFailed("no_match", f"nothing is named {target.typed}", *_nearest(context, target))
+        raise no_such_name(context, target)
     paths = [(block.document, ".".join(block.path)) for block in found]
     rows = []
     for index, block in enumerate(found[:_MOST_LISTED]):
@@ -146,23 +154,28 @@ def _named(context: VerbContext, target: Target, with_body: bool) -> Block:
     raise EditFailed("ambiguous", f"{len(found)} blocks are named {target.typed}; pick one:", *rows)
 
 
-def _in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Target]:
-    """`src/a.py:load` is looked for in that file alone."""
+def in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Target]:
+    """`src/a.py:load` is looked for in that file alone. Any tail of a path will do."""
     name, _, rest = target.value.partition(":")
+    if not rest or target.form not in ("name", "glob"):
+        return context, target
     name = os.path.normpath(name)
     own = os.path.basename(name)
-    for document in context.documents:
-        if rest and document.name.endswith(own) and os.path.normpath(document.name) == name:
-            return VerbContext(context.files, [document], document), target._replace(value=rest)
-    return context, target
+    paths = {d: os.path.normpath(d.name) for d in context.documents if d.name.endswith(own)}
+    found = [document for document, path in paths.items() if path == name]
+    found = found or [d for d, path in paths.items() if (d.path or path).endswith(os.sep + name)]
+    if len(found) > 1:
+        files = a_few([document.name for document in found])
+        raise EditFailed("ambiguous", f"{len(found)} paths end in {name}: {files}")
+    return (context.only(found[0]), target._replace(value=rest)) if found else (context, target)
 
 
-def _with_name(context: VerbContext, name: str) -> list[Block]:
+def blocks_named(context: VerbContext, name: str) -> list[Block]:
     ending = [block for block in _candidates(context, name) if name in _suffixes(block)]
     whole = [block for block in ending if ".".join(block.path) == name]
     outer = [block for block in ending if block.path[-2:] != (name, name)]  # not its constructor
     if not ending and "::" in name:
-        return _with_name(context, name.replace("::", "."))
+        return blocks_named(context, name.replace("::", "."))
     return whole or outer or ending
 
 

@@ -16,13 +16,18 @@ from neovain.system.deadline import Deadline, timed_out
 
 if TYPE_CHECKING:
     from neovain.nvim.channel import Channel
+    from neovain.references.drafts import ProjectDrafts
 
 _FEW = 100
 _LONG_LINE = 100_000
 
 
 def replay(
-    request: Request, files: OpenFiles, deadline: Deadline, neovim: "Callable[[], Channel]"
+    request: Request,
+    files: OpenFiles,
+    deadline: Deadline,
+    neovim: "Callable[[], Channel]",
+    drafts: "Callable[[], ProjectDrafts]",
 ) -> StepOutput:
     """`neovim` is called once, when a step first needs one."""
 
@@ -33,7 +38,7 @@ def replay(
         limits.enter_context(channel.deadline(deadline.remaining))
         return channel
 
-    runner, step = StepRunner(request, files, start), None
+    runner, step = StepRunner(request, files, start, drafts), None
     with ExitStack() as limits:
         try:
             for step in request.steps:

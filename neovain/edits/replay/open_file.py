@@ -10,11 +10,11 @@ from neovain.text.lines import LineEdit, Region
 class OpenFile:
     """A document, and how far its buffer is from it."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, path: str) -> None:
         self.draft = draft
         self.original = self._text = draft.new or draft.blank
         self._splices: list[Region] = []
-        self.document = Document(draft.name, self.original.lines)
+        self.document = Document(draft.name, self.original.lines, path)
         self.buffer: int | None = None
         """Made only when a step needs Neovim for this file."""
         self.unsent: list[list[LineEdit]] = []

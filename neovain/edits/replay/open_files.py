@@ -19,6 +19,7 @@ class OpenFiles:
 
     def __init__(self, plan: Plan, drafts: dict[str, Draft], files: list[str]) -> None:
         """`files` are the FILEs, which are selected at first."""
+        self._paths = {drafts[name]: path for name, path in reversed(plan.paths.items())}
         self._groups = {name: [drafts[n] for n in names] for name, names in plan.groups.items()}
         self._files, self._skipped, self._workspace = files, plan.skipped, plan.workspace
         self._by_document: dict[Document, OpenFile] = {}
@@ -88,12 +89,16 @@ class OpenFiles:
         for file in self._gather(names) if names else [self.current]:
             self._remove(file)
 
-    def rename(self, old: str | None, new: str) -> None:
-        file = self._gather([old])[0] if old else self.current
-        (target,) = self._groups[new]
+    def rename_to(self, file: OpenFile, target: Draft, path: str) -> None:
         file.draft.rename_to(target)
         self.by_draft[target] = self.by_draft.pop(file.draft)
-        file.draft, file.document.name = target, new
+        file.draft, file.document.name, file.document.path = target, target.name, path
+
+    def opened(self, draft: Draft, path: str) -> OpenFile:
+        if draft not in self.by_draft:
+            file = self.by_draft[draft] = OpenFile(draft, path)
+            self._by_document[file.document] = file
+        return self.by_draft[draft]
 
     def finish(self) -> None:
         for draft, file in self.by_draft.items():
@@ -116,10 +121,7 @@ class OpenFiles:
         return [*map(self._opened, drafts)]
 
     def _opened(self, draft: Draft) -> OpenFile:
-        if draft not in self.by_draft:
-            file = self.by_draft[draft] = OpenFile(draft)
-            self._by_document[file.document] = file
-        return self.by_draft[draft]
+        return self.by_draft.get(draft) or self.opened(draft, self._paths[draft])
 
     def _remove(self, file: OpenFile) -> None:
         file.draft.remove()

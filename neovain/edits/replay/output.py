@@ -3,6 +3,7 @@
 from neovain.edits.steps.step import Step
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import quote
+from neovain.references.refactored import Refactored
 
 _MOST_WARNINGS = 8
 _MOST_PRINTED_LINES = 2000
@@ -15,6 +16,7 @@ class StepOutput:
         self.cursor = 1
         self.printed: list[str] = []
         self.files_read: list[str] = []
+        self.refactored = Refactored()
         self.skipped: list[Diagnostic] = []
         self._warnings: list[Diagnostic] = []
         self._idle: list[Diagnostic] = []

@@ -1,5 +1,6 @@
 """Run one step at a time, each where it belongs, and say which step is to blame for a failure."""
 
+import os
 import signal
 from collections import defaultdict
 from collections.abc import Callable
@@ -26,12 +27,24 @@ from neovain.syntax.document import Document
 if TYPE_CHECKING:
     from neovain.edits.replay.vim import Vim
     from neovain.nvim.channel import Channel
+    from neovain.references.drafts import ProjectDrafts
+    from neovain.references.project import Project
 
 
 class StepRunner:
     """The steps of one call, on its files. Verbs see it as their `VerbFiles`."""
 
-    def __init__(self, request: Request, files: OpenFiles, neovim: "Callable[[], Channel]") -> None:
+    def __init__(
+        self,
+        request: Request,
+        files: OpenFiles,
+        neovim: "Callable[[], Channel]",
+        drafts: "Callable[[], ProjectDrafts]",
+    ) -> None:
+        self._drafts = drafts
+        self._projects: dict[str, Project] = {}
+        """By folder."""
+        self._released: defaultdict[Document, set[str]] = defaultdict(set)
         self.output = StepOutput()
         self._request, self._files, self._neovim = request, files, neovim
         self._by_folder: defaultdict[str, list[Step]] = defaultdict(list)
@@ -73,6 +86,7 @@ class StepRunner:
     def finish(self) -> None:
         """Give the drafts their new text, and warn of matches in files that were passed over."""
         self._fetch([*self._files.by_draft.values()])
+        self._drop_unused_imports()
         self._files.finish()
         found = self._skipped_matches(self._by_folder, has_missed=False)
         self.output.skipped = [Diagnostic("warning", "skipped_match", text) for text in found]
@@ -91,11 +105,17 @@ class StepRunner:
         self._fetch(files)
         return [file.document for file in files]
 
-    def path_of(self, document: Document) -> str:
-        return self._files.path_of(document.name)
+    def resolve(self, name: str) -> str:
+        return self._request.settings.workspace.resolve(name)
 
-    def rename(self, old: str | None, new: str) -> None:
-        self._files.rename(old, new)
+    def project_at(self, path: str) -> "Project":
+        from neovain.edits.replay.project_files import OpenProjectFiles
+
+        if (folder := os.path.dirname(path)) not in self._projects:
+            self._projects[folder] = OpenProjectFiles(
+                self._files, self._drafts(), self._fetch
+            ).project_at(path)
+        return self._projects[folder]
 
     def remove(self, names: list[str]) -> None:
         self._files.remove(names)
@@ -114,14 +134,37 @@ class StepRunner:
             raise
         if context.current is not current:
             files.current = files.holding(context.current)
-        for document in [each for each in context.documents if each.edits]:
-            files.holding(document).take_verb_edits()
-        for diagnostic in context.diagnostics:
-            self.output.add(step, diagnostic)
         if summary:
             self.output.printed += summary.split("\n")
+        self._take_results(context)
+        for diagnostic in context.diagnostics:
+            self.output.add(step, diagnostic)
         if context.command:
             self.vim.run(ExStep(step.number, context.command))
+
+    def _take_results(self, context: VerbContext) -> None:
+        """With a resolver, a verb may have edited any file."""
+        files = self._files
+        edited = [file.document for file in files.by_draft.values()] if context.resolvers else []
+        for document in [each for each in edited or context.documents if each.edits]:
+            files.holding(document).take_verb_edits()
+        for resolver in context.resolvers.values():
+            self.output.printed += resolver.notes
+            context.diagnostics += resolver.warnings
+        for document, names in context.released.items():
+            self._released[document] |= names
+        self.output.refactored.update(context.refactored)
+
+    def _drop_unused_imports(self) -> None:
+        """Not before now, as a later step may have brought a new use."""
+        if not self._released:
+            return
+        kept = [file.document for file in self._files.by_draft.values()]
+        context = VerbContext(self, kept, Document("", []))
+        context.unfold()
+        for document in [each for each in kept if self._released.get(each)]:
+            context.resolver(document).drop_unused_imports(document, self._released[document])
+        self._take_results(context)
 
     def _fetch(self, files: list[OpenFile]) -> None:
         for file in [each for each in files if each.buffer_is_ahead]:

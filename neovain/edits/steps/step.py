@@ -42,6 +42,9 @@ class Step:
         """Whether it is sure to. Another may still turn out to."""
         return True
 
+    def may_ask_server(self) -> bool:
+        return False
+
     def only_adds_text(self) -> bool:
         return False
 

@@ -1,86 +1,139 @@
-"""`:Move`: put a block elsewhere, in its file or in another."""
+"""`:Move`: put blocks elsewhere. In another file, imports follow them, unless `!` is given."""
 
 import os
 import re
+from typing import TYPE_CHECKING
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import Bookmark, as_member, at_top, body_of, follow, into
-from neovain.edits.blocks.sections import relevelled
-from neovain.edits.blocks.snippet import Snippet
-from neovain.edits.blocks.spacing import even_gap
-from neovain.edits.blocks.targets import find_block, holds, label, lines_of
+from neovain.edits.blocks.destinations import Bookmark
+from neovain.edits.blocks.removal import described, remove
+from neovain.edits.blocks.targets import by_document, find_block, find_blocks, holds, label, span
+from neovain.edits.blocks.transfer import Place, insert, pieces_of
 from neovain.edits.plan import Plan
-from neovain.edits.steps.arguments import split_paths, take_target
+from neovain.edits.steps.arguments import Target, split_paths, take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.errors import EditFailed
-from neovain.messages.wording import counted
-from neovain.syntax.blocks import top_level
+from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document
+from neovain.text.lines import row_after
+
+if TYPE_CHECKING:
+    from neovain.references.resolver import Move
+
+_BY_ANCHOR = ("before", "after", "into")
 
 
 def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) -> str:
-    target, rest = take_target(step.argument)
-    relation, _, rest = rest.partition(" ")
+    targets, relation, rest = _split(step.argument)
     other, extra = take_target(rest)
     path = _destination(step.argument)
     is_place = bool(path) or (relation == "to" and rest in ("top", "end"))
-    if not is_place and (extra or not other.typed or relation not in ("before", "after", "into")):
+    if not is_place and (extra or not other.typed or relation not in _BY_ANCHOR):
         raise step.misuse()
-    block = find_block(context, target)
+    if not step.bang and (path or len(context.documents) > 1):
+        context.unfold()
+    blocks = find_blocks(context, targets)
     anchor = None if is_place else find_block(context, other)
-    document = context.open(path) if path else (anchor or block).document
-    guards.check_whole_block(context, block)
-    if anchor and relation != "into":
-        guards.check_neighbour(context, anchor)
-    if anchor and not keeps_original and holds(block, anchor):
-        raise EditFailed(
-            "bad_target", f"cannot move {label(block)} {relation} itself or a part of it"
-        )
-    report = f"{'copied' if keeps_original else 'moved'} {label(block)}: "
-    report += f"{counted(block.last - block.first + 1, 'line')}, {lines_of(context, block)}"
-
-    snippet, mark = Snippet.of(block), anchor and Bookmark(anchor)
+    document = context.open(path) if path else (anchor or blocks[0]).document
+    guards.check_whole_block(context, *blocks)
     if anchor:
-        snippet = relevelled(block, snippet, anchor, is_inside=relation == "into")
-    if anchor and relation != "into":
-        snippet = snippet._replace(gap=even_gap(block, anchor))
+        _check_anchor(context, blocks, relation, anchor, keeps_original)
+    report = f"{'copied' if keeps_original else 'moved'} {described(context, blocks)}"
+
+    groups, rows = by_document(blocks), list[int]()
+    if len(groups) > 1 and not (path and all(block.name for block in blocks)):
+        message = "blocks of several files can only go to a PATH, and by name"
+        raise EditFailed("bad_target", message, "give each file's blocks a step of their own")
+    place = Place(document, "end" if path else relation if anchor else rest)
+    for source, own in groups.items():
+        done = len(document.edits)
+        if source.edits:  # the repair of its imports has moved them
+            own = find_blocks(context.only(source), [_by_name(block) for block in own])
+        landed = _transfer(context, own, place, anchor, keeps_original, is_text=step.bang)
+        rows = [*(row_after(document.edits[done:], row) for row in rows), *landed]
+    context.go(document, min(rows))
+    return f"{report} -> {context.place(document, span(min(rows), max(rows)))}"
+
+
+def _transfer(
+    context: VerbContext,
+    blocks: list[Block],
+    place: Place,
+    anchor: Block | None,
+    keeps_original: bool,
+    *,
+    is_text: bool,
+) -> list[int]:
+    """Move the blocks of one file. Give the rows at which they start and end."""
+    source, document = blocks[0].document, place.document
+    repair: Move | None = None
+    if not is_text and source is not document and context.are_related(source, document):
+        to_top = not anchor or (place.relation != "into" and not anchor.body.owner)
+        resolver = context.resolver(source)
+        repair = resolver.move(blocks, document, keeps_original=keeps_original, to_top=to_top)
+        blocks = repair.blocks
+        context.keep_working(blocks)
+        if not keeps_original:
+            context.release_imports(blocks)
+    elif not (is_text or keeps_original):
+        context.refactored.names.update(block.path[-1] for block in blocks if block.name)
+
+    place = place._replace(anchor=Bookmark(anchor) if anchor else None)
+    pieces = pieces_of(blocks, place, anchor)
     if not keeps_original:
-        removal = insertion.removal(block)
-        block.document.change(removal.changes)
-        if mark and document is block.document:
-            follow([mark], removal.changes)
-    if not mark:
-        if not document.lines:
-            document.change([insertion.rows(0, 0, _opening(context, block.document, document))])
-        body = top_level(document)
-        placement = at_top(body, snippet) if other.typed == "top" else into(body, snippet)
-    elif relation == "into":
-        anchor = mark.block()
-        body, placement = body_of(anchor), as_member(anchor, snippet)
-    else:
-        anchor = mark.block()
-        body, placement = anchor.body, insertion.beside(anchor, snippet, after=relation == "after")
-    guards.refuse_duplicate_key(body, snippet)
-    guards.refuse_leaving_group(block, body)
-    document.change(placement.changes)
-    context.go(document, placement.first)
-    return f"{report} -> {context.place(document, placement.span)}"
+        remove([piece.block for piece in pieces], [place.anchor] if place.anchor else [])
+    if not document.lines:
+        opening = repair.opening() if repair else None
+        opening = _opening(source, document) if opening is None else opening
+        document.change([insertion.rows(0, 0, opening)])
+    if repair and place.relation == "end" and (first_user := repair.above()):
+        place = Place(document, "before", Bookmark(first_user))
+    rows, done = insert(pieces, place), len(document.edits)
+    if repair:
+        repair.finish()
+    return [row_after(document.edits[done:], row) for row in rows]
 
 
-def _opening(context: VerbContext, source: Document, new: Document) -> list[str]:
+def _check_anchor(
+    context: VerbContext, blocks: list[Block], relation: str, anchor: Block, keeps_original: bool
+) -> None:
+    if relation != "into":
+        guards.check_neighbour(context, anchor)
+    for block in blocks:
+        if not keeps_original and holds(block, anchor):
+            message = f"cannot move {label(block)} {relation} itself or a part of it"
+            raise EditFailed("bad_target", message)
+
+
+def _by_name(block: Block) -> Target:
+    return Target("name", ".".join(block.path), label(block))
+
+
+def _opening(source: Document, new: Document) -> list[str]:
     """The line that a new file takes over, such as its package's name."""
     language = source.language
     if not (language and language.opening and language is new.language):
         return []
-    folders = {os.path.dirname(context.files.path_of(each)) for each in (source, new)}
-    if language.opening_names_folder and len(folders) > 1:
+    if language.opening_names_folder and os.path.dirname(source.path) != os.path.dirname(new.path):
         return []
     return [line for line in source.lines if re.match(language.opening, line)][:1]
 
 
+def _split(argument: str) -> tuple[list[Target], str, str]:
+    """The targets, the word that ends them, and the rest. The first target may have any name."""
+    target, rest = take_target(argument)
+    targets = [target]
+    while rest:
+        target, rest = take_target(rest)
+        if target.typed in (*_BY_ANCHOR, "to"):
+            return targets, target.typed, rest
+        targets.append(target)
+    return targets, "", ""
+
+
 def _destination(argument: str) -> str | None:
     """The PATH of `T to PATH`. It needs a dot or a slash, so that `to bottom` makes no file."""
-    relation, _, rest = take_target(argument)[1].partition(" ")
+    _, relation, rest = _split(argument)
     paths = split_paths(rest) if relation == "to" else []
     return paths[0] if len(paths) == 1 and ("." in paths[0] or "/" in paths[0]) else None
 
@@ -90,4 +143,9 @@ def _plan(plan: Plan, step: VerbStep) -> list[str]:
     return [path] if path else []
 
 
-VERB = Verb("T before T2 | after T2 | into T2 | to top | to end | to PATH", move, plan=_plan)
+VERB = Verb(
+    "T... before T2 | after T2 | into T2 | to top | to end | to PATH",
+    move,
+    plan=_plan,
+    may_ask_server=True,
+)

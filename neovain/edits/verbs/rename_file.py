@@ -1,15 +1,78 @@
-"""`:RenameFile`: give a file another path, by default the current one."""
+"""`:RenameFile`: give a file or a folder another path, and repair the imports. `!` leaves those."""
 
+import os
+from collections.abc import Callable
+
+from neovain.edits.plan import Plan
+from neovain.edits.steps.arguments import split_paths
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.delete_file import plan_paths
+from neovain.messages.errors import EditFailed
+from neovain.messages.wording import a_few, counted
+from neovain.references.owners import is_code
+from neovain.references.project import Project
+from neovain.store.paths import is_under
+from neovain.store.projects import folders_up_to_checkout
+from neovain.syntax.document import Document
 
 
 def rename_file(context: VerbContext, step: VerbStep) -> str:
-    paths = step.files
-    if len(paths) not in (1, 2):
+    names = split_paths(step.argument)
+    if len(names) not in (1, 2):
         raise step.misuse()
-    context.files.rename(paths[0] if len(paths) == 2 else None, paths[-1])
-    return ""
+    context.unfold()
+    new = context.files.resolve(names[-1])
+    old = context.files.resolve(names[0]) if len(names) == 2 else context.current.path
+    project = context.files.project_at(old)
+    if document := project.document(old):
+        paths, report = {document: new}, ""
+    else:
+        paths = _in_folder(project, old, new)
+        report = f"renamed {names[0]} -> {names[1]}: {counted(len(paths), 'file')}"
+    for document, path in paths.items():
+        if path != document.path and project.files.document_at(path):
+            message = f"{project.name_of(path)} exists already"
+            raise EditFailed("exists", message, "remove it first")
+
+    repairs = [] if step.bang else _repairs(context, paths)
+    for document, path in paths.items():
+        project.files.rename_path(document.path, path)
+    for repair in repairs:
+        repair()
+    return report
 
 
-VERB = Verb("[OLD] NEW", rename_file, takes="paths", plan=plan_paths)
+def _in_folder(project: Project, old: str, new: str) -> dict[Document, str]:
+    """Every file that git lists, of whatever kind."""
+    name, paths = project.name_of(old), [p for p in project.paths() if is_under(p, old)]
+    if not paths:
+        raise EditFailed("no_such_file", f"no such file: {name}")
+    if is_under(new, old):
+        raise EditFailed("bad_target", f"cannot move {name} into itself")
+    if odd := [project.name_of(p) for p in paths if os.path.islink(p) or os.path.isdir(p)]:
+        message = f"{name} holds symlinks or repositories: {a_few(odd)}"
+        raise EditFailed("not_a_file", message, "move those with mv first")
+    for folder in set(map(os.path.dirname, paths)):
+        project.files.drafts.emptied.update(
+            f for f in folders_up_to_checkout(folder) if is_under(f, old)
+        )
+    documents = filter(None, map(project.document, paths))
+    return {document: new + document.path[len(old) :] for document in documents}
+
+
+def _repairs(context: VerbContext, paths: dict[Document, str]) -> list[Callable[[], None]]:
+    """Each family of languages hears of all the files, as code also imports data."""
+    context.refactored.has_renamed_files = context.refactored.spans_files = True
+    moves = {document.path: path for document, path in paths.items()}
+    resolvers = dict.fromkeys(context.resolver(each) for each in paths if is_code(each))
+    return [resolver.rename_files(moves) for resolver in resolvers]
+
+
+def _plan(plan: Plan, step: VerbStep) -> list[str]:
+    """The files of a folder are found when the step runs."""
+    names = plan_paths(plan, step)
+    is_folder = len(names) == 2 and os.path.isdir(plan.workspace.resolve(names[0]))
+    return [] if is_folder else names
+
+
+VERB = Verb("[OLD] NEW", rename_file, takes="paths", plan=_plan, may_ask_server=True)

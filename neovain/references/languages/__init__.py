@@ -3,13 +3,18 @@
 import os
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from neovain.references.project import Project
-from neovain.references.resolver import Resolver
 from neovain.syntax.language import Language
 
+if TYPE_CHECKING:
+    from neovain.references.project import Project
+    from neovain.references.resolver import Resolver
 
-def resolver_for(project: Project, language: Language) -> Resolver:
+
+def resolver_for(project: "Project", language: Language) -> "Resolver":
+    from neovain.references.resolver import Resolver
+
     if has_resolver(language):
         module = import_module(f"{__name__}.{language.family[0]}")
         resolver: Resolver = module.RESOLVER(project, language)

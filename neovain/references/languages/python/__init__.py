@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from neovain.references.languages.python.ty import TY
 from neovain.references.resolver import Resolver
 
 if TYPE_CHECKING:
@@ -12,6 +13,11 @@ if TYPE_CHECKING:
 
 class PythonResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
+
+    server_spec = TY
+
+    def is_available(self) -> bool:
+        return True
 
     @cached_property
     def modules(self) -> "Modules":

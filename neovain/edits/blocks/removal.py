@@ -1,0 +1,64 @@
+"""Take several blocks out of their documents, and say which."""
+
+from collections.abc import Sequence
+
+from neovain.edits.blocks import insertion
+from neovain.edits.blocks.destinations import Bookmark, follow
+from neovain.edits.blocks.targets import label, lines_of
+from neovain.edits.verb import VerbContext
+from neovain.messages.wording import counted
+from neovain.syntax.blocks import Block
+from neovain.text.lines import text_below
+
+_MOST_NAMED = 8
+
+
+def described(context: VerbContext, blocks: list[Block], *, by_global: bool = False) -> str:
+    """Their names, their size and their lines."""
+    names = [label(block) for block in blocks]
+    if by_global and len(blocks) > 3:  # the longest is the likeliest to be more than was meant
+        longest = max(blocks, key=lambda block: block.last - block.first)
+        names = [
+            f"{len(blocks)} blocks, the longest {label(longest)} at {lines_of(context, longest)}"
+        ]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+    size = counted(sum(block.last - block.first + 1 for block in blocks), "line")
+    places = [lines_of(context, block) for block in blocks] if len(blocks) <= _MOST_NAMED else []
+    return ", ".join([f"{', '.join(names)}: {size}", *places])
+
+
+def remove(blocks: list[Block], bystanders: Sequence[Bookmark] = ()) -> int:
+    """`blocks` are in order, and of one document. Give the row after the first.
+
+    Each round shares one parse. It takes every second block of a run of neighbours, so that no two
+    of its changes touch.
+    """
+    document, blocks = blocks[0].document, blocks[::-1]
+    marks = [Bookmark(block) for block in blocks]
+    while True:
+        taken: list[Block] = []
+        left: list[Bookmark] = []
+        for block, mark in zip(blocks, marks, strict=True):
+            # The top one goes last, as it may be the one to leave a `pass` behind.
+            is_held_back = mark is marks[-1] and bool(left)
+            if is_held_back or (taken and _touch(block, taken[-1])):
+                left.append(mark)
+            else:
+                taken.append(block)
+        removals = [insertion.removal(block) for block in taken]
+        changes = [change for removal in removals for change in removal.changes]
+        document.change(changes)
+        follow([mark for mark in bystanders if mark.document is document], changes)
+        if not left:
+            return removals[-1].first
+        follow(left[::-1], changes)
+        marks, blocks = left, [mark.block() for mark in left]
+
+
+def _touch(upper: Block, lower: Block) -> bool:
+    """Whether taking one away can change the gap or the comma that the other takes along."""
+    are_neighbours = upper.body.node == lower.body.node and upper.stop == lower.index
+    if are_neighbours or (upper.is_inline and lower.is_inline):
+        return are_neighbours
+    return text_below(upper.document.lines, upper.last) >= lower.first

@@ -1,0 +1,47 @@
+"""Rename one thing, and leave its namesakes."""
+
+from neovain.edits.blocks.choices import settled
+from neovain.edits.blocks.locations import total
+from neovain.edits.blocks.symbols import Symbol, find_symbol
+from neovain.edits.verb import VerbContext
+from neovain.edits.verbs.rename.arguments import RenameArguments, check_names
+from neovain.messages.errors import EditFailed
+from neovain.messages.wording import counted
+from neovain.references.mentions import mentions
+from neovain.references.uses import listed
+
+_MOST_MENTIONS = 3
+
+
+def rename_symbol(context: VerbContext, arguments: RenameArguments) -> str:
+    resolver, uses = _symbol(context, arguments)
+    old, new, project = uses.name, arguments.new, resolver.project
+    check_names(old, new, uses.start.document.language)
+    if not uses.definitions:
+        hint = f"`:Rename! {old} {new}` changes the word in the FILEs all the same"
+        raise EditFailed("foreign", f"the project does not define this {old}", hint)
+    taken = settled(uses, arguments.choice, arguments.step, project.files.workspace)
+    changes = resolver.rename(uses, taken, new)
+
+    report = [f"renamed {old} -> {new}: {total(len(taken), 'use', len(changes))}"]
+    if arguments.choice is None:
+        report += uses.notes
+    if left := mentions(resolver, uses, taken):
+        report.append(f"left {counted(len(left), 'mention')} in comments, strings and docs:")
+        report += listed(left, _MOST_MENTIONS)
+    for document, edits in changes.items():
+        document.change(edits)
+    resolver.check_renamed(uses, changes, new)
+    context.refactored.names.update([old, new])
+    context.refactored.spans_files = True
+    context.go(uses.start.document, uses.start.row)
+    return "\n".join(report)
+
+
+def _symbol(context: VerbContext, arguments: RenameArguments) -> Symbol:
+    def step_for(target: str) -> str:
+        return f":Rename {target} {arguments.new}"
+
+    if arguments.within:
+        return find_symbol(context, arguments.within, step_for, inside=arguments.target.value)
+    return find_symbol(context, arguments.target, step_for)

@@ -1,0 +1,17 @@
+"""What a call's refactorings answer for. If the check finds any of it broken, the call fails."""
+
+
+class Refactored:
+    """Other faults only draw a warning, as the caller spelled out the steps that made them."""
+
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+        self.has_renamed_files = False
+        """Then every import must still resolve."""
+        self.spans_files = False
+        """Other files may have had to change."""
+
+    def update(self, other: "Refactored") -> None:
+        self.names |= other.names
+        self.has_renamed_files |= other.has_renamed_files
+        self.spans_files |= other.spans_files
