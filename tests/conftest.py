@@ -13,6 +13,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 COMMAND = str(Path(sysconfig.get_path("scripts"), "neovain"))
+SERVERS = {"tsc", "gopls", "rust-analyzer", "clangd"}
+# The other tests edit fragments of code, which neither a server nor the check can judge.
+WITH_REFERENCES = {"references", "project", "real_agents"}
+REFERENCES_ON = {"NEOVAIN_REFERENCES": "1", "PATH": os.environ["PATH"]}
 
 
 def tree(folder):
@@ -33,6 +37,29 @@ def _plain_environment(tmp_path_factory):
         # With NVIM gone, this also hides every editor that a test did not start.
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def serverless_path(tmp_path_factory):
+    """PATH, with each folder that holds a server replaced by links to its other programs."""
+    folders = [Path(folder).absolute() for folder in os.get_exec_path()]
+    for index, folder in enumerate(folders):
+        programs = list(folder.glob("*"))
+        if any(program.stem in SERVERS for program in programs):
+            folders[index] = tmp_path_factory.mktemp("bin")
+            for program in programs:
+                if program.stem not in SERVERS:
+                    (folders[index] / program.name).symlink_to(program)
+    return os.pathsep.join(map(str, folders))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _references_off(request, serverless_path):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.parent.name not in WITH_REFERENCES:
+            patch.setenv("NEOVAIN_REFERENCES", "0")
+            patch.setenv("PATH", serverless_path)
         yield
 
 

@@ -15,6 +15,7 @@
     absent   texts that neither holds
 
 A case that expects no warning fails on one, and no case may leave any other file behind.
+Only those in references-*.toml get the language servers and the check for dangling names.
 """
 
 import re
@@ -22,19 +23,20 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from conftest import REFERENCES_ON
 
 DEFAULT = "foo a\nbar b\nbaz c\n"
 KEYS = {"steps", "stdin", "env", "file", "before", "after", "others", "codec", "exit"}
 KEYS |= {"out", "stdout", "err", "stderr", "absent", "command", "others_after"}
 CASES = [
-    pytest.param(case, id=f"{path.stem}-{name}")
+    pytest.param(case, path.stem.startswith("references"), id=f"{path.stem}-{name}")
     for path in sorted(Path(__file__).parent.with_name("cases").glob("*.toml"))
     for name, case in tomllib.loads(path.read_text("utf-8")).items()
 ]
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_case(case, run, tmp_path):
+@pytest.mark.parametrize(("case", "has_references"), CASES)
+def test_case(case, has_references, run, tmp_path):
     assert case.keys() <= KEYS
     name, codec = case.get("file", "f.txt"), case.get("codec", "utf-8")
     before = case.get("before", DEFAULT)
@@ -48,7 +50,8 @@ def test_case(case, run, tmp_path):
         (tmp_path / path).write_bytes(data)
 
     arguments = [*case.get("command", [name]), *case.get("steps", [])]
-    done = run(*arguments, stdin=case.get("stdin", ""), env=case.get("env"))
+    env = (REFERENCES_ON if has_references else {}) | case.get("env", {})
+    done = run(*arguments, stdin=case.get("stdin", ""), env=env)
 
     output = done.out + done.err
     assert done.returncode == case.get("exit", 0), output
