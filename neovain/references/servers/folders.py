@@ -5,11 +5,8 @@ import time
 from contextlib import suppress
 from glob import glob
 
-from neovain import system
 from neovain.references.project import Project
-from neovain.references.servers.connection import ServerFailed
 from neovain.references.servers.spec import ServerSpec
-from neovain.store import journal
 from neovain.store.projects import is_too_wide
 from neovain.store.sources import INSTALLED
 from neovain.system.deadline import checkpoint
@@ -18,16 +15,6 @@ Stamps = dict[str, tuple[int, ...]]
 
 # A file can change twice within one tick of the disk's clock.
 _TICK_NANOSECONDS = 20_000_000
-
-
-def private_folder(kind: str) -> str:
-    """A lasting folder outside the project. In an agent's sandbox, only the second place works."""
-    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    for place in (os.path.join(cache, "neovain"), system.temporary_folders()[0]):
-        with suppress(OSError):
-            if os.path.isabs(place) and os.access(folder := journal.ready(place, kind), os.W_OK):
-                return folder
-    raise ServerFailed("a language server needs a folder to write to", "set TMPDIR to one")
 
 
 def make_mirror(spec: ServerSpec, project: Project, mirror: str) -> None:

@@ -14,6 +14,7 @@ from neovain.references.servers.connection import Connection, Message, ServerFai
 from neovain.references.servers.positions import as_text, path_of, point_of, position_of, uri_of
 from neovain.references.servers.spec import ServerSpec, search_path
 from neovain.store.paths import is_under
+from neovain.store.scratch import cache_folder, scratch_folder
 from neovain.syntax.document import Document
 
 # Not `workspace.configuration`: an empty reply to that would undo a server's options.
@@ -50,9 +51,7 @@ class Server:
         """The lines or the text of each, to tell whether it has changed since."""
         self._numbers, self._is_ready = count(1), False
         with ExitStack() as stack:
-            scratch = os.path.join(folders.private_folder("servers"), os.urandom(8).hex())
-            os.mkdir(scratch)
-            stack.callback(_remove, scratch)
+            scratch = stack.enter_context(scratch_folder())
             self._seen_root = os.path.join(scratch, "mirror") if mirrored else self.root
             if mirrored:
                 folders.make_mirror(spec, project, self._seen_root)
@@ -204,7 +203,7 @@ class Server:
 
     def _environment(self, scratch: str) -> dict[str, str]:
         ours = {"PATH": os.pathsep.join(search_path(self.root)), "TMPDIR": scratch, "PWD": scratch}
-        ours["XDG_CACHE_HOME"] = folders.private_folder("cache")
+        ours["XDG_CACHE_HOME"] = cache_folder("cache")
         return {**os.environ, **ours, **self.spec.environment}
 
     def _initialization(self) -> dict[str, Any]:
@@ -231,12 +230,3 @@ def _problem(spec: ServerSpec, greeting: Message) -> str | None:
 def _moved(path: str, old_root: str, new_root: str) -> str:
     is_inside = old_root != new_root and is_under(path, old_root)
     return new_root + path[len(old_root) :] if is_inside else path
-
-
-def _remove(folder: str) -> None:
-    try:
-        os.rmdir(folder)
-    except OSError:
-        from shutil import rmtree
-
-        rmtree(folder, ignore_errors=True)

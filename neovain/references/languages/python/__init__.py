@@ -7,6 +7,7 @@ from neovain.references.languages.python.ty import TY
 from neovain.references.resolver import Resolver
 
 if TYPE_CHECKING:
+    from neovain.references.findings import Finding, ProjectEdit
     from neovain.references.languages.python.modules import Modules
     from neovain.references.languages.python.origins import Origins
 
@@ -30,6 +31,11 @@ class PythonResolver(Resolver):
         from neovain.references.languages.python.origins import Origins
 
         return Origins(self.modules)
+
+    def findings(self, edit: "ProjectEdit") -> "list[Finding]":
+        from neovain.references.languages.python.check import findings
+
+        return findings(self, edit)
 
 
 RESOLVER = PythonResolver

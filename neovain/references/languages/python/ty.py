@@ -9,15 +9,13 @@ class Ty(ServerSpec):
     how_to_get = "ty comes with neovain: install neovain again"
     least_version = (1, 5)
     language_ids = dict.fromkeys(["py", "pyi", "pyw"], "python")
-    codes = dict.fromkeys(
-        [
-            "missing-argument",
-            "unknown-argument",
-            "too-many-positional-arguments",
-            "parameter-already-assigned",
-        ],
-        "bad_call",
-    )
+    codes = {
+        "missing-attribute": "missing_member",
+        "missing-argument": "bad_call",
+        "unknown-argument": "bad_call",
+        "too-many-positional-arguments": "bad_call",
+        "parameter-already-assigned": "bad_call",
+    }
     options = {
         "untrustedWorkspace": True,  # or it runs uv and interpreters
         "configuration": {

@@ -1,0 +1,126 @@
+"""What the changed rows of a file declared and declare, outside the bodies of functions."""
+
+import os
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from neovain.references.findings import FileEdit
+from neovain.references.languages.python.identifiers import binds, parts_of
+from neovain.syntax.document import Document
+from neovain.syntax.nodes import Node, text_of
+
+Path = tuple[str, ...]
+
+_STORED = r"\b(?:self|cls)\.(\w+)\b(?=(?:\s*,[\w.,\s]*|\s*:[^=]*)?\s*=(?!=))"
+_IMPORT_ROW = r"\s*(?:(?:from|import)\s|[\w\s,]+\)?\s*(?:#|$))"
+
+
+class Parameter(NamedTuple):
+    """As much of one as matters to a call."""
+
+    name: str
+    is_optional: bool
+
+
+class Declared:
+    """The declarations on some rows of a document."""
+
+    def __init__(self, document: Document | None, rows: Iterable[int]) -> None:
+        self.names: set[str] = set()
+        """Those of the module."""
+        self.members: set[str] = set()
+        self.signatures: dict[Path, list[Parameter]] = {}
+        self.fields: defaultdict[Path, list[Parameter]] = defaultdict(list)
+        """The annotated members of each class, as a dataclass takes those."""
+        self._rows = sorted(set(rows))
+        if document and self._rows:
+            text = "\n".join(document.lines[row] for row in self._rows)
+            self.members.update(re.findall(_STORED, text))
+            self._walk(document.root)
+
+    def _walk(self, root: Node) -> None:
+        pending: list[tuple[Node, Path]] = [(root, ())]
+        while pending:
+            node, owner = pending.pop()
+            if node.type in ("function_definition", "class_definition"):
+                pending += self._define(node, owner)
+            elif node.type == "identifier" and binds(node):
+                (self.members if owner else self.names).add(text_of(node))
+                if owner and node.parent and node.parent.child_by_field_name("type"):
+                    has_default = bool(node.parent.child_by_field_name("right"))
+                    field = Parameter(text_of(node), has_default)
+                    self.fields[owner].append(field)
+            elif node.type not in ("lambda", "call", "string", "dictionary"):
+                inner = [each for each in node.named_children if self._touch(each, each)]
+                pending += [(each, owner) for each in reversed(inner)]
+
+    def _define(self, definition: Node, owner: Path) -> list[tuple[Node, Path]]:
+        """Give the body of a class."""
+        name, parameters, body = map(definition.child_by_field_name, ("name", "parameters", "body"))
+        path = *owner, text_of(name)
+        if name and self._touch(name, parameters or name):
+            (self.members if owner else self.names).add(path[-1])
+            if parameters:
+                self.signatures[path] = [*map(_parameter, parts_of(parameters))]
+        return [(body, path)] if body and not parameters else []
+
+    def _touch(self, first: Node, last: Node) -> bool:
+        at = bisect_left(self._rows, first.start_point[0])
+        return at < len(self._rows) and self._rows[at] <= last.end_point[0]
+
+
+class Change:
+    """What the edit of one file may have broken in others."""
+
+    def __init__(self, edit: FileEdit) -> None:
+        self.edit = edit
+        old, new = edit.old, edit.new
+        self.is_gone = bool(old and not (new and new.path == old.path))
+        """It was removed or renamed, so that an import of it finds nothing."""
+        # With the row above each change, since a parameter that is only added has no old row.
+        was = Declared(old, _with_row_above(region[:2] for region in edit.regions))
+        lines = new.lines if new else []
+        may_add_field = old and any(re.match(r"\s+\w+\s*: *\S", lines[r]) for r in edit.new_rows())
+        rows = _with_row_above(region[2:] for region in edit.regions)
+        now = Declared(new, rows if was.names or was.members or may_add_field else [])
+        self.lost_names = {_own_name(old)} if old and self.is_gone else was.names - now.names
+        self.lost_members = was.members - now.members
+        self.changed_signatures = {
+            path
+            for path in was.signatures.keys() & now.signatures.keys()
+            if not _takes_old_calls(was.signatures[path], now.signatures[path])
+        }
+        self.changed_signatures |= {
+            path
+            for path in {*was.fields, *now.fields}
+            if all(each and each.holds(f"class {path[-1]}") for each in (old, new))
+            and not _takes_old_calls(was.fields[path], now.fields[path])
+        }
+        rows = range(len(lines)) if self.is_gone else edit.new_rows()
+        self.new_imports = {row for row in rows if lines[row] and re.match(_IMPORT_ROW, lines[row])}
+        """Rows that may hold an import, or an item of one."""
+
+
+def _with_row_above(spans: Iterable[tuple[int, int]]) -> Iterable[int]:
+    return (row for start, stop in spans for row in range(max(start - 1, 0), stop))
+
+
+def _own_name(document: Document) -> str:
+    folder, name = os.path.split(os.path.splitext(document.path)[0])
+    return os.path.basename(folder) if name == "__init__" else name
+
+
+def _parameter(node: Node) -> Parameter:
+    name = re.match(r"[*/]*\w*", text_of(node))
+    assert name
+    return Parameter(name[0], "default" in node.type or name[0].startswith(("*", "/")))
+
+
+def _takes_old_calls(old: list[Parameter], new: list[Parameter]) -> bool:
+    if len(new) < len(old) or not all(each.is_optional for each in new[len(old) :]):
+        return False
+    pairs = zip(old, new, strict=False)
+    return all(a.name == b.name and a.is_optional <= b.is_optional for a, b in pairs)
