@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or newer and make. Everything it sets up goes into .venv/ and .nvim/.
+# Needs only Python 3.11 or newer and make. What it sets up goes into .venv/, .nvim/ and .tools/.
 
 PYTHON ?= python3
 SERIES ?= 0.9 0.10 0.11 0.12
@@ -18,6 +18,8 @@ WITH_NVIM = export NEOVAIN_NVIM="$${NEOVAIN_NVIM:-$$($(PRINT_USABLE_NVIM))}"; \
 	fi;
 PRINT_USABLE_NVIM = $(BIN)/python -c \
 	'from neovain.nvim.installed import first_usable as f; n = f(); print(n.program if n else "")'
+# Starts a recipe: puts the language servers on PATH, fetching those that are not there.
+WITH_SERVERS = PATH="$$($(BIN)/python scripts/tools.py typescript go gopls clangd)" || exit;
 
 .PHONY: help demo test test-versions lint check-wheels bench bench-sizes sweep false-alarms site clean
 
@@ -33,10 +35,10 @@ demo: $(VENV) ## edit a sample file in a temporary folder
 	printf '\n$$ cat app.py\n' && cat app.py
 
 test: $(VENV) ## run the tests; K=word picks some by name
-	@$(WITH_NVIM) $(PYTEST)
+	@$(WITH_NVIM) $(WITH_SERVERS) $(PYTEST)
 
 test-versions: $(VENV) ## run the tests on each supported Neovim; SERIES=0.9 picks one
-	@for series in $(SERIES); do \
+	@$(WITH_SERVERS) for series in $(SERIES); do \
 		export NEOVAIN_NVIM="$$PWD/.nvim/$$series/bin/nvim"; \
 		$(BIN)/neovain setup --version $$series --into .nvim/$$series && \
 		$(PYTEST) -m "not network" || failed="$$failed $$series"; \
@@ -74,7 +76,7 @@ bench-sizes: $(VENV) ## measure the size of each way to edit, into docs/tokens.m
 
 .PHONY: bench-refactoring
 bench-refactoring: $(VENV) ## refactor real projects, judged by their tests; ARGS=--help lists the options
-	@$(WITH_NVIM) PYTHONPATH=benchmarks $(BIN)/python -m refactoring $(ARGS)
+	@$(WITH_NVIM) $(WITH_SERVERS) PYTHONPATH=benchmarks $(BIN)/python -m refactoring $(ARGS)
 
 sweep: $(VENV) ## check the verbs on real packages; ARGS='--sample 50 FOLDER' narrows it
 	@$(WITH_NVIM) $(BIN)/python benchmarks/sweep.py $(ARGS)
@@ -87,7 +89,7 @@ site: $(VENV) ## build the website into site/public/
 	@$(WITH_NVIM) $(BIN)/python site/build.py site/public
 
 clean: ## remove what the other targets set up
-	rm -rf .venv .nvim .hosts site/public
+	rm -rf .venv .nvim .tools .hosts site/public
 
 $(VENV): pyproject.toml
 	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \

@@ -26,6 +26,12 @@ def tree(folder):
     }
 
 
+def shared_folder(tmp_path_factory):
+    """One for all workers of a run, so that each language server fills its cache once."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _plain_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -36,6 +42,7 @@ def _plain_environment(tmp_path_factory):
                 patch.delenv(name)
         # With NVIM gone, this also hides every editor that a test did not start.
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_CACHE_HOME", str(shared_folder(tmp_path_factory) / "cache"))
         patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))
         yield
 

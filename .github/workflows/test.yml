@@ -39,6 +39,9 @@ jobs:
         run: |
           neovain setup
           python -c 'from neovain.nvim.installed import first_usable as f; print("NEOVAIN_NVIM=" + f().program)' | tr -d '\r' >>"$GITHUB_ENV"
+      - name: Fetch the language servers
+        if: runner.os != 'Windows'
+        run: python scripts/tools.py typescript go gopls clangd >>"$GITHUB_PATH"
       - run: python -m pytest -n auto ${{ matrix.tests }}
 
   lint:
