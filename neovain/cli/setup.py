@@ -17,12 +17,13 @@ from neovain.system_install.questions import Question
 
 
 @click.command("setup")
-@click.option("--force", is_flag=True, help="Fetch even if a usable Neovim is there.")
+@click.argument("program", type=click.Choice(["neovim", "typescript"]), default="neovim")
+@click.option("--force", is_flag=True, help="Fetch even if a usable one is there.")
 @click.option(
     "--version",
     "series",
     type=click.Choice(list(VERSIONS)),
-    help=f"Fetch this series instead of {DEFAULT_SERIES}.",
+    help=f"Fetch this series of Neovim instead of {DEFAULT_SERIES}.",
 )
 @click.option(
     "--into",
@@ -30,8 +31,15 @@ from neovain.system_install.questions import Question
     metavar="DIR",
     help="Install in DIR instead of your data folder.",
 )
-def command(force: bool, series: str | None, into: Path | None) -> None:
-    """Fetch a private copy of Neovim, unless a usable one is there."""
+def command(program: str, force: bool, series: str | None, into: Path | None) -> None:
+    """Fetch a private copy of Neovim or TypeScript, unless a usable one is there."""
+    if program == "typescript":
+        from neovain.cli.setup_typescript import set_up
+
+        if series:
+            raise UsageError("bad_value", "--version is only for Neovim")
+        set_up(into, force=force)
+        return
     any_will_do = not (series or into)
     folder, series = into or Path(private_folder()), series or DEFAULT_SERIES
     if not force and (present := _usable() if any_will_do else fetched(folder, series)):

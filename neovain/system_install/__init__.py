@@ -12,6 +12,7 @@ from neovain import __version__, system
 from neovain.messages.errors import UsageError
 from neovain.nvim.find import MINIMUM, private_folder
 from neovain.nvim.installed import dotted, first_usable
+from neovain.references.servers import typescript
 from neovain.system.signals import stop_on_signals
 from neovain.system_install import environment, launcher
 from neovain.system_install.questions import Question
@@ -27,8 +28,8 @@ def main(source: str, arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="install",
         description="Install or upgrade neovain for this user.",
-        epilog="Variables: NEOVAIN_SOURCE, NEOVAIN_VERSION, NEOVAIN_INSTALL_NVIM and "
-        "NEOVAIN_ADD_TO_PATH. See docs/install.md.",
+        epilog="Variables: NEOVAIN_SOURCE, NEOVAIN_VERSION, NEOVAIN_INSTALL_NVIM, "
+        "NEOVAIN_INSTALL_TYPESCRIPT and NEOVAIN_ADD_TO_PATH. See docs/install.md.",
     )
     parser.add_argument("--uninstall", action="store_true", help="remove neovain instead")
     options = parser.parse_args(arguments)
@@ -52,6 +53,7 @@ def main(source: str, arguments: list[str]) -> int:
 
 def _install(source: str, home: Path, command: Path) -> None:
     fetch_neovim, add_to_path = Question("NEOVAIN_INSTALL_NVIM"), Question("NEOVAIN_ADD_TO_PATH")
+    fetch_typescript = Question("NEOVAIN_INSTALL_TYPESCRIPT")
     _check_version(source)
     if os.path.lexists(command) and not launcher.leads_into(command, home):
         message = f"{command} was not put there by this installer"
@@ -59,6 +61,7 @@ def _install(source: str, home: Path, command: Path) -> None:
     has_neovim = bool(first_usable())
     needs = f"neovain needs Neovim {dotted(MINIMUM)} or newer"
     fetches = not has_neovim and fetch_neovim.ask(f"{needs}. Fetch a copy into {private_folder()}?")
+    fetches_typescript = _wants_typescript(fetch_typescript)
     is_on_path = _is_on_path(command.parent)
     adds = not is_on_path and add_to_path.ask(f"Add {command.parent} to your PATH?")
 
@@ -76,6 +79,8 @@ def _install(source: str, home: Path, command: Path) -> None:
                     shutil.rmtree(folder, ignore_errors=True)
 
     print(f"installed {command}")
+    if fetches_typescript:
+        _fetch_typescript(command)
     if adds:
         print(f"added it to PATH in {search_path.add(command.parent)}; open a new terminal")
     elif not is_on_path:
@@ -86,6 +91,22 @@ def _install(source: str, home: Path, command: Path) -> None:
         print("note: a host's entries need attention; `neovain doctor` says what to do")
     else:
         print("to connect an agent: `neovain install` lists the hosts")
+
+
+def _wants_typescript(question: Question) -> bool:
+    """Only those who have npm are asked, as the fetch needs it."""
+    if any(typescript.native_programs(os.get_exec_path())):
+        return False
+    text = "Refactoring TypeScript and JavaScript needs TypeScript 7 (35 MB). Fetch a copy?"
+    return bool(question.preset or shutil.which("npm")) and question.ask(text)
+
+
+def _fetch_typescript(command: Path) -> None:
+    """The install works without it."""
+    try:
+        environment.run("fetching TypeScript", command, "setup", "typescript")
+    except UsageError:
+        print("note: TypeScript was not fetched; `neovain setup typescript` tries again")
 
 
 def _try_out(program: Path, can_edit: bool) -> str:
@@ -102,10 +123,10 @@ def _uninstall(home: Path, command: Path) -> None:
             print(f"removed {command}")
         search_path.remove()
         shutil.rmtree(home)
-    neovim = Path(private_folder())
-    if neovim.exists():
-        shutil.rmtree(neovim)
-    neovim.with_name(f".{neovim.name}.lock").unlink(missing_ok=True)
+    for fetched in map(Path, [private_folder(), typescript.own_folder()]):
+        if fetched.exists():
+            shutil.rmtree(fetched)
+        fetched.with_name(f".{fetched.name}.lock").unlink(missing_ok=True)
     with suppress(OSError):  # on Windows the journal is there too
         home.parent.rmdir()
     print("neovain is uninstalled")

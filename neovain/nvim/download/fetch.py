@@ -28,17 +28,14 @@ def fetch(
     """Make `folder` hold a Neovim of `series`, or raise UsageError and leave it as it was."""
     try:
         folder = folder.resolve()
-        with _scratch_beside(folder) as scratch:
+        with scratch_beside(folder) as scratch:
             # Another process may have done the work while this one waited for the lock.
             if not force and (nvim := fetched(folder, series)):
                 return nvim
-            _refuse_foreign(folder)
+            refuse_foreign(folder)
             staged = source(DownloadRequest(series, folder, scratch, progress))
             nvim = _require_running(staged, series)
-            (staged / _MARKER).touch()
-            if folder.exists():
-                folder.rename(scratch / "replaced")
-            staged.rename(folder)
+            put_in_place(staged, folder, scratch)
             return nvim._replace(program=program_in(str(folder)))
     except OSError as error:
         raise UsageError(
@@ -49,7 +46,7 @@ def fetch(
 
 
 @contextmanager
-def _scratch_beside(folder: Path) -> Iterator[Path]:
+def scratch_beside(folder: Path) -> Iterator[Path]:
     """Lock `folder` and lend a working folder on its file system, so that a rename is atomic."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     scratch = folder.parent / f".{folder.name}.partial"
@@ -62,7 +59,14 @@ def _scratch_beside(folder: Path) -> Iterator[Path]:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _refuse_foreign(folder: Path) -> None:
+def put_in_place(staged: Path, folder: Path, scratch: Path) -> None:
+    (staged / _MARKER).touch()
+    if folder.exists():
+        folder.rename(scratch / "replaced")
+    staged.rename(folder)
+
+
+def refuse_foreign(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()) and not (folder / _MARKER).exists():
         raise UsageError(
             "folder_in_use",

@@ -43,7 +43,7 @@ def stage(request: DownloadRequest, releases: str = _RELEASES, machine: str = MA
         raise request.failure(str(error).partition("\n")[0]) from error
     if hashlib.sha256(archive.read_bytes()).hexdigest() != checksum:
         raise request.failure(f"{archive.name} does not match its published checksum")
-    return _unpack(archive, request.scratch / "unpacked")
+    return unpack(archive, request.scratch / "unpacked")
 
 
 def _archive_for(machine: str, assets: dict[str, _Asset], request: DownloadRequest) -> _Asset:
@@ -75,7 +75,7 @@ def _download(client: httpx.Client, asset: _Asset, request: DownloadRequest) -> 
     return archive
 
 
-def _unpack(archive: Path, folder: Path) -> Path:
+def unpack(archive: Path, folder: Path) -> Path:
     if archive.suffix == ".zip":
         shutil.unpack_archive(archive, folder)
     else:
