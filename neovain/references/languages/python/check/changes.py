@@ -1,4 +1,4 @@
-"""What the changed rows of a file declared and declare, outside the bodies of functions."""
+"""What the changed rows of a file declared before an edit, and declare after it."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from neovain.syntax.nodes import Node, text_of
 
 Path = tuple[str, ...]
 
+_PARTS = ("name", "parameters", "body")
 _STORED = r"\b(?:self|cls)\.(\w+)\b(?=(?:\s*,[\w.,\s]*|\s*:[^=]*)?\s*=(?!=))"
 _IMPORT_ROW = r"\s*(?:(?:from|import)\s|[\w\s,]+\)?\s*(?:#|$))"
 
@@ -42,30 +43,30 @@ class Declared:
             self._walk(document.root)
 
     def _walk(self, root: Node) -> None:
-        pending: list[tuple[Node, Path]] = [(root, ())]
+        pending: list[tuple[Node, Path, set[str]]] = [(root, (), self.names)]
         while pending:
-            node, owner = pending.pop()
+            node, owner, bound = pending.pop()
             if node.type in ("function_definition", "class_definition"):
-                pending += self._define(node, owner)
+                name, parameters, body = map(node.child_by_field_name, _PARTS)
+                path = *owner, text_of(name)
+                if name and self._touch(name, parameters or name):
+                    bound.add(path[-1])
+                    if parameters:
+                        self.signatures[path] = [*map(_parameter, parts_of(parameters))]
+                # No other file can name a local.
+                pending += [(body, path, set() if parameters else self.members)] if body else []
             elif node.type == "identifier" and binds(node):
-                (self.members if owner else self.names).add(text_of(node))
-                if owner and node.parent and node.parent.child_by_field_name("type"):
+                bound.add(text_of(node))
+                if (
+                    bound is self.members
+                    and node.parent
+                    and node.parent.child_by_field_name("type")
+                ):
                     has_default = bool(node.parent.child_by_field_name("right"))
-                    field = Parameter(text_of(node), has_default)
-                    self.fields[owner].append(field)
+                    self.fields[owner].append(Parameter(text_of(node), has_default))
             elif node.type not in ("lambda", "call", "string", "dictionary"):
                 inner = [each for each in node.named_children if self._touch(each, each)]
-                pending += [(each, owner) for each in reversed(inner)]
-
-    def _define(self, definition: Node, owner: Path) -> list[tuple[Node, Path]]:
-        """Give the body of a class."""
-        name, parameters, body = map(definition.child_by_field_name, ("name", "parameters", "body"))
-        path = *owner, text_of(name)
-        if name and self._touch(name, parameters or name):
-            (self.members if owner else self.names).add(path[-1])
-            if parameters:
-                self.signatures[path] = [*map(_parameter, parts_of(parameters))]
-        return [(body, path)] if body and not parameters else []
+                pending += [(each, owner, bound) for each in reversed(inner)]
 
     def _touch(self, first: Node, last: Node) -> bool:
         at = bisect_left(self._rows, first.start_point[0])
@@ -85,7 +86,9 @@ class Change:
         lines = new.lines if new else []
         may_add_field = old and any(re.match(r"\s+\w+\s*: *\S", lines[r]) for r in edit.new_rows())
         rows = _with_row_above(region[2:] for region in edit.regions)
-        now = Declared(new, rows if was.names or was.members or may_add_field else [])
+        now = Declared(
+            new, rows if was.names or was.members or was.signatures or may_add_field else []
+        )
         self.lost_names = {_own_name(old)} if old and self.is_gone else was.names - now.names
         self.lost_members = was.members - now.members
         self.changed_signatures = {

@@ -1,8 +1,9 @@
-"""Code that means to fail: in a `try` that catches the error, or in a test that awaits it."""
+"""Code that may fail: it catches the error, a test awaits that, or it is for Python 2."""
 
 import re
 
 from neovain.references.findings import Finding
+from neovain.syntax.language import words
 from neovain.syntax.nodes import Node, text_of
 from neovain.text.lines import indent_of
 
@@ -12,14 +13,27 @@ _ERRORS = {
     "missing_member": "AttributeError",
     "bad_call": "TypeError",
 }
+_OF_PYTHON_2 = words("""StandardError basestring buffer cmp execfile file intern long raw_input reduce
+    reload unichr unicode xrange""")
+_VERSION_TEST = r"(?i)version|py_?[23]"
 
 
 def is_expected(finding: Finding) -> bool:
     if not (error := _ERRORS.get(finding.code)):
         return False
-    node = first_node_on(finding)
-    while node and node.parent and node.type != "function_definition":
-        if node.type == "block" and any(re.search(error, each) for each in _catchers(node.parent)):
+    is_old = finding.name in _OF_PYTHON_2
+    if is_old and re.search(_VERSION_TEST, finding.document.lines[finding.row]):
+        return True
+    node, is_run_there = first_node_on(finding), True
+    while node and node.parent:
+        is_run_there = is_run_there and node.type != "function_definition"
+        if (
+            is_run_there
+            and node.type == "block"
+            and any(re.search(error, each) for each in _catchers(node.parent))
+        ):
+            return True
+        if is_old and re.search(_VERSION_TEST, text_of(node.child_by_field_name("condition"))):
             return True
         node = node.parent
     return False
