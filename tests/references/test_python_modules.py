@@ -25,7 +25,8 @@ def modules_of(folder, files):
         name = os.path.relpath(path, folder).replace(os.sep, "/")
         return Document(name, files[name].splitlines(), path) if name in files else None
 
-    held = SimpleNamespace(disk=Disk(), document_at=document_at, held=lambda root: [])
+    drafts = SimpleNamespace(held=lambda root: [])
+    held = SimpleNamespace(disk=Disk(), document_at=document_at, drafts=drafts)
     return Modules(Project(str(folder), held))
 
 

@@ -96,6 +96,8 @@ def _defined_by(context: VerbContext, block: Block, name: str) -> list[Occurrenc
     inside = [each for each in declared if each.row in rows]
     own = [each for each in inside if (owner := owner_of(each)) and owner.path == block.path]
     fields = [e for e in inside if e.node and identifier_role(e.node, block.language, 0) == "field"]
+    if block.is_function:  # its parameter `size` goes before the `self.size` that it sets
+        own = [each for each in own if not each.before.endswith(".")] or own
     if found := own or (fields if block.role == "type" else []) or inside:
         return found
     hints = []

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from neovain.references.findings import Finding, ProjectEdit
     from neovain.references.languages.python.modules import Modules
     from neovain.references.languages.python.origins import Origins
+    from neovain.references.occurrences import Changes, Occurrence
+    from neovain.references.uses import Uses
+    from neovain.syntax.document import Document
 
 
 class PythonResolver(Resolver):
@@ -36,6 +39,25 @@ class PythonResolver(Resolver):
         from neovain.references.languages.python.check import findings
 
         return findings(self, edit)
+
+    def declarations(self, document: "Document", name: str) -> "list[Occurrence]":
+        from neovain.references.languages.python.definitions import declarations
+
+        return declarations(document, name)
+
+    def uses(self, start: "Occurrence") -> "Uses":
+        from neovain.references.languages.python.uses.search import Search
+        from neovain.references.languages.python.uses.survey import uses
+
+        return uses(Search(self, self.modules), start)
+
+    def rename(self, uses: "Uses", taken: "list[Occurrence]", new: str) -> "Changes":
+        from neovain.references.languages.python.uses.found import Found
+        from neovain.references.languages.python.uses.renaming import rename, taken_along
+
+        assert isinstance(uses, Found)
+        self.notes += taken_along(uses, taken)
+        return rename(uses, taken, new)
 
 
 RESOLVER = PythonResolver

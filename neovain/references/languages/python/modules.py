@@ -88,6 +88,11 @@ class Modules:
             found.append(beside)
         return sorted(found, key=lambda each: -len(os.path.commonpath([importer, each.path])))
 
+    def is_likely(self, guess: Module, name: str) -> bool:
+        """A package is meant to be imported, while a lone file may only share a library's name."""
+        top = guess.path.removesuffix(os.path.join("", *name.split(".")[1:])).rstrip(os.sep)
+        return self.is_package(top) or self._changes_path
+
     def submodule(self, package: Module, name: str) -> Module | None:
         module = Module(os.path.join(package.path, name))
         if self.exists(module):
@@ -183,6 +188,10 @@ class Modules:
     @cached_property
     def _files(self) -> set[str]:
         return set(self.project.paths(SUFFIXES))
+
+    @cached_property
+    def _changes_path(self) -> bool:
+        return bool(self.project.spelling("sys.path", sorted(self._files)))
 
     @cached_property
     def _folders(self) -> set[str]:

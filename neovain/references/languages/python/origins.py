@@ -131,7 +131,8 @@ class Origins:
         module = self.modules.find(item.document.path, name, item.level)
         if module or item.level or not self._guess:
             return module
-        return next(iter(self.modules.guesses(item.document.path, name)), None)
+        guesses = self.modules.guesses(item.document.path, name)
+        return next((each for each in guesses if self.modules.is_likely(each, name)), None)
 
     def _followed(self, pending: list[Origin]) -> list[Origin]:
         found: list[Origin] = []

@@ -1,0 +1,1 @@
+"""Sort every occurrence of a name into ours, another's and unsure, and rename those taken."""

@@ -1,0 +1,235 @@
+"""The uses of a method or a field."""
+
+import re
+
+from neovain.messages.wording import a_few
+from neovain.references.languages.python.definitions import (
+    Class,
+    class_of,
+    decorator_names,
+    last_word,
+)
+from neovain.references.languages.python.identifiers import kind_of
+from neovain.references.languages.python.scopes import Variable
+from neovain.references.languages.python.strings import call_with, callee_of
+from neovain.references.languages.python.uses.attributes import Site
+from neovain.references.languages.python.uses.calls import Calls, Taker
+from neovain.references.languages.python.uses.ducks import Ducks, are_alike
+from neovain.references.languages.python.uses.found import Found
+from neovain.references.languages.python.uses.frameworks import outside_callers
+from neovain.references.languages.python.uses.groups import Group, Groups
+from neovain.references.languages.python.uses.keys import add_keys
+from neovain.references.languages.python.uses.member_strings import (
+    add_member_strings,
+    sites_in_strings,
+)
+from neovain.references.occurrences import Occurrence, receiver_of
+from neovain.references.uses import place
+from neovain.syntax.nodes import text_of
+
+_TAKE_ATTRIBUTES = r"\w*Mock|\w*Namespace|configure_mock|create_autospec|Bunch|patch|object|Values"
+
+
+def add_member(found: Found, owner: Class | None) -> None:
+    """With no owner, the start is an attribute of an unknown object."""
+    search, groups = found.search, Groups(found.search, found.name)
+    ours = (
+        groups.of(owner)
+        if owner
+        else next(iter(groups.all[:1] if len(groups.all) == 1 else []), None)
+    )
+    if not ours:
+        _add_ownerless(found, groups)
+        return
+    found.definitions, found.sure = [*ours.definitions], [*ours.uses]
+    found.variables = dict.fromkeys(each.member(found.name) for each in ours.classes)
+    inherited = search.hierarchy.family([owner or ours.classes[0]], ours.classes)
+    _name_joined(found, [each for each in ours.classes if each not in inherited])
+    found.doubts += outside_callers(found, ours)
+    for site, classes in groups.mixed.items():
+        if any(each in ours.classes for each in classes):
+            found.doubt(f"{place(site.occurrence)} also means another thing", [site.occurrence])
+    taken = _add_unknown(found, groups, ours)
+    _add_keywords(found, groups, taken)
+    add_member_strings(found, taken)
+    _add_other_spellings(found, ours)
+
+
+def _name_joined(found: Found, classes: list[Class]) -> None:
+    for each in classes:
+        found.joined |= dict.fromkeys(each.definitions(found.name)[:1], each.name)
+
+
+def _add_ownerless(found: Found, groups: Groups) -> None:
+    """Such as an attribute that is put on a function, or on a library's object."""
+    sites = [site.occurrence for site in groups.unknown]
+    found.sure = [found.start]
+    if found.start in sites:
+        found.definitions = [each for each in sites if re.match(r" = ", each.after)][:1]
+        found.doubt("no class is known to define it", sites)
+
+
+def _add_unknown(found: Found, groups: Groups, ours: Group) -> list[Group]:
+    """Settle the unknown receivers, and tell which groups that would rename."""
+    ducks = Ducks(groups)
+    pending = {site: ducks.judge(site) for site in groups.unknown + sites_in_strings(found)}
+    taken = [ours]
+    for group in taken:
+        stand_ins = [
+            g
+            for g in groups.all
+            if g not in taken and (ducks.stands_in(g, group) or ducks.stands_in(group, g))
+        ]
+        for rival in stand_ins:
+            is_safe = len(groups.all) == len({*taken, *stand_ins}) or _is_protocol(
+                found, rival, group
+            )
+            _take_along(found, rival, taken, likely=is_safe and not outside_callers(found, rival))
+        for site, verdict in [item for item in pending.items() if group in item[1].groups]:
+            del pending[site]
+            rivals = [each for each in verdict.groups if each not in taken]
+            can_go = all(
+                e.methods and are_alike(ours, e) and not outside_callers(found, e) for e in rivals
+            )
+            if verdict.may_be_foreign:
+                found.doubt("objects from outside the project may have that attribute too")
+            if not can_go:
+                found.doubt(f"it is also a member of {a_few([each.label for each in rivals])}")
+            is_likely = (can_go and not verdict.may_be_foreign) or verdict.favourite in taken
+            found.add_unsure([site.occurrence], _receiver(site), likely=is_likely)
+            for rival in rivals if can_go and not verdict.may_be_foreign else []:
+                _take_along(found, rival, taken, likely=True)
+    return taken
+
+
+def _is_protocol(found: Found, *groups: Group) -> bool:
+    headers = (c.node.child_by_field_name("superclasses") for each in groups for c in each.classes)
+    return any("Protocol" in text_of(each) for each in headers)
+
+
+def _take_along(found: Found, rival: Group, taken: list[Group], *, likely: bool) -> None:
+    if likely:
+        taken.append(rival)
+    else:
+        found.doubt(f"{rival.label} may stand in for {taken[0].label}")
+    found.add_unsure(rival.definitions + rival.uses, rival.label, likely=likely)
+    found.optional += [each.member(found.name) for each in rival.classes]
+    _name_joined(found, rival.classes)
+
+
+def _receiver(site: Site) -> str:
+    is_string = site.occurrence.role == "text"
+    return (is_string and last_word(site.receiver)) or receiver_of(site.occurrence)
+
+
+def _add_keywords(found: Found, groups: Groups, taken: list[Group]) -> None:
+    """A constructor's keywords, where they are fields, and those that set a mock's attributes."""
+    search, name = found.search, found.name
+    keywords = [
+        each for each in search.names(name) if each.node and kind_of(each.node) == "keyword"
+    ]
+    mocked = [
+        e
+        for e in keywords
+        if e.node and re.fullmatch(_TAKE_ATTRIBUTES, last_word(callee_of(call_with(e.node))))
+    ]
+    if (
+        len(groups.all) == len(taken)
+        and not groups.is_outside_too
+        and name not in ("name", "spec", "new", "wraps", "target")
+    ):
+        found.add_unsure(mocked, likely=True)
+    elif name not in ("name", "spec", "new", "wraps"):
+        found.doubt_any("a mock may stand in for it", mocked)
+    if not any(_takes_keywords(found, each) for group in taken for each in group.classes):
+        return
+    calls = Calls(search, name)
+    takers = calls.of_keywords({*found.variables, *found.optional})
+    unknown: list[Occurrence] = []
+    for keyword, its in takers.items():
+        members = [t for t in its if isinstance(t.thing, Variable) and t.thing.is_member]
+        reached = {groups.of(class_of(t.thing)) for t in members if isinstance(t.thing, Variable)}
+        if taken[0] in reached and all(each.is_sure for each in members):
+            found.sure.append(keyword)
+        elif reached.intersection(taken):
+            found.add_unsure([keyword], likely=True)
+        elif not any(isinstance(t.thing, Variable) for t in its) and _may_build(
+            found, keyword, its, taken
+        ):
+            unknown.append(keyword)
+    if len(groups.all) == len(taken) and not search.matches(
+        name, rf"def .*\b{name}\b[^(]|^\s+{name}\b.*,$"
+    ):
+        found.add_unsure(unknown, likely=True)
+    else:
+        found.doubt_any("a keyword of an unknown function may set it", unknown)
+    add_keys(found, calls, takers)
+
+
+def _takes_keywords(found: Found, owner: Class) -> bool:
+    search = found.search
+    if any(
+        "**" in (text := text_of(each.node))
+        and re.search(r"setattr\(self|self\.__dict__|vars\(self", text)
+        for each in search.values.ancestors(owner)
+    ):
+        return True
+    if not owner.member(found.name).bindings or owner.functions(found.name):
+        return False
+    bases = [
+        each
+        for each in search.hierarchy.outside_bases(owner)
+        if not each.name.startswith(("builtins.", "abc."))
+    ]
+    return bool(bases or decorator_names(owner.node) or None in search.values.bases(owner))
+
+
+def _may_build(found: Found, keyword: Occurrence, takers: list[Taker], taken: list[Group]) -> bool:
+    """A callee that is unknown, or a library's that is reached through one of our classes."""
+    call = keyword.node and call_with(keyword.node)
+    callee = callee_of(call)
+    names = [each.name for group in taken for each in group.classes]
+    if any(each.thing is None for each in takers):
+        return True
+    is_query = last_word(callee) in (
+        "filter",
+        "exclude",
+        "get",
+        "create",
+        "update",
+        "filter_by",
+        "get_or_create",
+        "values",
+    )
+    is_model = any(
+        not base.name.startswith(("typing", "builtins"))
+        for g in taken
+        for c in g.classes
+        for base in found.search.hierarchy.outside_bases(c)
+    )
+    return is_model and (is_query or any(name in text_of(call) for name in names))
+
+
+def _add_other_spellings(found: Found, ours: Group) -> None:
+    """`_Class__name` for a private member, and attrs' keyword `name` for its field `_name`."""
+    search, name = found.search, found.name
+    if name.startswith("__") and not name.endswith("__"):
+        for owner in ours.classes:
+            mangled = f"_{owner.name.lstrip('_')}{name}"
+            found.sure += search.names(mangled) + [
+                e for e in search.texts(mangled) if e.before.endswith(("'", '"'))
+            ]
+    attrs = ("define", "frozen", "mutable", "s", "attrs")
+    owners = [
+        c for c in ours.classes if {*decorator_names(c.node)} & {*attrs} and c.member(name).bindings
+    ]
+    if name.startswith("_") and owners:
+        for keyword in search.names(name.lstrip("_")):
+            call = keyword.node and kind_of(keyword.node) == "keyword" and call_with(keyword.node)
+            values = search.values.of(keyword.document, callee_of(call)) if call else []
+            if any(
+                isinstance(v, Class) and {*search.values.ancestors(v)} & {*owners} for v in values
+            ):
+                found.sure.append(keyword)
+            elif call and last_word(callee_of(call)) == "evolve":
+                found.doubt(f"{place(keyword)} may set it", [keyword], likely=True)
