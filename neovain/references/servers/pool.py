@@ -52,12 +52,11 @@ class _Pool:
         self, spec: "ServerSpec", program: str, project: "Project", mirrored: bool
     ) -> "Iterator[Server]":
         from neovain.references.servers.folders import stamps_of
-        from neovain.references.servers.server import Server
 
         is_kept = bool(self._keepers) and spec.stays_warm and not mirrored
         stamps = stamps_of(spec, project.root) if is_kept else {}
         idle = self._take(spec, program, project.root, stamps) if is_kept else None
-        server = idle.server if idle else Server(spec, program, project, mirrored=mirrored)
+        server = idle.server if idle else spec.start(program, project, mirrored=mirrored)
         with ExitStack() as ending:
             ending.callback(server.close)
             if idle:

@@ -21,7 +21,7 @@ from neovain.syntax.document import Document
 _CAPABILITIES = {
     "textDocument": {
         "diagnostic": {},
-        "publishDiagnostics": {"versionSupport": True},
+        "publishDiagnostics": {"versionSupport": True, "relatedInformation": True},
         "typeHierarchy": {},
         "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
     },
@@ -51,7 +51,7 @@ class Server:
         """The lines or the text of each, to tell whether it has changed since."""
         self._numbers, self._is_ready = count(1), False
         with ExitStack() as stack:
-            scratch = stack.enter_context(scratch_folder())
+            self.scratch = scratch = stack.enter_context(scratch_folder())
             self._seen_root = os.path.join(scratch, "mirror") if mirrored else self.root
             if mirrored:
                 folders.make_mirror(spec, project, self._seen_root)
@@ -173,8 +173,11 @@ class Server:
                 self.close()
                 raise ServerFailed(problem, spec.how_to_get)
             self.connection.notify("initialized", {})
-        spec.wait_until_ready(self.connection)
+        self._wait_until_loaded()
         self._is_ready = True
+
+    def _wait_until_loaded(self) -> None:
+        """For a server that gives empty answers while it loads."""
 
     def _show(self, path: str, content: list[str] | str) -> None:
         if self._shown.get(path) == content:

@@ -11,7 +11,7 @@ from neovain.store.projects import is_too_wide
 from neovain.system.programs import can_run, program_name
 
 if TYPE_CHECKING:
-    from neovain.references.servers.connection import Connection
+    from neovain.references.servers.server import Server
 
 
 class ServerSpec:
@@ -43,6 +43,12 @@ class ServerSpec:
         programs = (os.path.join(folder, program_name(self.name)) for folder in search_path(root))
         return next((each for each in programs if can_run(each) and _is_outside(each, root)), None)
 
+    def start(self, program: str, project: Project, *, mirrored: bool) -> "Server":
+        """A server that strays from the protocol has a subclass of its own."""
+        from neovain.references.servers.server import Server
+
+        return Server(self, program, project, mirrored=mirrored)
+
     def command(self, program: str, project: Project, scratch: str) -> list[str]:
         """`scratch` is a private folder that lasts as long as the server."""
         return [program, *self.arguments]
@@ -57,9 +63,6 @@ class ServerSpec:
     def code_of(self, diagnostic: Mapping[str, Any]) -> Code | None:
         """None for an opinion."""
         return self.codes.get(str(diagnostic.get("code")))
-
-    def wait_until_ready(self, connection: "Connection") -> None:
-        """For a server that gives empty answers while it loads."""
 
     def stand_in(self, path: str, project: Project) -> str:
         """The text to show for a removed file, as the protocol cannot hide one."""
