@@ -47,7 +47,15 @@ def replay(copy, cache, old, new):
 
 def false_alarms(options):
     """Replay each release as one patch. Exits with 1 if any draws an alarm."""
-    columns = "Releases", "Files", "Lines", "False alarms", "Releases with one", "Unchecked"
+    columns = (
+        "Releases",
+        "Files",
+        "Lines",
+        "False alarms",
+        "Releases with one",
+        "Out of time",
+        "Not judged",
+    )
     table("Releases replayed", "Project", *columns)
     total, listed = Counter(), []
     for project in options.projects:
@@ -57,12 +65,12 @@ def false_alarms(options):
                 if not (patch := replay(copy, options.cache, old, new)):
                     continue
                 # Only --strict lets the check finish, and only its absence shows the time limit.
-                alarms, _ = apply(copy, patch, "--dry-run", "--strict")
+                alarms, is_unjudged = apply(copy, patch, "--dry-run", "--strict")
                 _, is_unchecked = apply(copy, patch, "--dry-run")
                 files, lines = (
                     len(re.findall(p, patch)) for p in (rb"(?m)^diff ", rb"\n[-+][^-+]")
                 )
-                figures = 1, files, lines, len(alarms), bool(alarms), is_unchecked
+                figures = 1, files, lines, len(alarms), bool(alarms), is_unchecked, is_unjudged
                 counts.update(dict(zip(columns, figures, strict=True)))
                 listed += [f"{project.name} {old} to {new}: {shown(alarm)}" for alarm in alarms]
         row(project.name, *(f"{counts[column]:,}" for column in columns))
