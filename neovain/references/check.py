@@ -69,5 +69,7 @@ def _severity(finding: Finding, refactored: Refactored) -> Severity:
         return "note"
     if finding.code == "broken_import" and refactored.has_renamed_files:
         return "error"
+    if finding.code == "bad_call" and refactored.has_changed_calls:
+        return "error"
     is_ours = not refactored.names.isdisjoint(re.findall(r"[\w$]+", finding.name))
     return "error" if is_ours else "warning"

@@ -8,10 +8,13 @@ class Refactored:
         self.names: set[str] = set()
         self.has_renamed_files = False
         """Then every import must still resolve."""
+        self.has_changed_calls = False
+        """Then every call must still fit."""
         self.spans_files = False
         """Other files may have had to change."""
 
     def update(self, other: "Refactored") -> None:
         self.names |= other.names
         self.has_renamed_files |= other.has_renamed_files
+        self.has_changed_calls |= other.has_changed_calls
         self.spans_files |= other.spans_files

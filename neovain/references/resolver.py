@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from neovain.references.findings import Finding, ProjectEdit
     from neovain.references.servers.server import Server
     from neovain.references.servers.spec import ServerSpec
+    from neovain.references.signatures.reader import SignatureReader
 
 
 class Move:
@@ -128,6 +129,10 @@ class Resolver:
         """Tell whether the file lacked it. Raises EditFailed."""
         message = f"cannot place an import in {document.name}"
         raise EditFailed("bad_step", message, "add it with :After or :Replace")
+
+    def signatures(self) -> "SignatureReader | None":
+        """What reads its functions and calls, if parameters can be added and deleted."""
+        return None
 
     def findings(self, edit: "ProjectEdit") -> "list[Finding]":
         """What an edit has newly made wrong. The resolver's project is `edit.after`."""

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from neovain.references.languages.python.modules import Modules
     from neovain.references.languages.python.origins import Origins
     from neovain.references.occurrences import Changes, Occurrence
+    from neovain.references.signatures.reader import SignatureReader
     from neovain.references.uses import Uses
     from neovain.syntax.document import Document
 
@@ -34,6 +35,11 @@ class PythonResolver(Resolver):
         from neovain.references.languages.python.origins import Origins
 
         return Origins(self.modules)
+
+    def signatures(self) -> "SignatureReader":
+        from neovain.references.languages.python.signatures import PythonSignatures
+
+        return PythonSignatures(self)
 
     def findings(self, edit: "ProjectEdit") -> "list[Finding]":
         from neovain.references.languages.python.check import findings

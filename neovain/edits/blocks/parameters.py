@@ -1,0 +1,104 @@
+"""What `:AddParam` and the deletion of a parameter share: from a target to its calls."""
+
+import re
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from neovain.edits.blocks.choices import Choice, settled
+from neovain.edits.blocks.locations import total
+from neovain.edits.verb import VerbContext
+from neovain.messages.errors import EditFailed
+from neovain.messages.wording import a_few, counted
+from neovain.references.occurrences import Changes, Occurrence
+from neovain.references.signatures.family import Call, Family, Obstacle, Signature
+from neovain.references.signatures.reader import SignatureReader
+from neovain.references.uses import Uses, listed, place
+from neovain.syntax.document import Document
+from neovain.syntax.nodes import QUOTED
+
+
+class Draft(Protocol):
+    """Changes that have not been made yet."""
+
+    changes: Changes
+    obstacles: list[Obstacle]
+
+
+_Draft = TypeVar("_Draft", bound=Draft)
+
+
+def reader_for(context: VerbContext, document: Document, rewrite: str) -> SignatureReader:
+    """`rewrite` is the step that changes the calls where they cannot be followed."""
+    if reader := context.resolver(document).signatures():
+        return reader
+    message = f"cannot follow the calls in {document.name}"
+    needs = "that needs Python, TypeScript, JavaScript or Go; `neovain doctor` lists their servers"
+    hint = f"change the definition with :Replace, and calls with the like of `{rewrite}`"
+    raise EditFailed("unsupported", message, needs, hint)
+
+
+def drafted(
+    context: VerbContext,
+    reader: SignatureReader,
+    uses: Uses,
+    draft_for: Callable[[Family], _Draft],
+    step: str,
+    choice: Choice,
+) -> _Draft:
+    """Refuse what cannot be done right, or only warn of it if the verb of `step` has a `!`."""
+    verb, _, rest = step.partition(" ")
+    is_forced, is_open = verb.endswith("!"), choice is None and bool(uses.doubts)
+    workspace = reader.resolver.project.files.workspace
+    taken = settled(uses, [] if is_open else choice, step, workspace)
+    ordered = dict.fromkeys([uses.start, *taken])
+    draft = draft_for(Family(part for each in ordered for part in reader.parts_at(each)))
+    obstacles = _by_reason(draft.obstacles)
+    if obstacles and not is_forced:
+        rows = [
+            row for reason, found in obstacles.items() for row in [f"{reason}:", *listed(found)]
+        ]
+        forced = f"{verb}! {rest}{_spelled(choice)}"
+        hint = f"`{forced}` does the rest, and leaves these to your other steps"
+        raise EditFailed("unsure", f"cannot keep every use of {uses.name} working", *rows, hint)
+    if is_open and not is_forced:
+        settled(uses, None, step, workspace)
+    if is_open:
+        unsure = [each for found in uses.unsure.values() for each in found]
+        obstacles["; ".join(uses.doubts[:3])] = unsure or [uses.start]
+    for reason, found in obstacles.items():
+        places = a_few([*dict.fromkeys(map(place, found))])
+        context.warn("left", f"left {places}: {reason}", found[0].document, found[0].row)
+    if not obstacles and choice is None:
+        context.refactored.has_changed_calls = True
+    context.refactored.spans_files = True
+    return draft
+
+
+def extent(signatures: list[Signature], calls: list[Call]) -> str:
+    """How much a step has changed."""
+    files = {each.name.document for each in signatures} | {each.name.document for each in calls}
+    others = f"{counted(len(signatures), 'definition')}, " if len(signatures) > 1 else ""
+    return others + total(len({each.name for each in calls}), "call", len(files))
+
+
+def variables_in(code: str) -> list[str]:
+    """The names that follow no dot and stand in no string."""
+    found = re.findall(r"(?<![\w$])(?<![\w)\]?]\.)[^\W\d][\w$]*", re.sub(QUOTED, "", code))
+    return [*dict.fromkeys(found)]
+
+
+def listed_under(heading: str, found: list[Occurrence]) -> list[str]:
+    return [heading, *listed(found)] if found else []
+
+
+def _by_reason(obstacles: list[Obstacle]) -> dict[str, list[Occurrence]]:
+    found: dict[str, list[Occurrence]] = {}
+    for each in obstacles:
+        found.setdefault(each.reason, []).append(each.place)
+    return found
+
+
+def _spelled(choice: Choice) -> str:
+    if choice is None:
+        return ""
+    return f" also {','.join(choice)}" if choice else " only"
