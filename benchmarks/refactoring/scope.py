@@ -5,6 +5,7 @@ from collections import Counter
 from posixpath import basename, splitext
 
 from refactoring.index import read
+from refactoring.jobs import NOT_OWN
 
 # Documentation's ways to name code, each up to the name itself.
 MARKUP = r"(>>>|\.\.\.) .*|:\w+:`[^`]*|:(param|type)\b[^:]*|@\w+ .*|\.\. [\w:]+:: .*"
@@ -85,8 +86,16 @@ def renamed_prose(job, change, qualifiers):
     for source in change.after:
         documented = comments_above(source, job.new) if source.path.endswith(".go") else ()
         for number, line in source.prose:
+            if is_expected_output(job, source.path, line):
+                continue
             if has_word(line, job.new) and not reference.search(line) and number not in documented:
                 yield f"prose changed: {source.path}:{number}: {line.strip()}"
+
+
+def is_expected_output(job, path, line):
+    """A class or a function may print its own name, and the test that expects it then judges."""
+    is_string = not line.startswith(("#", "//"))
+    return job.target.kind in ("class", "function") and is_string and NOT_OWN.search(path)
 
 
 def comments_above(source, name):
