@@ -69,9 +69,7 @@ class ServerResolver(Resolver):
 
     def check_renamed(self, uses: Uses, changes: Changes, new: str) -> None:
         """What was spelled `new` already must not have become the same thing."""
-        written = {d: _written(edits) for d, edits in changes.items()}
-        found = names(changes, new)
-        ours = [e for e in found if any(a <= (e.row, e.column) < b for a, b in written[e.document])]
+        found, ours = names(changes, new), written_names(changes, new)
         if not (others := [each for each in found if each not in set(ours)]):
             return
         places = {each.location for each in ours}, {each.location for each in others}
@@ -104,6 +102,13 @@ def covered(found: list[Occurrence], changes: Changes) -> list[Occurrence]:
         for start, end in rows.get((each.document, each.row), [])
         if start <= (each.row, each.column + len(each.word)) and (each.row, each.column) <= end
     ]
+
+
+def written_names(changes: Changes, word: str) -> list[Occurrence]:
+    """The occurrences of a word that some changes have put in, once all are made."""
+    written = {document: _written(edits) for document, edits in changes.items()}
+    found = names(changes, word)
+    return [e for e in found if any(a <= (e.row, e.column) < b for a, b in written[e.document])]
 
 
 def _written(

@@ -14,7 +14,7 @@ from neovain.syntax.document import Document
 def server_findings(resolver: Resolver, edit: ProjectEdit) -> list[Finding]:
     """The state before is asked about only if there are faults after."""
     documents = [each.new for each in edit.files if each.new]
-    for word in sorted({word for each in edit.files for word in _changed_names(each)}):
+    for word in sorted({word for each in edit.files for word in changed_names(each)}):
         documents += resolver.spelling(word)
     return new_faults(resolver, edit, [*dict.fromkeys(documents)])
 
@@ -38,7 +38,7 @@ def faults(resolver: Resolver, documents: list[Document]) -> list[Finding]:
     return found
 
 
-def _changed_names(edit: FileEdit) -> set[str]:
+def changed_names(edit: FileEdit) -> set[str]:
     """What another file has to spell, if the edit can have broken it."""
     old, new = edit.old, edit.new
     names = _defined_on(old, {*edit.old_rows()}) if old else set()
