@@ -8,13 +8,16 @@ from neovain.edits.blocks.choices import Choice, settled
 from neovain.edits.blocks.locations import total
 from neovain.edits.verb import VerbContext
 from neovain.messages.errors import EditFailed
-from neovain.messages.wording import a_few, counted
+from neovain.messages.wording import a_few
 from neovain.references.occurrences import Changes, Occurrence
+from neovain.references.owners import block_around
 from neovain.references.signatures.family import Call, Family, Obstacle, Signature
 from neovain.references.signatures.reader import SignatureReader
 from neovain.references.uses import Uses, listed, place
 from neovain.syntax.document import Document
 from neovain.syntax.nodes import QUOTED
+
+_MOST_NAMED = 12
 
 
 class Draft(Protocol):
@@ -44,6 +47,7 @@ def drafted(
     draft_for: Callable[[Family], _Draft],
     step: str,
     choice: Choice,
+    advice: Callable[[_Draft], list[str]] = lambda draft: [],
 ) -> _Draft:
     """Refuse what cannot be done right, or only warn of it if the verb of `step` has a `!`."""
     verb, _, rest = step.partition(" ")
@@ -59,7 +63,7 @@ def drafted(
         ]
         forced = f"{verb}! {rest}{_spelled(choice)}"
         hint = f"`{forced}` does the rest, and leaves these to your other steps"
-        raise EditFailed("unsure", f"cannot keep every use of {uses.name} working", *rows, hint)
+        raise EditFailed("unsure", "cannot make every use fit", *rows, *advice(draft), hint)
     if is_open and not is_forced:
         settled(uses, None, step, workspace)
     if is_open:
@@ -75,10 +79,13 @@ def drafted(
 
 
 def extent(signatures: list[Signature], calls: list[Call]) -> str:
-    """How much a step has changed."""
+    """What a step has changed. The other definitions are named, as one may be a namesake."""
     files = {each.name.document for each in signatures} | {each.name.document for each in calls}
-    others = f"{counted(len(signatures), 'definition')}, " if len(signatures) > 1 else ""
-    return others + total(len({each.name for each in calls}), "call", len(files))
+    done = total(len({each.name for each in calls}), "call", len(files))
+    others = [*dict.fromkeys(_owner(each.name) for each in signatures)][1:]
+    if len(others) > _MOST_NAMED:
+        others[_MOST_NAMED - 1 :] = [f"{len(others) - _MOST_NAMED + 1} more"]
+    return f"{done}; also in {', '.join(others)}" if others else done
 
 
 def variables_in(code: str) -> list[str]:
@@ -89,6 +96,11 @@ def variables_in(code: str) -> list[str]:
 
 def listed_under(heading: str, found: list[Occurrence]) -> list[str]:
     return [heading, *listed(found)] if found else []
+
+
+def _owner(name: Occurrence) -> str:
+    block = block_around(name)
+    return block.path[-2] if block and len(block.path) > 1 else name.document.name
 
 
 def _by_reason(obstacles: list[Obstacle]) -> dict[str, list[Occurrence]]:

@@ -47,7 +47,12 @@ def add_param(context: VerbContext, step: VerbStep) -> str:
             raise EditFailed("bad_step", message, *listed(places), hint)
         return addition
 
-    addition = drafted(context, reader, uses, addition_for, own_step, choice)
+    def advice(addition: Addition) -> list[str]:
+        if new.is_optional or not all(each.allows_optional for each in addition.obstacles):
+            return []
+        return ["these would keep working if the parameter had a default"]
+
+    addition = drafted(context, reader, uses, addition_for, own_step, choice, advice)
     report = _report(addition, new, target.typed)
     for document, edits in addition.changes.items():
         document.change(edits)
@@ -113,9 +118,9 @@ def _report(addition: Addition, new: Parameter, target: str) -> list[str]:
     where = f", before {later[0]}" if later and later[0] else ""
     if index is None and new.by_position:
         where = ", to be passed by keyword"
-    passing_on = f", {len(addition.passing_on)} passing it on" if addition.passing_on else ""
     return [
-        f"added {new.name or text_of(new.node)} to {target}{where}: {done}{passing_on}",
+        f"added {new.name or text_of(new.node)} to {target}{where}: {done}",
+        *listed_under("these pass it on:", [each.name for each in addition.passing_on]),
         *listed_under("these take fewer parameters, and stay:", [s.name for s in addition.shorter]),
         *listed_under("calls through these get the default:", addition.unreached),
     ]

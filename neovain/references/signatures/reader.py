@@ -59,6 +59,9 @@ class SignatureReader(ABC):
         """How a signature has to write a new parameter. Empty if it cannot."""
         return text_of(new.node)
 
+    def may_omit(self, signature: Signature, parameter: Parameter) -> bool:
+        return parameter.is_optional
+
     def removing(self, signature: Signature, parameter: Parameter) -> list[TextEdit]:
         return signature.items.removing([parameter.node])
 

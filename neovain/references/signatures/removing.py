@@ -141,7 +141,7 @@ class Removal:
             return []
         kept = count = len(call.arguments) - len(removed)
         before = enumerate(self._own.positional[:kept], 1)
-        least = max((number for number, each in before if not each.is_optional), default=0)
+        least = max((n for n, p in before if not self._reader.may_omit(self._own, p)), default=0)
         while count > least and text_of(call.arguments[count - 1].node) == self._reader.omitted:
             count -= 1
         return call.arguments[count:kept]

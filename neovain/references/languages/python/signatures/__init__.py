@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
-from neovain.references.languages.python.definitions import Class, Function, decorator_names
+from neovain.messages.errors import EditFailed
+from neovain.references.languages.python.definitions import (
+    Class,
+    Function,
+    decorator_names,
+    last_word,
+)
 from neovain.references.languages.python.identifiers import (
     identifiers,
     is_plain,
@@ -28,17 +34,21 @@ from neovain.references.languages.python.signatures.lists import (
     signature_of,
 )
 from neovain.references.languages.python.strings import arguments_of, call_with, callee_of
+from neovain.references.languages.python.uses import survey
 from neovain.references.languages.python.uses.found import Found
+from neovain.references.languages.python.uses.printed import leave_printed
 from neovain.references.occurrences import Location, Occurrence
 from neovain.references.signatures.family import Argument, Obstacle, Parameter, Part, Signature
 from neovain.references.signatures.reader import AS_VALUE, SignatureReader, merge, not_a_function
 from neovain.references.uses import Uses
 from neovain.syntax.document import Document
-from neovain.syntax.nodes import Node, text_of
+from neovain.syntax.nodes import text_of
 from neovain.syntax.points import TextEdit
 
 _METACLASSES = (Outside("builtins.type"), Outside("abc.ABCMeta"))
 _PARTIAL = Outside("functools.partial")
+# These call the function at a position of theirs, with all the arguments after it.
+_CALLERS = {"raises": 1, "warns": 1, "assertRaises": 1, "assertRaisesRegex": 2}
 
 
 class PythonSignatures(SignatureReader):
@@ -47,7 +57,7 @@ class PythonSignatures(SignatureReader):
 
     def widened(self, uses: Uses) -> Uses:
         assert isinstance(uses, Found)
-        self._search = uses.search
+        self._search, uses = uses.search, leave_printed(uses)
         kinds = ("function_definition", "class_definition")
         starts = (
             [uses.start, *uses.definitions] if uses.start in uses.definitions else uses.definitions
@@ -63,9 +73,11 @@ class PythonSignatures(SignatureReader):
         if owner and (is_class or self._own.name in METHODS):
             self._constructor = Constructor(self._search, owner, "" if is_class else self._own.name)
             self._own = self._constructor.functions[0]
-            uses = self._constructor.uses(self.resolver)
+            uses = self._constructor.uses(self._uses)
         elif "fixture" in decorator_names(self._own.node):  # pytest makes the calls, by names
             uses = Uses(uses.start)
+        if self._own.is_property:
+            raise EditFailed("bad_target", f"{uses.name} is a property, and gets no arguments")
         uses.start = signature_of(self._own).name
         self._add_aliases(uses)
         return uses
@@ -125,30 +137,31 @@ class PythonSignatures(SignatureReader):
     def import_for(self, home: Document, document: Document, name: str) -> str | None:
         return import_for(self._search.origins, home, document, name)
 
+    def _uses(self, start: Occurrence) -> Uses:
+        return leave_printed(survey.uses(self._search, start))
+
     def _add_aliases(self, uses: Uses) -> None:
         for each in uses.sure:  # which grows
             item = each.node and each.role == "name" and import_at(each.document, each.node)
             alias = item and item.node.child_by_field_name("alias")
             if alias and text_of(alias) != each.word:
-                merge(uses, self.resolver.uses(occurrence_at(each.document, alias)))
+                merge(uses, self._uses(occurrence_at(each.document, alias)))
 
     def _call(self, name: Occurrence) -> Part | None:
         callee = whole_of(name, is_class=bool(self._constructor))
-        call = callee and callee.parent
-        is_partial = bool(callee and self._is_partial(name.document, callee))
-        if callee and is_partial:
-            call = call_with(callee)
-        elif not (call and call.type == "call" and callee_of(call) == callee):
+        call, skipped, is_partial = callee and callee.parent, 0, False
+        if callee and (outer := call_with(callee)):
+            function, arguments = callee_of(outer), arguments_of(outer)
+            is_partial = self._search.exact.of(name.document, function) == [_PARTIAL]
+            at = 0 if is_partial else _CALLERS.get(last_word(function), len(arguments))
+            call, skipped = outer if arguments[at : at + 1] == [callee] else None, at + 1
+        elif callee_of(call) != callee:
+            call = None
+        if not (call and call.type == "call"):
             return None
-        assert call
         if (receivers := self._receivers(name)) is None:
             return Obstacle(name, "it may or may not pass the object too", allows_optional=True)
-        return call_at(name, call, receivers + is_partial, is_partial=is_partial)
-
-    def _is_partial(self, document: Document, callee: Node) -> bool:
-        call = call_with(callee)
-        is_first = arguments_of(call)[:1] == [callee]
-        return is_first and self._search.exact.of(document, callee_of(call)) == [_PARTIAL]
+        return call_at(name, call, skipped + receivers, is_partial=is_partial)
 
     def _receivers(self, name: Occurrence) -> int | None:
         """How many arguments of a call are for `self`: one in `A.method(x)`."""

@@ -1,5 +1,7 @@
 """The calls that reach one class's `__init__`."""
 
+from collections.abc import Callable
+
 from neovain.messages.errors import EditFailed
 from neovain.references.languages.python.definitions import (
     Class,
@@ -17,7 +19,6 @@ from neovain.references.languages.python.identifiers import (
 from neovain.references.languages.python.strings import call_of
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.occurrences import Occurrence, receiver_of
-from neovain.references.resolver import Resolver
 from neovain.references.signatures.family import Obstacle
 from neovain.references.signatures.reader import merge
 from neovain.references.uses import Uses
@@ -44,13 +45,13 @@ class Constructor:
         """The subclasses that inherit it."""
         self.obstacles: dict[Occurrence, Obstacle] = {}
 
-    def uses(self, resolver: Resolver) -> Uses:
+    def uses(self, uses_of: Callable[[Occurrence], Uses]) -> Uses:
         names = [_name_of(each) for each in self.functions]
         uses = Uses(names[0])
         uses.definitions, uses.sure = names, [*names]
         classes = [self._owner, *self._heirs]
         for each in classes:
-            merge(uses, resolver.uses(_name_of(each)))
+            merge(uses, uses_of(_name_of(each)))
             self._check_class(each)
         for each in dict.fromkeys(a for c in classes for a in self._search.values.ancestors(c)):
             self._add_own_class(uses, each)

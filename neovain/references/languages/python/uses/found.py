@@ -26,6 +26,8 @@ class Found(Uses):
         """Those that get it if their unsure occurrences are taken."""
         self.joined: dict[Occurrence, str] = {}
         """The definitions that go with it for another reason than inheritance, and their names."""
+        self.printed: list[Occurrence] = []
+        """The unsure ones in the output that a test expects."""
 
     @property
     def target(self) -> str:

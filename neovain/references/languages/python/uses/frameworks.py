@@ -98,6 +98,8 @@ def assembled(
     """A string such as `"visit_" + kind`, from which a member's or a global's name may be made."""
     cuts = [each.start() for each in re.finditer(r"(?<=_)(?=[^_])|(?<=[a-z])(?=[A-Z])", name)]
     ends = [each.start() for each in re.finditer(r"(?<=[^_])_|(?<=[a-z])(?=[A-Z])", name)]
+    if spliced := _spliced(search, name, ends):
+        return spliced
     patterns = {name[:cut]: rf"""["']{name[:cut]}(?:["']\s*\+|%s|\{{)""" for cut in cuts}
     for prefix in [each for each in patterns if re.search(r"[^_]{2}_$", each)]:
         patterns[prefix] += rf"""|["']{prefix}["']"""  # for `startswith`, or kept in a constant
@@ -114,6 +116,17 @@ def assembled(
             for row in document.rows_with(piece):
                 match = re.search(pattern, document.lines[row])
                 if match and _may_reach(search, document, (row, match.start()), classes, home):
+                    return Occurrence(document, row, match.start(), piece, "text")
+    return None
+
+
+def _spliced(search: Search, name: str, ends: list[int]) -> Occurrence | None:
+    """As in `f"load_page{suffix('_async')}"`, which generated code may call."""
+    for end in [*ends[1:], len(name)] if ends else ():
+        piece, rest = name[:end], name[end:] and f""".*["']{name[end:]}["']"""
+        for document in search.holding(piece + "{"):
+            for row in document.rows_with(piece + "{"):
+                if match := re.search(rf"""f["'](?:.*\.)?{piece}\{{{rest}""", document.lines[row]):
                     return Occurrence(document, row, match.start(), piece, "text")
     return None
 

@@ -42,7 +42,20 @@ def doubt_printed(
             and _is_checked(e)
             and re.match(r"\\?\(\\?\)|['\"`]\S|=| at ", e.after)
         ]
+    unsure = {each for others in found.unsure.values() for each in others}
+    found.printed += [each for each in shown if each not in unsure]
     found.doubt_any(_REASON, shown, likely=True)
+
+
+def leave_printed(found: Found) -> Found:
+    """For a change that keeps the name."""
+    found.doubts = [each for each in found.doubts if each != _REASON]
+    for receiver, unsure in [*found.unsure.items()]:
+        found.unsure[receiver] = [each for each in unsure if each not in found.printed]
+        if not found.unsure[receiver]:
+            del found.unsure[receiver]
+    found.likely = [each for each in found.likely if each in found.unsure]
+    return found
 
 
 def _is_checked(occurrence: Occurrence) -> bool:
