@@ -33,8 +33,8 @@ def add_param(context: VerbContext, step: VerbStep) -> str:
     reader = reader_for(context, uses.start.document, rewrite)
     new, argument = _read(reader, step, typed[1], typed[2])
     uses, own_step = reader.widened(uses), f"{verb} {target.typed} {rest}"
-    if new.is_optional and not argument and reader.has_keywords:
-        uses.doubts.clear()  # no call changes, whoever makes it
+    if uses.doubts and choice is None and new.is_optional and not argument and reader.has_keywords:
+        choice = []  # the unsure calls need no change
 
     def addition_for(family: Family) -> Addition:
         for signature in family.signatures:

@@ -88,6 +88,9 @@ class Addition:
             return "it has such a parameter already"
         if new.is_rest and new.by_position and self.index is None:
             return "a rest parameter cannot go last here"
+        is_looked_up = any(f"{q}{new.name}{q}" in text_of(signature.body) for q in "'\"")
+        if is_looked_up and any(each.by_keyword for each in rests):
+            return f"it may look for {new.name} among its other keywords"
         if not self._reader.spelled(new, signature):
             return "the parameter needs a type here"
         return None
@@ -97,7 +100,8 @@ class Addition:
         texts = [self._reader.spelled(new, signature)]
         if self.index is None:
             later = [each for each in signature.parameters if each.is_rest and each.by_keyword]
-            is_misplaced = self._last_place(signature) < len(signature.positional)
+            everyone = self._family.signatures
+            is_misplaced = any(self._last_place(each) < len(each.positional) for each in everyone)
             needs_star = is_misplaced or not (new.by_position or new.is_rest)
             texts[:0] = ["*"] if needs_star and not _ends_in_keywords(signature) else []
         else:

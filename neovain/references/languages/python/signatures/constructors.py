@@ -16,6 +16,7 @@ from neovain.references.languages.python.identifiers import (
     object_of,
     occurrence_at,
 )
+from neovain.references.languages.python.origins import Outside
 from neovain.references.languages.python.strings import call_of
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.occurrences import Occurrence, receiver_of
@@ -73,12 +74,23 @@ class Constructor:
             self._add_obstacle(_name_of(of), f"@{decorator} may call it")
         if any(e.name.startswith("enum.") for e in self._search.hierarchy.outside_bases(of)):
             self._add_obstacle(_name_of(of), "the values of its members are the arguments")
+        if of not in self._own and self._has_outside_base_first(of):
+            self._add_obstacle(_name_of(of), "an earlier base may supply its constructor")
         other = METHODS[self._method == METHODS[0]]
         definer = self._search.values.definer(of, other)
         for function in definer.functions(other) if definer else ():
             if [each.stars for each in function.parameters[1:]] != [1, 2]:
                 name = _name_of(function)
                 self.obstacles[name] = Obstacle(name, "it gets the same arguments", True, False)
+
+    def _has_outside_base_first(self, of: Class) -> bool:
+        for base in self._search.values.bases(of):
+            if isinstance(base, Class) and self._owner in self._search.values.ancestors(base):
+                break
+            is_outside = isinstance(base, Outside) and not base.name.startswith(("typing", "abc."))
+            if is_outside or base is None:
+                return True
+        return False
 
     def _add_own_class(self, uses: Uses, of: Class) -> None:
         """`cls`, `type(self)` and `self.__class__` stand for any subclass too."""
