@@ -128,6 +128,8 @@ class LayoutTraits:
 
     header = ""
     """A regex for the first line of an import or the like."""
+    main_guard = ""
+    """A regex for the statement that runs a file as a program. New code goes above it."""
     spaced = ""
     """A regex for the first line of a block set off by blank lines; else any long block is."""
     gaps = (1, 1)

@@ -75,13 +75,16 @@ def opened(body: Body) -> Body:
 
 
 def into(body: Body, snippet: Snippet) -> insertion.Placement:
-    if (last := body.last_block()) and _stays_last(last):
+    if (last := body.last_block()) and _stays_last(last, snippet):
         return insertion.beside(last, snippet, after=False)
     return insertion.at_end(body if body.is_list else opened(body), snippet)
 
 
-def _stays_last(block: Block) -> bool:
-    """A module's `return`, or the conditional that closes `extern "C" {`."""
+def _stays_last(block: Block, snippet: Snippet) -> bool:
+    """A module's `return` or main guard, or the conditional that closes `extern "C" {`."""
+    guard = block.language.main_guard
+    if guard and not block.body.owner and re.match(guard, block.document.lines[block.start[0]]):
+        return not any(re.match(guard, line) for line in snippet.lines)
     if block.is_directive:
         return bool(re.match(r".*\s*}", block.document.text(block.start, block.end)))
     return block.node.type == "return_statement" and not block.body.owner

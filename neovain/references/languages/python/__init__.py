@@ -1,10 +1,11 @@
 """Python: scopes and imports are worked out here, and ty says what attributes mean."""
 
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from neovain.references.languages.python.ty import TY
-from neovain.references.resolver import Resolver
+from neovain.references.resolver import Move, Resolver
 
 if TYPE_CHECKING:
     from neovain.references.findings import Finding, ProjectEdit
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from neovain.references.occurrences import Changes, Occurrence
     from neovain.references.signatures.reader import SignatureReader
     from neovain.references.uses import Uses
+    from neovain.syntax.blocks import Block
     from neovain.syntax.document import Document
 
 
@@ -64,6 +66,37 @@ class PythonResolver(Resolver):
         assert isinstance(uses, Found)
         self.notes += taken_along(uses, taken)
         return rename(uses, taken, new)
+
+    def move(
+        self, blocks: "list[Block]", destination: "Document", *, keeps_original: bool, to_top: bool
+    ) -> Move:
+        from neovain.references.languages.python.moves.move import PythonMove
+
+        if not to_top or any(block.body.owner and block.body.owner.name for block in blocks):
+            super().move(blocks, destination, keeps_original=keeps_original, to_top=to_top)
+        return PythonMove(self, blocks, destination, keeps_original=keeps_original, to_top=to_top)
+
+    def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:
+        from neovain.references.languages.python.moves.files.rename import FileRename
+
+        return FileRename(self, paths).finish
+
+    def imports_used(self, blocks: "list[Block]") -> Collection[str]:
+        from neovain.references.languages.python.moves.reads import paths_in
+
+        return paths_in(blocks)
+
+    def drop_unused_imports(self, document: "Document", imported: Collection[str]) -> None:
+        from neovain.references.languages.python.moves.repair import Repair
+        from neovain.references.languages.python.moves.unused import drop_unused
+
+        drop_unused(Repair(self), document, imported)
+
+    def add_import(self, document: "Document", statement: str) -> bool:
+        from neovain.references.languages.python.moves.adding import add_import
+        from neovain.references.languages.python.moves.repair import Repair
+
+        return add_import(Repair(self), document, statement)
 
 
 RESOLVER = PythonResolver

@@ -1,0 +1,1 @@
+"""Move Python code and modules, and keep the imports right."""

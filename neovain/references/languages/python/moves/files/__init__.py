@@ -1,0 +1,1 @@
+"""Keep imports right when modules and packages get other paths."""

@@ -1,0 +1,1 @@
+"""Write import statements as the project does."""
