@@ -43,7 +43,7 @@ from neovain.references.signatures.family import Argument, Obstacle, Parameter, 
 from neovain.references.signatures.reader import AS_VALUE, SignatureReader, merge, not_a_function
 from neovain.references.uses import Uses
 from neovain.syntax.document import Document
-from neovain.syntax.nodes import text_of
+from neovain.syntax.nodes import Node, text_of
 from neovain.syntax.points import TextEdit
 
 _METACLASSES = (Outside("builtins.type"), Outside("abc.ABCMeta"))
