@@ -43,10 +43,11 @@ from neovain.references.signatures.family import Argument, Obstacle, Parameter, 
 from neovain.references.signatures.reader import AS_VALUE, SignatureReader, merge, not_a_function
 from neovain.references.uses import Uses
 from neovain.syntax.document import Document
-from neovain.syntax.nodes import Node, text_of
+from neovain.syntax.nodes import text_of
 from neovain.syntax.points import TextEdit
 
 _METACLASSES = (Outside("builtins.type"), Outside("abc.ABCMeta"))
+_NAMES_A_CLASS = r"(?:cls|klass|class_*|^type\(.*\))$"
 _PARTIAL = Outside("functools.partial")
 # These call the function at a position of theirs, with all the arguments after it.
 _CALLERS = {"raises": 1, "warns": 1, "assertRaises": 1, "assertRaisesRegex": 2}
@@ -160,11 +161,11 @@ class PythonSignatures(SignatureReader):
             call = None
         if not (call and call.type == "call"):
             return None
-        if (receivers := self._receivers(name, arguments_of(call)[skipped:])) is None:
+        if (receivers := self._receivers(name)) is None:
             return Obstacle(name, "it may or may not pass the object too", allows_optional=True)
         return call_at(name, call, skipped + receivers, is_partial=is_partial)
 
-    def _receivers(self, name: Occurrence, arguments: list[Node]) -> int | None:
+    def _receivers(self, name: Occurrence) -> int | None:
         """How many arguments of a call are for `self`: one in `A.method(x)`."""
         own, node = self._own, name.node
         if self._constructor and name.word != own.name:
@@ -179,20 +180,9 @@ class PythonSignatures(SignatureReader):
             return 1
         values = self._search.values.of(name.document, object_of(node))
         are_classes = {self._is_unbound_in(each) for each in values if each}
-        if not are_classes and self._may_be_unbound(object_of(node), arguments):
+        if not are_classes and re.search(_NAMES_A_CLASS, text_of(object_of(node))):
             return None
         return None if len(are_classes) > 1 else sum(are_classes)
-
-    def _may_be_unbound(self, receiver: Node | None, arguments: list[Node]) -> bool:
-        """For an unknown receiver, which has a class's name or gets one argument too many."""
-        if re.search(r"(?:cls|klass|class_*|^type\(.*\))$", text_of(receiver)):
-            return True
-        count = sum(not (each.keyword or each.spreads) for each in map(argument_of, arguments))
-        signatures = map(signature_of, self._search.functions_named(self._own.name))
-        return not any(
-            count <= len(each.positional) or any(p.is_rest for p in each.parameters)
-            for each in signatures
-        )
 
     def _is_unbound_in(self, value: object) -> bool:
         """A method of a metaclass is bound to its classes."""
