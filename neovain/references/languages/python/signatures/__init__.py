@@ -1,6 +1,5 @@
 """Python's parameter lists and calls."""
 
-import re
 from collections.abc import Iterator
 
 from neovain.messages.errors import EditFailed
@@ -36,6 +35,7 @@ from neovain.references.languages.python.signatures.lists import (
 )
 from neovain.references.languages.python.strings import arguments_of, call_with, callee_of
 from neovain.references.languages.python.uses import survey
+from neovain.references.languages.python.uses.ducks import names_a_class
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.printed import leave_printed
 from neovain.references.occurrences import Location, Occurrence
@@ -47,7 +47,6 @@ from neovain.syntax.nodes import text_of
 from neovain.syntax.points import TextEdit
 
 _METACLASSES = (Outside("builtins.type"), Outside("abc.ABCMeta"))
-_NAMES_A_CLASS = r"(?:cls|klass|class_*|^type\(.*\))$"
 _PARTIAL = Outside("functools.partial")
 # These call the function at a position of theirs, with all the arguments after it.
 _CALLERS = {"raises": 1, "warns": 1, "assertRaises": 1, "assertRaisesRegex": 2}
@@ -180,7 +179,7 @@ class PythonSignatures(SignatureReader):
             return 1
         values = self._search.values.of(name.document, object_of(node))
         are_classes = {self._is_unbound_in(each) for each in values if each}
-        if not are_classes and re.search(_NAMES_A_CLASS, text_of(object_of(node))):
+        if not are_classes and names_a_class(object_of(node)):
             return None
         return None if len(are_classes) > 1 else sum(are_classes)
 

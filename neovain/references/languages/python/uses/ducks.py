@@ -37,7 +37,7 @@ class Ducks:
     def judge(self, site: Site) -> Verdict:
         everyone = self._groups.all
         call = site.occurrence.node and call_of(site.occurrence.node)
-        fitting = [each for each in everyone if _suits(each, call)]
+        fitting = [each for each in everyone if names_a_class(site.receiver) or _suits(each, call)]
         is_common = self._groups.name in COMMON or self._groups.is_outside_too
         if not fitting and is_common:
             return Verdict([], True, None)
@@ -118,6 +118,11 @@ class Ducks:
         return bool(word) and (
             word in self._receivers[group] or any(n.endswith(word) for n in names)
         )
+
+
+def names_a_class(receiver: Node | None) -> bool:
+    """A method that is called on one may get its object as an argument."""
+    return bool(re.search(r"(?:cls|klass|class_*|^type\(.*\))$", text_of(receiver)))
 
 
 def are_alike(one: Group, other: Group) -> bool:
