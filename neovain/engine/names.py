@@ -38,7 +38,7 @@ def check_names(
     changed = {
         draft: (language, diff)
         for draft, diff in diffs.items()
-        if (language := _language(diff)) and _may_change_names(diff)
+        if (language := _language(diff, refactored)) and _may_change_names(diff)
     }
     if not changed:
         return []
@@ -54,7 +54,7 @@ def check_names(
     drafts, found, unchecked = files.project_drafts(), [], []
     try:
         with Deadline(seconds, deadline.cancellation).enforced():
-            for each in findings(drafts, listed, parsed):
+            for each in findings(drafts, listed, parsed, refactored):
                 found.append(each)
     except (NeovainError, OSError) as error:
         deadline.check()
@@ -63,9 +63,13 @@ def check_names(
     return as_diagnostics(found, refactored, drafts) + unchecked
 
 
-def _language(diff: FileDiff) -> "Language | None":
+def _language(diff: FileDiff, refactored: Refactored) -> "Language | None":
+    """With no resolver, code is looked at only for what `:Delete` and `:RenameFile` leave."""
     language = language_of(diff.revision.name, diff.new.lines or diff.old.lines)
-    return language if language and has_resolver(language) else None
+    if not language or language.is_data:
+        return None
+    is_wanted = has_resolver(language) or refactored.deleted or refactored.has_renamed_files
+    return language if is_wanted else None
 
 
 def _may_change_names(diff: FileDiff) -> bool:

@@ -28,7 +28,10 @@ class ChangedFile(NamedTuple):
 
 
 def findings(
-    drafts: ProjectDrafts, files: list[ChangedFile], parsed: Iterable[Document]
+    drafts: ProjectDrafts,
+    files: list[ChangedFile],
+    parsed: Iterable[Document],
+    refactored: Refactored,
 ) -> Iterator[Finding]:
     """`parsed` are the documents that steps have left, which saves parsing them again."""
     documents = {(each.path, id(each.lines)): each for each in parsed}
@@ -43,7 +46,9 @@ def findings(
             FileEdit(old.document(each.old_path), new.document(each.new_path), each.regions)
             for each in its_files
         ]
-        yield from resolver_for(new, its_files[0].language).findings(ProjectEdit(old, new, edits))
+        yield from resolver_for(new, its_files[0].language).findings(
+            ProjectEdit(old, new, edits, refactored)
+        )
 
 
 def as_diagnostics(
@@ -67,6 +72,8 @@ def as_diagnostics(
 def _severity(finding: Finding, refactored: Refactored) -> Severity:
     if finding.code == "unused_import":
         return "note"
+    if finding.code == "still_used":
+        return "warning"
     if finding.code == "broken_import" and refactored.has_renamed_files:
         return "error"
     if finding.code == "bad_call" and refactored.has_changed_calls:

@@ -7,11 +7,18 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from neovain.references.project import Project
+from neovain.references.refactored import Refactored
 from neovain.syntax.document import Document
 from neovain.text.lines import Region
 
 Code = Literal[
-    "undefined_name", "broken_import", "missing_member", "bad_call", "duplicate", "unused_import"
+    "undefined_name",
+    "broken_import",
+    "missing_member",
+    "bad_call",
+    "duplicate",
+    "unused_import",
+    "still_used",
 ]
 
 
@@ -54,6 +61,7 @@ class ProjectEdit(NamedTuple):
     before: Project
     after: Project
     files: list[FileEdit]
+    refactored: Refactored
 
     def earlier(self, documents: list[Document]) -> list[Document]:
         """What some files were before, and all others that the edit changed or removed.

@@ -100,8 +100,13 @@ def receiver_of(occurrence: Occurrence) -> str:
     dot = occurrence.node and occurrence.node.prev_sibling
     if not (dot and dot.type in _ACCESSORS and dot.prev_sibling):
         return re.sub(r"[\s,`]", "_", occurrence.document.name)
+    return as_receiver(text_of(dot.prev_sibling))
+
+
+def as_receiver(expression: str) -> str:
+    """Leave out what brackets hold, and what would end the word."""
     kept, depth = [], 0
-    for char in text_of(dot.prev_sibling):
+    for char in expression:
         depth -= char in ")]}"
         if depth <= 0 and char not in ",`" and not char.isspace():
             kept.append(char)

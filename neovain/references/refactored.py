@@ -6,6 +6,8 @@ class Refactored:
 
     def __init__(self) -> None:
         self.names: set[str] = set()
+        self.deleted: set[str] = set()
+        """Names whose remaining uses draw a warning, in any language."""
         self.has_renamed_files = False
         """Then every import must still resolve."""
         self.has_changed_calls = False
@@ -15,6 +17,7 @@ class Refactored:
 
     def update(self, other: "Refactored") -> None:
         self.names |= other.names
+        self.deleted |= other.deleted
         self.has_renamed_files |= other.has_renamed_files
         self.has_changed_calls |= other.has_changed_calls
         self.spans_files |= other.spans_files

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import EditFailed
-from neovain.references.occurrences import Changes, Occurrence, names
+from neovain.references.occurrences import Changes, Occurrence
 from neovain.references.project import Project
-from neovain.references.uses import Uses, place
+from neovain.references.uses import Uses
 from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document
 from neovain.syntax.language import Language
@@ -46,7 +46,7 @@ class Move:
 class Resolver:
     """The names of one family of languages in one project, for one step.
 
-    By itself it knows no scopes or types, and follows the cautious rule.
+    By itself it has only the grammar, and follows the cautious rule.
     """
 
     server_spec: "ServerSpec | None" = None
@@ -56,6 +56,8 @@ class Resolver:
         self.notes: list[str] = []
         """Lines for the report, on what the caller could not foresee."""
         self.warnings: list[Diagnostic] = []
+        self.missing_server: ServerSpec | None = None
+        """That of the resolver for which this one stands in."""
 
     def is_available(self) -> bool:
         """Whether its server is installed. If not, the cautious rule stands in."""
@@ -82,32 +84,42 @@ class Resolver:
 
     def declarations(self, document: Document, name: str) -> list[Occurrence]:
         """Where a file declares the name, as a parameter, a variable or a member too."""
-        from neovain.references import cautious
+        from neovain.references.cautious.sorting import declarations
 
-        return cautious.declarations(document, name)
+        return declarations(self.project, document, name)
 
     def uses(self, start: Occurrence) -> Uses:
         """Sort every occurrence of a name by whether it means what it does at `start`."""
-        from neovain.references import cautious
+        from neovain.references.cautious.lookup import Lookup
+        from neovain.references.cautious.sorting import uses_at
 
-        return cautious.uses(self.project, start)
+        found = uses_at(Lookup(self.project, self.language), start)
+        if spec := self.missing_server:
+            found.advice = f"{spec.name} could tell; {spec.how_to_get}"
+        return found
 
     def rename(self, uses: Uses, taken: list[Occurrence], new: str) -> Changes:
         """The changes for the occurrences that were taken. Raises EditFailed, as on a collision."""
-        from neovain.references import cautious
+        from neovain.references.cautious.renaming import changes_for
 
-        return cautious.rename(uses, taken, new)
+        return changes_for(uses, taken, new)
 
     def check_renamed(self, uses: Uses, changes: Changes, new: str) -> None:
         """Look at the result, for what could not be told before. Raises EditFailed."""
+        from neovain.references.cautious.renaming import finish
+
+        self.notes += finish(self.project, uses, changes, new)
 
     def move(
         self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool
     ) -> Move:
         """`to_top` says that they land at the top level, and not in a block. Raises EditFailed."""
-        if not keeps_original:
-            for name in dict.fromkeys(block.path[-1] for block in blocks if block.name):
-                self._warn_of_uses(name, blocks, destination)
+        from neovain.references.cautious.leftovers import after_move
+
+        for message in after_move(self.project, blocks, destination, keeps_original=keeps_original):
+            self.warnings.append(
+                Diagnostic("warning", "still_used", message, blocks[0].document.name)
+            )
         return Move(blocks, destination)
 
     def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:
@@ -136,16 +148,8 @@ class Resolver:
 
     def findings(self, edit: "ProjectEdit") -> "list[Finding]":
         """What an edit has newly made wrong. The resolver's project is `edit.after`."""
-        return []
+        if not (edit.refactored.deleted or edit.refactored.has_renamed_files):
+            return []
+        from neovain.references.cautious.leftovers import after_edit
 
-    def _warn_of_uses(self, name: str, blocks: list[Block], destination: Document) -> None:
-        from neovain.messages.wording import a_few
-
-        moved = {row for block in blocks for row in range(block.first, block.last + 1)}
-        others = [each for each in self.spelling(name) if each is not destination]
-        source = blocks[0].document
-        left = [u for u in names(others, name) if u.document is not source or u.row not in moved]
-        if left:
-            places = a_few([*dict.fromkeys(map(place, left))])
-            message = f"only the text of {name} moved; check its imports, and its uses at {places}"
-            self.warnings.append(Diagnostic("warning", "still_used", message, source.name))
+        return [*after_edit(edit, self.language)]

@@ -21,6 +21,8 @@ class Uses:
         along with them goes under the name of its owner, with its own sure uses."""
         self.doubts: list[str] = []
         """Why the caller has to settle what is unsure. With no doubt, a rename takes all of it."""
+        self.advice = ""
+        """How the caller could spare itself such doubts."""
         self.likely: list[str] = []
         """The receivers to suggest first, if some are likelier than others."""
         self.notes: list[str] = []

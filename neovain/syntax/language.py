@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Literal
 
 from neovain.messages.errors import UsageError
 from neovain.syntax.checkers import Checker
-from neovain.syntax.nodes import Node, is_comment, text_of
+from neovain.syntax.nodes import Node, is_comment
+from neovain.syntax.scope_traits import ModuleTraits, ScopeTraits, TypeTraits
 from neovain.system.deadline import checkpoint
 
 if TYPE_CHECKING:
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
 
 WordRole = Literal["name", "text", "other"]
 """Text is comments and strings. Other is a keyword, an escape or part of a longer name."""
-IdentifierRole = Literal["plain", "key", "field", "outer", "shorthand"]
-"""A key is `a.size` or `size: 1`, and `{ size }` is a key and a variable. A field declares a
-member of a type in the block; outer declares one of a type around it."""
 Written = tuple[int, int, str, bool]
 """Code that `:Rewrite` wrote: its offsets, the kind that it had, and whether it is a capture."""
 
@@ -196,41 +194,6 @@ class NameTraits:
         return "name" if is_whole and token.is_named else "other"
 
 
-class MemberTraits:
-    """For `:Rename ... in T`, which tells variables from the keys and members of objects."""
-
-    member_lists = words()
-    """Bodies that declare the members of a type, each as `KIND` or `PARENT/KIND`."""
-    declaring = words("expression_statement field_declaration variable_declaration")
-    """These stand between a member's name and its list without a field that says so."""
-    field_markers = words()
-    """A parameter of such a kind, or after one, declares a field too."""
-    self_names = words()
-    """Assigning to an attribute of one of these declares a member."""
-    member_names = words("field_identifier")
-    member_paths = paths()
-    """Names that are never variables: by their kind, and by their place."""
-    labelled = words()
-    """A name that comes first in one of these is a key, if a value follows."""
-    type_names = words("type_identifier")
-    binders = words("parameter parameters parameter_declaration declarator")
-    """How the kinds end that declare a parameter or a variable."""
-    key_separator = ": "
-
-    def assigns_member(self, name: Node, outer: Node) -> bool:
-        """Whether this use makes a member that needs no declaration. `outer` is its parent."""
-        is_set = outer.parent and outer.parent.child_by_field_name("left") == outer
-        return bool(is_set) and text_of(outer.child_by_field_name("object")) in self.self_names
-
-    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
-        """Judge a name that declares no member. None leaves it to the common rules."""
-        return None
-
-    def shorthand_start(self, name: Node) -> Node:
-        """Give the token ahead of which a shorthand's key is spelled out."""
-        return name
-
-
 class ExpressionTraits:
     """For `:Rewrite`: where the grammar's tree is not the language's."""
 
@@ -290,7 +253,14 @@ class CheckTraits:
 
 
 class Language(
-    StructureTraits, LayoutTraits, NameTraits, MemberTraits, ExpressionTraits, CheckTraits
+    StructureTraits,
+    LayoutTraits,
+    NameTraits,
+    ScopeTraits,
+    TypeTraits,
+    ModuleTraits,
+    ExpressionTraits,
+    CheckTraits,
 ):
     """A language's files and its grammar. It overrides those traits whose defaults do not fit."""
 

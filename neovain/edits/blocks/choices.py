@@ -53,5 +53,6 @@ def _unsure(uses: Uses, step: str) -> EditFailed:
     if everything:
         rows.append(f"`{step} also {','.join(everything)}` takes all; leave out any that are not")
     rows.append(f"`{step} only` takes just the {counted(len(set(uses.sure)), 'sure use')}")
+    rows += [uses.advice] if uses.advice else []
     message = f"cannot be sure of every use of {uses.name}: {'; '.join(uses.doubts[:3])}"
     return EditFailed("unsure", message, *rows)

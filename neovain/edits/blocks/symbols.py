@@ -12,11 +12,12 @@ from neovain.messages.errors import EditFailed
 from neovain.references.occurrences import Occurrence, names, occurrences
 from neovain.references.owners import is_code, owner_of, rows_of
 from neovain.references.resolver import Resolver
-from neovain.references.roles import identifier_role
 from neovain.references.uses import Uses
 from neovain.syntax.blocks import Block
 
 _MOST_LISTED = 8
+_BEFORE_FIELD = r"(?:[.@]|\b(?:private|protected|public|readonly) [^,(]*)$"
+"""As in `self.size = 1` and `constructor(private size)`."""
 _NAMING_FIELDS = ("name", "declarator", "left", "key", "property", "field")
 
 
@@ -70,7 +71,7 @@ def _named(context: VerbContext, target: Target) -> list[Occurrence]:
         return _defined_by(context, block, name)
     holding = code.holding(name)
     declared = [d for each in holding for d in context.resolver(each).declarations(each, name)]
-    return declared or names(holding, name)
+    return [each for each in declared if not owner_of(each)] or declared or names(holding, name)
 
 
 def _own_name(block: Block) -> list[Occurrence]:
@@ -95,9 +96,9 @@ def _defined_by(context: VerbContext, block: Block, name: str) -> list[Occurrenc
     declared = context.resolver(document).declarations(document, name)
     inside = [each for each in declared if each.row in rows]
     own = [each for each in inside if (owner := owner_of(each)) and owner.path == block.path]
-    fields = [e for e in inside if e.node and identifier_role(e.node, block.language, 0) == "field"]
+    fields = [e for e in inside if re.search(_BEFORE_FIELD, e.before)]
     if block.is_function:  # its parameter `size` goes before the `self.size` that it sets
-        own = [each for each in own if not each.before.endswith(".")] or own
+        own = [each for each in own if not each.before.endswith((".", "@"))] or own
     if found := own or (fields if block.role == "type" else []) or inside:
         return found
     hints = []

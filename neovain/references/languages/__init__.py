@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 def resolver_for(project: "Project", language: Language) -> "Resolver":
     from neovain.references.resolver import Resolver
 
+    cautious = Resolver(project, language)
     if has_resolver(language):
         module = import_module(f"{__name__}.{language.family[0]}")
         resolver: Resolver = module.RESOLVER(project, language)
         if resolver.is_available():
             return resolver
-    return Resolver(project, language)
+        cautious.missing_server = resolver.server_spec
+    return cautious
 
 
 def has_resolver(language: Language) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from neovain.messages.errors import EditFailed
-from neovain.references.occurrences import Location, Occurrence, names
-from neovain.references.roles import identifier_role
+from neovain.references.cautious.names import variables
+from neovain.references.occurrences import Location, Occurrence
 from neovain.references.signatures.family import Argument, Parameter, Part, Signature
 from neovain.references.uses import Uses, listed
 from neovain.syntax.document import Document
@@ -67,14 +67,7 @@ class SignatureReader(ABC):
 
     def variables(self, document: Document, name: str) -> list[Occurrence]:
         """Where a word stands for a variable, and not for a member or a key."""
-        language = document.language
-        return [
-            each
-            for each in names([document], name)
-            if each.node
-            and language
-            and identifier_role(each.node, language, 0) in ("plain", "shorthand")
-        ]
+        return variables(document, name)
 
     def declared_at(self, found: list[Occurrence]) -> list[list[Location]]:
         """For each of some variables. There is no place for one that is undefined."""

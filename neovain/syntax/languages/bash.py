@@ -21,7 +21,18 @@ class Bash(Language):
     closing_lines = {r".*\bthen$": "fi", r".*\bdo$": "done"}
     keywords = words("case do done elif else esac fi for function if in select then until while")
     not_strings = words("heredoc_redirect herestring_redirect")
-    member_paths = paths("command_name:word function_definition")
+    parameters = dots = ""
+    hoisted = "function_definition.name"
+    nested = "variable_assignment|subscript.name"
+    initialized = """declaration_command[local|declare|typeset]/variable_assignment.name
+        declaration_command[local|declare|typeset]/=variable_name"""
+    globals = """variable_assignment.name/** for_statement.variable declaration_command
+        command[~read|mapfile|readarray|getopts].argument"""
+    literal_keys = "command/variable_assignment.name"
+    spaces = {"method": "command_name|function_definition command[~trap].argument"}
+    has_dynamic_scope = has_variable_keys = has_names_in_strings = has_file_scope = True
+    is_nominal = False
+    exposed = r"\bexport\b.* NAME\b|\$\{NAME:?[-=?]|\b(?=NAME=)(HOME|IFS|LANG|LC_\w+|PATH|TZ)="
     has_parentheses = False
     strict = "never"
     grammar_gaps = {

@@ -3,6 +3,8 @@
 from neovain.syntax.checkers.c import CChecker
 from neovain.syntax.language import Language, paths, words
 
+_PARAMETER = "*.declarator/**"
+
 
 class C(Language):
     suffixes = ["c"]
@@ -22,7 +24,39 @@ class C(Language):
     keywords = words("""auto break case char const continue default do double else enum extern float
         for goto if inline int long register restrict return short signed sizeof static struct
         switch typedef union unsigned void volatile while""")
-    member_lists = words("declaration_list field_declaration_list")
+    scopes = "compound_statement for_statement if_statement while_statement switch_statement"
+    member_lists = "field_declaration_list enum_specifier[class|struct]/enumerator_list"
+    nested = """pointer_declarator|array_declarator|function_declarator|init_declarator.declarator
+        reference_declarator|parenthesized_declarator|structured_binding_declarator
+        attributed_declarator|variadic_declarator"""
+    parameters = f"""preproc_function_def/preproc_params
+        function_definition.declarator/**/function_declarator/parameter_list/{_PARAMETER}
+        lambda_expression/abstract_function_declarator/parameter_list/{_PARAMETER}
+        catch_clause|template_declaration.parameters/*/{_PARAMETER} parameter_list/{_PARAMETER}
+        template_declaration/template_parameter_list/type_parameter_declaration
+        lambda_expression/*/lambda_capture_initializer.left"""
+    loop_variables = "for_range_loop.declarator/**"
+    hoisted = """function_definition[type].declarator/** alias_declaration|concept_definition.name
+        struct_specifier|union_specifier|enum_specifier|class_specifier[body].name
+        namespace_definition.name"""
+    declared = "declaration|field_declaration|type_definition[type].declarator/** enumerator.name"
+    globals = "preproc_def|preproc_function_def.name"
+    unrelated = "=statement_identifier"
+    dots = ". -> ::"
+    name_wrappers = "template_function|template_method|template_type|destructor_name"
+    spaces = {
+        # The grammar takes `Box box(size);` for a prototype, and `sizeof(size)` may be a type's.
+        "value type": """type_descriptor.type preproc_def|preproc_function_def.name
+            compound_statement/declaration/*/parameter_list/parameter_declaration.type""",
+        "type": "=type_identifier|namespace_identifier",
+    }
+    has_dynamic_scope = has_implicit_self = True
+    heritage = "base_class_clause"
+    type_aliases = "type_definition alias_declaration"
+    constructions = paths("new_expression:type cast_expression:type")
+    private_mark = r"\A\s*static\b"
+    well_known = "main"
+    namespaces = "namespace_definition"
     signatures = words("function_declarator")
 
     def checker(self) -> CChecker:

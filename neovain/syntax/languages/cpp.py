@@ -15,7 +15,6 @@ class Cpp(C):
     keywords = C.keywords - {"restrict"} | words("""and bool catch class constexpr decltype delete
         explicit false friend mutable namespace new noexcept not nullptr operator or private
         protected public template this throw true try typename using virtual xor""")
-    declaring = C.declaring | words("reference_declarator")
-    type_names = C.type_names | words("namespace_identifier")
+    well_known = "begin end main"
     generics = words("template_function template_method")
     grammar_gaps = {r"= \{\}(?=[,)])": "= x"}

@@ -1,7 +1,8 @@
 """Go."""
 
-from neovain.syntax.language import IdentifierRole, Language, paths, words
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
+from neovain.syntax.scope_traits import KeyRole
 
 
 def _method_name(node: Node) -> str | None:
@@ -31,18 +32,47 @@ class Go(Language):
     has_braces = True
     keywords = words("""break case chan const continue default defer else fallthrough for func go
         goto if import interface map package range return select struct switch type var""")
-    member_lists = words("field_declaration_list")
-    type_names = Language.type_names | words("package_identifier")
-    binders = Language.binders | words("var_spec")
+    scopes = """block if_statement for_statement expression_switch_statement type_switch_statement
+        expression_case type_case default_case communication_case function_type"""
+    member_lists = "field_declaration_list|interface_type"
+    nested = "pointer_type|qualified_type|generic_type"
+    parameters = "*/type_parameter_list/type_parameter_declaration.name"
+    loop_variables = """for_statement/range_clause[:=].left/expression_list
+        type_switch_statement.alias/expression_list"""
+    hoisted = """function_declaration|method_elem|field_declaration|type_spec|type_alias.name
+        import_spec.name"""
+    initialized = """var_spec|const_spec|parameter_declaration|variadic_parameter_declaration.name
+        short_var_declaration|receive_statement[:=].left/expression_list"""
+    fields = "method_declaration.name field_declaration^/**/=type_identifier"
+    unrelated = "=label_name package_clause"
+    spaces = {
+        "value type": "import_spec field_declaration^/**/=type_identifier",
+        "type": "=type_identifier|package_identifier type_parameter_declaration.name",
+    }
+    self_names = ""
+    has_variable_keys = has_exact_types = True
+    is_nominal = False
+    shapes = "interface_type"
+    type_aliases = "type_alias"
+    type_wrappers = "struct_type|interface_type"
+    constructions = paths("composite_literal:type type_assertion_expression:type")
+    method_receiver = "receiver/parameter_declaration/type"
+    private_mark = own_mark = r"\b[a-z_]\w*\Z"
+    well_known = r"""init main (Unm|M)arshal\w+ As Close Error Flush Format GoString Is Len Less Pop
+        Push Read\w* RoundTrip Scan Seek ServeHTTP Set String Swap TestMain Unwrap Value Write\w*"""
+    modules = "folders"
+    package = r"package (\w+)"
+    manifest = "go.mod"
     calls = words("call type_conversion")
     signatures = words("method_elem")
     special_arguments = {"variadic_argument": rb",?\Z"}  # the grammar lets anything follow
     grammar_gaps = {r"\bnew\((?!\**(?:\[|<-|(?:map|chan|struct|interface|func)\b))": "f("}
 
-    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
+    def key_role(self, name: Node) -> KeyRole | None:
+        outer = name.parent or name
         pair = outer.parent or outer
         if outer.type == "literal_element" and pair.child_by_field_name("key") == outer:
-            return "plain" if _is_collection(pair.parent or pair) else "key"
+            return None if _is_collection(pair.parent or pair) else "key"
         return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from neovain.syntax.language import IdentifierRole, Language, Written, paths, words
+from neovain.syntax.language import Language, Written, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
 
 _LIKE_A_STATEMENT = rb"\{|(?:(?:async\s+)?function|class)(?![\w$])"
@@ -53,9 +53,38 @@ class Javascript(Language):
         super switch this throw true try typeof var void while with yield""")
     letter = r"[\w$]"
     texts = words("regex regex_pattern")
-    member_lists = words("class_body")
-    member_names = words("property_identifier private_property_identifier")
-    self_names = words("self this cls")
+    scopes = "statement_block for_statement switch_body class_static_block"
+    member_lists = "class_body"
+    nested = """object_pattern|array_pattern|rest_pattern pair_pattern.value
+        assignment_pattern|object_assignment_pattern.left
+        required_parameter|optional_parameter.pattern"""
+    parameters = """*/formal_parameters/** arrow_function|catch_clause.parameter/**
+        function_expression|generator_function|class.name"""
+    loop_variables = "for_in_statement[const|let].left/**"
+    function_wide = "variable_declaration/variable_declarator.name/** for_in_statement[var].left/**"
+    hoisted = """variable_declarator.name/** import_clause|namespace_import import_specifier.alias
+        function_declaration|generator_function_declaration|class_declaration.name
+        method_definition.name field_definition.property"""
+    aliased = "import_specifier[alias].name export_statement[source]/*/export_specifier.name"
+    imports = "import_specifier.name"
+    fields = "assignment_expression.left/member_expression.property"
+    literal_keys = "pair|pair_pattern.key object/method_definition.name jsx_attribute^"
+    shorthands = "=shorthand_property_identifier|shorthand_property_identifier_pattern"
+    unrelated = """=statement_identifier export_specifier.alias namespace_export
+        jsx_opening_element|jsx_closing_element|jsx_self_closing_element.name/~[a-z]"""
+    dots = ". optional_chain"
+    has_names_in_strings = has_file_scope = True
+    is_nominal = False
+    heritage = "class_heritage"
+    constructions = paths("new_expression:constructor")
+    literals = "object"
+    private_mark = r"\bprivate\b|#[\w$]+\Z"
+    own_mark = r"#[\w$]+\Z"
+    well_known = "constructor length next then toJSON toString valueOf"
+    modules = "files"
+    index_files = "index"
+    exported = """export_statement/*.name export_statement/*/variable_declarator.name/**
+        export_statement/ambient_declaration/*.name export_specifier.name"""
     special_arguments = {"spread_element": b""}
     grammar_gaps = {
         "&": "|",  # in JSX, where it starts no entity
@@ -64,10 +93,6 @@ class Javascript(Language):
         r"""(?<=["']) (?:with|assert) \{[^{}\n]*\}|(?<=import) defer\b|\baccessor (?=[\w#])""": "",
     }
     dialect = r"@(no)?flow\b"
-
-    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
-        is_tag = outer.type.startswith("jsx_") and outer.type.endswith("_element")
-        return "key" if is_tag and text_of(name).islower() else None
 
     def needs_parentheses(self, root: Node, source: bytes, written: Written) -> bool:
         start, end, kind, _ = written

@@ -1,6 +1,7 @@
 """Kotlin."""
 
 from neovain.syntax.language import Language, paths, words
+from neovain.syntax.languages.java import Java
 from neovain.syntax.nodes import Node
 from neovain.syntax.synthetic import SyntheticNode
 
@@ -9,6 +10,7 @@ _BELOW_ENTRIES = "enum_body_declarations"
 
 class Kotlin(Language):
     suffixes = ["kt", "kts"]
+    family = Java.family
     functions = paths("""function_declaration secondary_constructor lambda_literal
         anonymous_function anonymous_initializer getter setter""")
     types = paths("class_declaration object_declaration companion_object")
@@ -27,10 +29,37 @@ class Kotlin(Language):
     has_braces = True
     keywords = words("""as break class continue do else false for fun if in interface is null object
         package return super this throw true try typealias typeof val var when while""")
-    member_lists = words("class_body enum_class_body")
-    declaring = Language.declaring | words("enum_entry property_declaration")
-    field_markers = words("val var")
-    labelled = words("value_argument")
+    scopes = "block when_expression"
+    member_lists = """class_declaration|object_declaration|object_literal|enum_entry/class_body
+        enum_class_body"""
+    nested = "multi_variable_declaration|qualified_identifier"
+    parameters = """*/type_parameters/type_parameter^ catch_block|setter<(
+        class_declaration/primary_constructor/class_parameters/class_parameter>:
+        lambda_literal/lambda_parameters/**/variable_declaration^"""
+    loop_variables = "for_statement/**/variable_declaration^"
+    hoisted = """class_declaration|object_declaration|function_declaration.name type_alias.type
+        enum_entry^ import<as"""
+    initialized = "property_declaration|when_subject/**/variable_declaration^ parameter^"
+    aliased = "import[as]/qualified_identifier$"
+    imports = "import/qualified_identifier$"
+    fields = "class_parameter[val|var]>:"
+    named_arguments = "value_argument>="
+    unrelated = "=label return_expression.label package_header/** labeled_expression"
+    dots = ". ?. ::"
+    spaces = {
+        "type": """user_type|type_parameter class_declaration|object_declaration.name
+            type_alias.type""",
+        "method": "function_declaration.name",
+        "method value type": """call_expression^ call_expression^/navigation_expression$
+            infix_expression|callable_reference navigation_expression<::""",
+        "value method": "parameter|variable_declaration|class_parameter[function_type]",
+    }
+    redeclares = has_implicit_self = always_marks_overrides = True
+    heritage = "delegation_specifiers"
+    type_aliases = "type_alias"
+    well_known = "main"
+    exposed = r"\b(operator|external)\b.*\bNAME\("
+    package = Java.package
     operations = Language.operations | words("infix_expression")
     special_arguments = {"spread_expression": b""}
     strict = "never"
@@ -40,6 +69,9 @@ class Kotlin(Language):
         if node.type == "source_file":
             return [_as_annotation(child) for child in node.children]
         return _enum_children(node) if node.type == "enum_class_body" else node.children
+
+    def other_spellings(self, name: str) -> list[str]:
+        return Java().other_spellings(name)
 
     def is_interpolated(self, text: Node, start: int, end: int, source: bytes) -> bool:
         return source.endswith(b"$", 0, start) and not source.endswith(b"\\$", 0, start)

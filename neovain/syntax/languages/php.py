@@ -1,7 +1,6 @@
 """PHP."""
 
-from neovain.syntax.language import IdentifierRole, Language, paths, words
-from neovain.syntax.nodes import Node, text_of
+from neovain.syntax.language import Language, paths, words
 
 
 class Php(Language):
@@ -25,14 +24,40 @@ class Php(Language):
         implements include instanceof interface isset list match namespace new null or print private
         protected public require return static switch this throw trait true try unset use var while
         xor yield""")
-    member_lists = words("declaration_list enum_declaration_list")
-    declaring = Language.declaring | words("const_declaration const_element property_declaration")
-    field_markers = words("property_promotion_parameter")
+    closed_scopes = "function_definition method_declaration anonymous_function"
+    member_lists = "declaration_list|enum_declaration_list"
+    nested = "by_ref|qualified_name"
+    parameters = "*/formal_parameters/*.name/**/variable_name"
+    hoisted = f"""{"|".join(types)}.name function_definition|method_declaration|enum_case.name
+        const_element^ property_element.name/variable_name namespace_use_clause.alias"""
+    captured = "anonymous_function_use_clause|global_declaration/**/variable_name"
+    implicit = "variable_name|dynamic_variable_name"
+    aliased = "namespace_use_clause[alias]^/**"
+    imports = "namespace_use_clause^/**"
+    fields = "property_promotion_parameter.name/**/variable_name"
+    named_arguments = "argument.name"
+    unrelated = "namespace_name|named_label_statement|goto_statement"
+    dots = "-> ?-> :: \\"
+    name_wrappers = "scoped_property_access_expression.name/variable_name"
+    spaces = {
+        "field": """member_access_expression|nullsafe_member_access_expression.name
+            scoped_property_access_expression|property_element.name/variable_name""",
+        "variable field": fields,
+        "variable": "variable_name|dynamic_variable_name argument.name",
+        "method": """function_definition|method_declaration|scoped_call_expression.name
+            member_call_expression|nullsafe_member_call_expression.name
+            function_call_expression.function/**""",
+        "type": f"{'|'.join(types)}.name",
+    }
+    self_names = "$this self static parent"
+    has_names_in_strings = file_names_class = True
+    heritage = "base_clause class_interface_clause"
+    constructions = paths("object_creation_expression:.")
+    constructors = "__construct"
+    override_mark = r"#\[\\?Override\b"
+    well_known = r"__\w+"
+    package = r"namespace ([\w\\]+);"
+    namespaces = "namespace_definition"
     special_arguments = {"variadic_unpacking": b""}
     grammar_gaps = {r"\bclone\(": "f(", r"\(void\)": ""}
     code_opening = "<?php "
-
-    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole:
-        """Its dot joins strings, and only `"${size}"` is a variable without a sigil of its own."""
-        is_bare = name.type == "name" and outer.type != "dynamic_variable_name"
-        return "key" if is_bare or text_of(name.prev_sibling) == "::" else "plain"

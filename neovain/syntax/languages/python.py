@@ -32,10 +32,9 @@ class Python(Language):
     keywords = words("""False None True and as assert async await break class continue def del elif
         else except finally for from global if import in is lambda nonlocal not or pass raise return
         try while with yield""")
-    member_lists = words("class_definition/block")
-    declaring = wrappers
-    self_names = words("self this cls")
-    labelled = words("keyword_argument keyword_pattern")
+    member_lists = "class_definition/block"
+    literal_keys = "keyword_pattern^"
+    named_arguments = "keyword_argument.name"
     keyword_assignments = words("keyword_argument default_parameter")
     bare_arguments = words("generator_expression")
     special_arguments = {

@@ -1,7 +1,8 @@
 """Ruby."""
 
-from neovain.syntax.language import IdentifierRole, Language, paths, words
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
+from neovain.syntax.scope_traits import KeyRole
 
 _ONLY_KEYWORDS = rb",?\Z|,(?:\w+:(?!:)|\*\*|&|:\w+=>)"  # the grammar lets anything follow
 
@@ -24,10 +25,40 @@ class Ruby(Language):
     name_ending = "[?!]?"
     texts = words("character regex uninterpreted")
     not_strings = words("chained_string")
-    member_lists = frozenset(f"{kind}/body_statement" for kind in types)
-    member_names = words("simple_symbol instance_variable class_variable")
-    member_paths = paths("call:method")
-    labelled = words("keyword_pattern")
+    scopes = "block do_block class module"
+    closed_scopes = "method singleton_method class module"
+    member_lists = "class|module/body_statement"
+    nested = """left_assignment_list|destructured_left_assignment|rest_assignment
+        destructured_parameter|array_pattern|find_pattern|hash_pattern|as_pattern
+        splat_parameter|hash_splat_parameter|block_parameter|optional_parameter.name
+        keyword_parameter.name keyword_pattern.value"""
+    parameters = "*/method_parameters|block_parameters|lambda_parameters/**"
+    hoisted = """class|module|method|singleton_method|alias.name method/setter
+        assignment.left/=constant"""
+    implicit = """assignment|operator_assignment.left/**/=identifier exception_variable
+        for.pattern/** in_clause.pattern/**/=identifier
+        in_clause.pattern/**/keyword_pattern>:/=hash_key_symbol"""
+    globals = "=global_variable"
+    fields = "=instance_variable|class_variable class|module/scope_resolution.name"
+    literal_keys = "=simple_symbol"
+    named_arguments = "pair|keyword_pattern.key/=hash_key_symbol"
+    dots = ". &. ::"
+    spaces = {
+        "field": "=instance_variable|class_variable",
+        "global": "=global_variable",
+        "type": "=constant",
+        "method field": "=simple_symbol",
+        "method": "call.method method|singleton_method.name alias|setter",
+    }
+    self_names = "self"
+    has_local_top = has_names_in_strings = has_bare_calls = True
+    has_implicit_self = has_open_types = True
+    is_nominal = False
+    heritage = "superclass"
+    constructors = "initialize"
+    private_mark = ""
+    well_known = """call coerce each eql? extended hash included inherited initialize inspect
+        method_missing respond_to_missing? to_a to_h to_json to_proc to_s to_str"""
     special_arguments = {"splat_argument": b"", "block_argument": rb",?\Z"}
     special_arguments |= {"hash_splat_argument": _ONLY_KEYWORDS, "pair": _ONLY_KEYWORDS}
     grammar_gaps = {r"&(?=\n\s*\))": "&x"}
@@ -39,11 +70,10 @@ class Ruby(Language):
         """`rescue` has a node for its statements."""
         return super().is_arm(body.parent or body if body.type == "then" else body)
 
-    def assigns_member(self, name: Node, outer: Node) -> bool:
-        call = outer.parent and follow(outer.parent, "method")
-        return name.type == "instance_variable" or text_of(call).startswith("attr_")
-
-    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
-        if name.type == "hash_key_symbol":
-            return "key" if outer.child_by_field_name("value") else "shorthand"
-        return None
+    def key_role(self, name: Node) -> KeyRole | None:
+        outer = name.parent or name
+        if name.type == "simple_symbol":
+            call = follow(outer.parent or outer, "method")
+            return "field" if text_of(call).startswith("attr_") else None
+        is_alone = name.type == "hash_key_symbol" and not outer.child_by_field_name("value")
+        return "shorthand" if is_alone else None

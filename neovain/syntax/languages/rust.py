@@ -2,9 +2,11 @@
 
 import re
 
-from neovain.syntax.language import IdentifierRole, Language, paths, words
+from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, follow, text_of
+from neovain.syntax.scope_traits import KeyRole
 
+_BOUND = "**/~[a-z_]/=identifier|shorthand_field_identifier"  # `None` binds nothing
 _QUOTING = ("cfg", "stringify")  # their arguments look like expressions but are never evaluated
 
 
@@ -34,7 +36,47 @@ class Rust(Language):
     keywords = words("""Self as async await break const continue crate do dyn else enum extern false
         fn for if impl in let loop match mod move mut pub ref return self static struct super trait
         true type unsafe use where while""")
-    member_lists = words("declaration_list enum_variant_list field_declaration_list")
+    scopes = "block if_expression while_expression match_arm"
+    scope_closers = "else_clause"
+    member_lists = "impl_item|trait_item/declaration_list enum_variant_list|field_declaration_list"
+    nested = """tuple_pattern|slice_pattern|struct_pattern|or_pattern|ref_pattern|mut_pattern
+        reference_pattern|captured_pattern|field_pattern tuple_struct_pattern<(
+        tuple_struct_pattern<,"""
+    parameters = "*/type_parameters/type_parameter|const_parameter.name"
+    loop_variables = f"for_expression.pattern/{_BOUND}"
+    hoisted = """function_item|function_signature_item|macro_definition|const_item|static_item.name
+        struct_item|enum_item|union_item|trait_item|mod_item|type_item|associated_type.name
+        field_declaration|enum_variant.name use_as_clause.alias"""
+    initialized = f"let_declaration|let_condition|parameter.pattern/{_BOUND}"
+    declared = f"match_pattern^/{_BOUND} closure_parameters/{_BOUND}"
+    aliased = "use_as_clause.path use_as_clause.path/scoped_identifier.name"
+    imports = "use_list use_declaration|use_list/scoped_identifier.name"
+    literal_keys = "field_initializer.field field_pattern[pattern].name"
+    shorthands = "shorthand_field_initializer =shorthand_field_identifier"
+    unrelated = "label|lifetime|attribute =metavariable"
+    dots = ". ::"
+    spaces = {
+        "macro": "macro_invocation.macro macro_definition.name token_tree>!",
+        "method": "call_expression|generic_function.function/field_expression.field",
+        "method field": "token_tree<.",
+        "field": "=field_identifier",
+        "method value": "function_item|function_signature_item.name",
+        "type": "=type_identifier *.path mod_item.name",
+        "value type": "use_as_clause.alias",
+    }
+    self_names = "self Self"
+    redeclares = always_marks_overrides = has_file_scope = True
+    heritage = "trait bounds"
+    extensions = "impl_item.type impl_item.type/generic_type.type"
+    type_aliases = "type_item"
+    constructions = paths("struct_expression:name struct_pattern:type")
+    override_mark = r"^(unsafe )?impl\b.* for "
+    private_mark = ""
+    well_known = "main"
+    exposed = r'\bmod NAME;|\bextern "C" fn NAME\b'
+    namespaces = "mod_item"
+    own_roots = "crate self super"
+    index_files = "mod"
     macro_mark = b"!"
     grammar_gaps = {
         r"\b(un)?safe (?=fn|static|extern)|#\[cfg\([^\[\]\n]*\)\]|, \.\.(?= \} = )": "",
@@ -49,15 +91,16 @@ class Rust(Language):
         is_opened = source.endswith(b"{", 0, start) and not source.endswith(b"{{", 0, start)
         return bool(is_opened and macro and macro.type == "token_tree" and source[end] in b":}")
 
-    def identifier_role(self, name: Node, outer: Node) -> IdentifierRole | None:
+    def key_role(self, name: Node) -> KeyRole | None:
         """Among a macro's tokens, a struct shows by its CamelCase name."""
+        outer = name.parent or name
         if outer.type != "token_tree":
-            return "plain" if outer.parent and outer.parent.type == "use_declaration" else None
+            return None
         before, after = text_of(self.shorthand_start(name).prev_sibling), text_of(name.next_sibling)
         is_struct = re.fullmatch(r"[A-Z](\w*[a-z]\w*)?", text_of(outer.prev_sibling))
         if is_struct and text_of(outer.child(0)) == "{" and before in ("{", ","):
-            return "shorthand" if after in (",", "}") else "key" if after == ":" else "plain"
-        return "key" if before in (".", "::") else "plain"
+            return "shorthand" if after in (",", "}") else "key" if after == ":" else None
+        return None
 
     def shorthand_start(self, name: Node) -> Node:
         while (before := name.prev_sibling) and text_of(before) in ("ref", "mut"):

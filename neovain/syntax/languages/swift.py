@@ -35,11 +35,31 @@ class Swift(Language):
         false for func guard if import in init inout internal is let nil operator private protocol
         public repeat return self static struct subscript super switch throw throws true try
         typealias var where while""")
-    member_lists = words("class_body enum_class_body protocol_body")
-    declaring = words("enum_entry property_declaration")
-    member_paths = paths("""parameter:external_name tuple_expression
-        value_argument_label:simple_identifier""")
-    labelled = words("value_argument")
+    scopes = "statements switch_entry catch_block subscript_declaration"
+    scope_closers = "else"
+    member_lists = "class_body|enum_class_body|protocol_body"
+    nested = "pattern"
+    parameters = """*/type_parameters/type_parameter^
+        lambda_literal/lambda_function_type/*/lambda_parameter.name/=simple_identifier"""
+    loop_variables = """for_statement.item/** if_statement|while_statement.bound_identifier>=
+        if_statement|while_statement/pattern/**"""
+    hoisted = """class_declaration|protocol_declaration|typealias_declaration.name
+        function_declaration|protocol_function_declaration|enum_entry.name
+        protocol_property_declaration/pattern associatedtype_declaration.name"""
+    initialized = """property_declaration.name/** guard_statement.bound_identifier>=
+        pattern.bound_identifier switch_pattern/pattern[value_binding_pattern]/**/pattern^
+        parameter.name/=simple_identifier"""
+    literal_keys = "value_argument_label tuple_expression.name enum_type_parameters"
+    shorthands = "function_declaration|protocol_function_declaration|init_declaration/parameter^"
+    unrelated = "parameter.external_name import_declaration/identifier"
+    key_separator = " "
+    self_names = "self Self super"
+    redeclares = has_implicit_self = True
+    heritage = "inheritance_specifier"
+    extensions = "class_declaration[extension].name/user_type"
+    type_aliases = "typealias_declaration"
+    well_known = "callAsFunction main projectedValue wrappedValue"
+    exposed = r"@(objc|IBAction|IBOutlet)\b"
     operations = words("""additive_expression comparison_expression conjunction_expression
         disjunction_expression equality_expression infix_expression multiplicative_expression
         nil_coalescing_expression prefix_expression range_expression""")

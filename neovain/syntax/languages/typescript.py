@@ -17,9 +17,26 @@ class Typescript(Javascript):
     wrappers = Javascript.wrappers | words("ambient_declaration")
     bodies = Javascript.bodies | words("interface_body object_type")
     lists = Javascript.lists | words("enum_body")
-    member_lists = words("class_body enum_body interface_body")
-    field_markers = words("accessibility_modifier readonly")
-    self_names = words()
+    scopes = f"{Javascript.scopes} conditional_type"
+    member_lists = "class_body|enum_body|interface_body|object_type"
+    parameters = f"""{Javascript.parameters} */type_parameters/type_parameter.name
+        index_signature.name index_signature/mapped_type_clause.name"""
+    hoisted = f"""{Javascript.hoisted} import_require_clause enum_body.name enum_assignment.name
+        abstract_class_declaration|interface_declaration|enum_declaration|internal_module.name
+        type_alias_declaration|function_signature|public_field_definition.name
+        property_signature|method_signature|abstract_method_signature.name"""
+    declared = "infer_type^"
+    fields = f"""{Javascript.fields}
+        required_parameter|optional_parameter[accessibility_modifier|readonly].pattern"""
+    spaces = {
+        "value type": """enum_declaration|internal_module|import_specifier
+            import_clause|namespace_import|import_require_clause""",
+        "type": "=type_identifier nested_type_identifier.module",
+    }
+    has_open_types = True
+    heritage = "class_heritage extends_type_clause"
+    shapes = "interface_body object_type"
+    type_aliases = "type_alias_declaration"
     signatures = words("method_signature")
     strict = "in edits"
     grammar_gaps = Javascript.grammar_gaps | {

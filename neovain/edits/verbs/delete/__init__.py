@@ -27,6 +27,8 @@ def delete(context: VerbContext, step: VerbStep) -> str:
         blocks = [statement]
     guards.check_whole_block(context, *blocks, by_global=bool(step.every))
     report = f"deleted {described(context, blocks, by_global=bool(step.every))}"
+    if not step.bang:
+        context.refactored.deleted.update(block.path[-1] for block in blocks if block.name)
     for document, own in reversed(by_document(blocks).items()):
         if not step.bang and context.has_resolver(document):
             context.resolver(document).before_delete(own)

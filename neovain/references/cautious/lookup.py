@@ -1,0 +1,246 @@
+"""From a name to its declarations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from neovain.references.cautious.member_types import FOREIGN, Type, Types, last_name
+from neovain.references.cautious.modules import Modules
+from neovain.references.cautious.names import Name, names_in
+from neovain.references.project import Project
+from neovain.syntax.document import Document, per_text
+from neovain.syntax.language import Language
+from neovain.syntax.nodes import Node, text_of
+from neovain.system.deadline import checkpoint
+
+Meaning = list[Name] | None
+"""Empty for a thing from outside the project, and None where there is no telling."""
+
+_MOST_DEPTH = 40
+
+
+class Lookup:
+    """It holds until a file of the family is edited."""
+
+    def __init__(self, project: Project, language: Language) -> None:
+        self.project, self.language = project, language
+        self.types, self.modules = Types(self), Modules(project)
+        self.spelling = cache(self._spelling)
+        self.declarations = cache(self._declarations)
+        self._sources = cache(lambda: project.sources(language))
+        self._meanings: dict[Name, Meaning] = {}
+        self._depth = 0
+
+    def names(self, word: str) -> list[Name]:
+        return [name for document in self.spelling(word) for name in names_in(document, word)]
+
+    def meaning(self, name: Name) -> Meaning:
+        """For a member, the declarations in its type's supertypes too."""
+        if name not in self._meanings and self._depth < _MOST_DEPTH:
+            checkpoint()
+            self._meanings[name] = None  # ends a cycle
+            self._depth += 1
+            self._meanings[name] = self._meaning(name)
+            self._depth -= 1
+        return self._meanings.get(name)
+
+    def in_scope(self, name: Name) -> Meaning:
+        """What it would mean with nothing before it."""
+        if name.spaces[:1] == ("method",) and (found := self._bare(name, ("method",))):
+            return found
+        return self._bare(name, name.spaces)
+
+    def is_declaration(self, name: Name) -> bool:
+        """An assignment is one only if it is the first in its scope, or if that is the program."""
+        if name.role == "implicit":
+            found = self._variable(name)
+            return not found or found[0].level == "top" or found[0] is name
+        return name.role == "declaration" or (name.role == "key" and self.types.is_literal(name))
+
+    def _spelling(self, word: str) -> list[Document]:
+        found = self.project.spelling(word, self._sources())
+        return [each for each in found if each.language]
+
+    def _declarations(self, word: str) -> list[Name]:
+        """Those that are not local."""
+        names = [name for name in self.names(word) if name.level != "local"]
+        return [name for name in names if self.is_declaration(name)]
+
+    def _meaning(self, name: Name) -> Meaning:
+        if name.role in ("import", "aliased"):
+            return self._imported(name)
+        if name.role == "captured":
+            return self._bare(name, name.spaces, outside=name.scope)
+        if name.role == "member":
+            return self._member(name)
+        if name.role == "argument":
+            return None
+        if name.role == "key" or name.level == "member":
+            owner = self.types.owner(name)
+            found = self._member_of(owner, name, name.spaces) if owner else None
+            is_own = name.role == "declaration" and not name.dot
+            return found or ([name] if is_own else found)
+        if name.role == "implicit":
+            return self._followed(self._variable(name) or [name])
+        return self._followed([name]) if name.level else self.in_scope(name)
+
+    def _variable(self, name: Name) -> list[Name]:
+        """The declarations of its file that are in sight, members aside."""
+        return next(filter(None, (found for _, found in _scopes(name, name.spaces))), [])
+
+    def _followed(self, found: list[Name]) -> Meaning:
+        """Go through an import, and add the other declarations of the same thing."""
+        first = found[-1] if found[0].language.redeclares else found[0]
+        if first.role in ("import", "captured"):
+            return self.meaning(first)
+        if first.level == "top":
+            return [*dict.fromkeys([first, *self._twins(first)])]
+        if first.language.redeclares:
+            return [first]
+        peers = _by_scope(first.document, first.word)[first.scope]
+        return [each for each in peers if each.meets(first.spaces)]
+
+    def _twins(self, name: Name) -> Iterator[Name]:
+        """Prototypes, overloads, parts of a class, and versions for other platforms."""
+        for other in self._top_level(name, name.spaces):
+            if self.modules.are_one_scope(name, other):
+                yield other
+
+    def _top_level(self, name: Name, spaces: tuple[str, ...]) -> list[Name]:
+        found = self.declarations(name.word)
+        return [each for each in found if each.level == "top" and each.meets(spaces)]
+
+    def _bare(self, name: Name, spaces: tuple[str, ...], outside: Node | None = None) -> Meaning:
+        may_inherit = False
+        for index, found in _scopes(name, spaces, outside):
+            if found and found[0].level == "local":
+                return self._followed(found)
+            if found and found[0].role == "import":
+                return self._followed(found[:1])
+            owner = self.types.declared_at(name, index) if name.language.has_implicit_self else None
+            if owner and not _is_constructor_parameter(name, index):
+                if members := self.types.members(owner, name.word, spaces):
+                    return None if may_inherit and "method" in members[0].spaces else members
+                may_inherit = may_inherit or bool(self.types.foreign_supertypes(owner))
+        candidates = self._top_level(name, spaces)
+        if seen := self.modules.in_sight(name, candidates):
+            return self._one_thing(seen)
+        return self._unscoped(name, spaces, bool(candidates))
+
+    def _unscoped(self, name: Name, spaces: tuple[str, ...], has_candidates: bool) -> Meaning:
+        """A member may come into sight by a wildcard import, a mixin or the type of a switch."""
+        found = self.declarations(name.word) if name.language.has_implicit_self else []
+        members = [each for each in found if each.level == "member" and each.meets(spaces)]
+        owners = {self.types.owner(each) for each in members}
+        if len(owners) == 1 and name.language.has_exact_types and (owner := owners.pop()):
+            opened = rf"\b{re.escape(owner.name)}\.\*|using static .*\b{re.escape(owner.name)};"
+            lines = (name.document.lines[row] for row in name.document.rows_with(owner.name))
+            is_case = re.search(r"\bcase (\w+, *)*$", name.occurrence.before)
+            if is_case or any(re.search(opened, line) for line in lines):
+                return members
+        return None if members or has_candidates else []
+
+    def _one_thing(self, found: list[Name]) -> Meaning:
+        meaning = self._followed(found[:1])
+        return meaning if meaning and set(found) <= set(meaning) else None
+
+    def _imported(self, name: Name) -> Meaning:
+        candidates = self._top_level(name, ())
+        if found := self.modules.imported(name, candidates):
+            return found
+        if name.receiver and (found := self._member(name) or []):
+            return found
+        is_elsewhere = self.modules.is_from_elsewhere(name)
+        return [] if is_elsewhere or not self.declarations(name.word) else None
+
+    def _member(self, name: Name) -> Meaning:
+        receiver = name.receiver
+        if not receiver:
+            return None
+        qualifier = last_name(name.document, receiver)
+        meaning = self.meaning(qualifier) if qualifier else None
+        if qualifier and qualifier.word == name.word and text_of(name.dot) == "::":
+            return meaning  # a constructor
+        candidates = self._top_level(name, name.spaces)
+        if found := self.modules.qualified(name, qualifier, meaning, candidates):
+            return self._one_thing(found)
+        if owner := self.types.of(name.document, receiver):
+            found_there = self._member_of(owner, name, name.spaces)
+            if found_there is not None:
+                return found_there
+        is_library = qualifier and meaning == [] and _names_library(qualifier, name)
+        return [] if is_library else None
+
+    def _member_of(self, owner: Type, name: Name, spaces: tuple[str, ...]) -> Meaning:
+        if spaces[:1] == ("method",) and (
+            found := self.types.members(owner, name.word, spaces[:1])
+        ):
+            return found
+        if found := self.types.members(owner, name.word, spaces):
+            return found
+        is_foreign = owner is FOREIGN or self.types.foreign_supertypes(owner)
+        is_exact = name.language.has_exact_types
+        is_exact = is_exact and not any(map(is_extension, self.declarations(name.word)))
+        return [] if is_foreign and is_exact else None
+
+
+def is_extension(name: Name) -> bool:
+    """Whether it is called like a member of another type than its own."""
+    after = name.occurrence.after
+    return bool((name.level == "top" and name.dot) or re.match(r"(<.*>)?\(\s*this ", after))
+
+
+def _scopes(
+    name: Name, spaces: tuple[str, ...], outside: Node | None = None
+) -> Iterator[tuple[int, list[Name]]]:
+    """The index of each node around a name, with what that declares and the name can see."""
+    declared, nodes = _by_scope(name.document, name.word), name.around.nodes
+    closed, is_closed = name.language.closed_scopes.split(), False
+    for index in range(nodes.index(outside) + 1 if outside else 1, len(nodes)):
+        found = [
+            each
+            for each in declared.get(nodes[index], ())
+            if each.meets(spaces) and name.node.start_byte in each.seen
+            if not (is_closed and each.role in ("implicit", "captured") and "global" not in spaces)
+            if not (is_closed and each.level == "local")
+        ]
+        yield index, found
+        is_closed = is_closed or nodes[index].type in closed
+
+
+@per_text
+def _by_scope(document: Document, word: str) -> dict[Node, list[Name]]:
+    """Less the assignments to a variable that is in sight already."""
+    found: defaultdict[Node, list[Name]] = defaultdict(list)
+    names = [name for name in names_in(document, word) if name.level in ("local", "top")]
+    for name in sorted(names, key=lambda name: name.role == "implicit"):
+        if name.role != "implicit" or not _sees_any(name, found):
+            found[name.scope].append(name)
+    return found
+
+
+def _sees_any(name: Name, declared: dict[Node, list[Name]]) -> bool:
+    for node in name.around.nodes:
+        found = declared.get(node, ())
+        if any(each.meets(name.spaces) and name.node.start_byte in each.seen for each in found):
+            return True
+        if node.type in name.language.closed_scopes.split():
+            break
+    return False
+
+
+def _is_constructor_parameter(name: Name, index: int) -> bool:
+    """A field's value sees those of a primary constructor before it sees the members."""
+    nodes = name.around.nodes
+    declared = _by_scope(name.document, name.word).get(nodes[index + 1], ())
+    kinds = [each.type for each in nodes[:index] if each.type in name.language.functions]
+    is_in_method = any("lambda" not in kind and "initializer" not in kind for kind in kinds)
+    return not is_in_method and any(each.is_parameter for each in declared)
+
+
+def _names_library(qualifier: Name, member: Name) -> bool:
+    """Whether a receiver that the project does not declare is surely none of its objects."""
+    is_imported = any(each.role == "import" for each in names_in(member.document, qualifier.word))
+    is_static = text_of(member.dot) == "::" or qualifier.word[0].isupper()
+    return qualifier.role == "bare" and (is_imported or is_static or qualifier.word == "console")
