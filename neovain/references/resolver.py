@@ -15,6 +15,7 @@ from neovain.syntax.language import Language
 
 if TYPE_CHECKING:
     from neovain.references.findings import Finding, ProjectEdit
+    from neovain.references.servers.connection import Message
     from neovain.references.servers.server import Server
     from neovain.references.servers.spec import ServerSpec
     from neovain.references.signatures.reader import SignatureReader
@@ -29,6 +30,8 @@ class Move:
     def __init__(self, blocks: list[Block], destination: Document) -> None:
         self.blocks = blocks
         """In order, from one body or more. A language may add those that have to go along."""
+        self.arriving: list[Block] = []
+        """What is put in, if that is not their text as it stands."""
         self.source, self.destination = blocks[0].document, destination
 
     def opening(self) -> list[str] | None:
@@ -50,6 +53,8 @@ class Resolver:
     """
 
     server_spec: "ServerSpec | None" = None
+    moves_at_once = False
+    """`move` takes the blocks of several files together."""
 
     def __init__(self, project: Project, language: Language) -> None:
         self.project, self.language = project, language
@@ -153,3 +158,7 @@ class Resolver:
         from neovain.references.cautious.leftovers import after_edit
 
         return [*after_edit(edit, self.language)]
+
+    def diagnostics(self, documents: list[Document]) -> "list[list[Message]]":
+        """Its server's, for the check."""
+        return self.server.diagnostics(documents)

@@ -28,7 +28,7 @@ def new_faults(resolver: Resolver, edit: ProjectEdit, documents: list[Document])
 
 def faults(resolver: Resolver, documents: list[Document]) -> list[Finding]:
     server, found = resolver.server, []
-    for document, diagnostics in zip(documents, server.diagnostics(documents), strict=True):
+    for document, diagnostics in zip(documents, resolver.diagnostics(documents), strict=True):
         for each in diagnostics:
             if code := server.spec.code_of(each):
                 start, end = (point_of(document.lines, each["range"][e]) for e in ("start", "end"))

@@ -45,6 +45,9 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
         message = "blocks of several files can only go to a PATH, and by name"
         raise EditFailed("bad_target", message, "give each file's blocks a step of their own")
     place = Place(document, "end" if path else relation if anchor else rest)
+    are_related = not step.bang and all(context.are_related(each, document) for each in groups)
+    if are_related and document not in groups and context.resolver(document).moves_at_once:
+        groups = {blocks[0].document: blocks}
     for source, own in groups.items():
         done = len(document.edits)
         if source.edits:  # the repair of its imports has moved them
@@ -73,15 +76,16 @@ def _transfer(
         repair = resolver.move(blocks, document, keeps_original=keeps_original, to_top=to_top)
         blocks = repair.blocks
         context.keep_working(blocks)
-        if not keeps_original:
-            context.release_imports(blocks)
+        for own in [] if keeps_original else by_document(blocks).values():
+            context.release_imports(own)
     elif not (is_text or keeps_original):
         context.refactored.names.update(block.path[-1] for block in blocks if block.name)
 
     place = place._replace(anchor=Bookmark(anchor) if anchor else None)
-    pieces = pieces_of(blocks, place, anchor)
-    if not keeps_original:
-        remove([piece.block for piece in pieces], [place.anchor] if place.anchor else [])
+    pieces = pieces_of((repair and repair.arriving) or blocks, place, anchor)
+    leaving = blocks if repair and repair.arriving else [piece.block for piece in pieces]
+    for own in [] if keeps_original else by_document(leaving).values():
+        remove(own, [place.anchor] if place.anchor else [])
     if not document.lines:
         opening = repair.opening() if repair else None
         opening = _opening(source, document) if opening is None else opening

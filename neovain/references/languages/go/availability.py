@@ -1,0 +1,91 @@
+"""Declarations must stay in the builds that use them, and out of those that lack what they use."""
+
+import os
+import re
+
+from neovain.messages.errors import EditFailed
+from neovain.references.languages.go import members, source
+from neovain.references.languages.go.constraints import (
+    TEST,
+    both,
+    constraint_of,
+    implies,
+    without_test,
+)
+from neovain.references.languages.go.relocation import Relocation
+from neovain.references.languages.go.source import node_of, occurrence_of
+from neovain.references.occurrences import Occurrence
+from neovain.references.uses import listed
+from neovain.syntax.document import Document
+from neovain.syntax.nodes import follow, text_of
+
+
+def refuse_other_builds(relocation: Relocation, name: str, new: str) -> None:
+    """They are to land in the file `name`, whose constraint is `new`."""
+    for document in relocation.moved:
+        old = constraint_of(document)
+        if not implies(new, without_test(old)) and not relocation.is_copy:
+            message = f"{document.name} is {_described(old)}, but {name} is {_described(new)}"
+            raise EditFailed("bad_target", message)
+        if not implies(new, old) and (lost := _needs_of_tests(relocation, document)):
+            raise EditFailed("bad_target", f"these need a test file, unlike {name}", *listed(lost))
+        if not (relocation.is_copy or implies(old, new)):
+            if left := _uses_left_out(relocation, document, new):
+                message = f"{name} is {_described(new)}, unlike these uses"
+                raise EditFailed("still_used", message, *listed(left))
+            relocation.resolver.notes.append(f"{name} is {_described(new)}")
+
+
+def _described(constraint: str) -> str:
+    tags = without_test(constraint)
+    if not constraint:
+        return "in every build"
+    return "built only for " + " and ".join(
+        filter(None, [tags, "tests" if tags != constraint else ""])
+    )
+
+
+def _needs_of_tests(relocation: Relocation, document: Document) -> list[Occurrence]:
+    """Tests themselves, and uses of what only test files declare."""
+    if not implies(constraint_of(document), TEST):
+        return []
+    functions = [n for n in relocation.moved[document] if n.type == "function_declaration"]
+    found = [n for each in functions for n in source.declared_by(each)]
+    found = [n for n in found if re.match(r"(Test|Benchmark|Fuzz|Example)(?![a-z])", text_of(n))]
+    for each in relocation.inner:
+        if each.document is document and each.package and not source.may_be_field_key(each.node):
+            declared = relocation.packages.declarations(each.package, each.name)
+            left = [d for d in declared if not relocation.is_moved(d.document, node_of(d))]
+            if left and all(d.document.path.endswith("_test.go") for d in left):
+                found.append(each.node)
+    return [occurrence_of(document, node) for node in found]
+
+
+def _uses_left_out(relocation: Relocation, document: Document, new: str) -> list[Occurrence]:
+    """A test file's names are also hidden from the tests of other folders."""
+    resolver, old, left = relocation.resolver, constraint_of(document), []
+    for node in relocation.moved[document]:
+        is_method = node.type == "method_declaration"
+        for name in filter(None, [follow(node, "name")] if is_method else source.declared_by(node)):
+            start = occurrence_of(document, name)
+            if start.word in ("init", "main"):
+                left += [start] if implies(new, TEST) else []
+                continue
+            uses = resolver.uses(start)
+            bound = [e for e in uses.definitions if is_method and _is_interfaces(e)]
+            for each in [
+                *bound,
+                *(e for e in uses.taking(uses.unsure) if e not in uses.definitions),
+            ]:
+                if not relocation.is_moved(each.document, node_of(each)):
+                    there = both(old, constraint_of(each.document))
+                    is_far = (
+                        implies(new, TEST)
+                        and os.path.dirname(each.document.path) != relocation.target.folder
+                    )
+                    left += [each] if is_far or not implies(there, new) else []
+    return left
+
+
+def _is_interfaces(declared: Occurrence) -> bool:
+    return bool(members.literal_of(node_of(declared)))
