@@ -21,6 +21,8 @@ LOCK_SECONDS = 60
 
 _LEAST_LOCKS = 4  # so that calls on the same files take turns, however few descriptors are left
 _SPARE_DESCRIPTORS = 128
+# Go waits for a lock on these to read them, so gopls would hang. Their folder is locked instead.
+_LOCKED_BY_FOLDER = ("go.mod", "go.sum", "go.work.sum")
 
 _Inode = tuple[int, int]
 
@@ -65,7 +67,7 @@ class Locks:
         self._descriptors: dict[str, int] = {}
         self._by_inode: dict[_Inode, int] = {}
         try:
-            for target in sorted(set(self._targets.values())):
+            for target in sorted({e for its in self._targets.values() for e in _taken_for(its)}):
                 checkpoint()
                 with suppress(FileNotFoundError):  # `read` will notice
                     descriptor = self._descriptors[target] = self._take(target)
@@ -103,9 +105,9 @@ class Locks:
             return
         count = len(self._by_inode)
         try:
-            yield self._take(target)
+            yield [self._take(each) for each in _taken_for(target)][-1]
         finally:
-            if len(self._by_inode) > count:
+            while len(self._by_inode) > count:
                 system.release(self._by_inode.popitem()[1])
 
     def close(self) -> None:
@@ -120,7 +122,7 @@ class Locks:
             os.close(descriptor)
             return self._by_inode[inode]
         try:
-            while not system.try_lock(descriptor):
+            while len(_taken_for(target)) == 1 and not system.try_lock(descriptor):
                 self._backoff.wait(target)
         except OSError as error:
             if error.errno != errno.EBADF or access == os.O_RDWR:
@@ -157,6 +159,12 @@ def folded(path: str) -> str:
     from unicodedata import normalize
 
     return normalize("NFD", path).casefold()
+
+
+def _taken_for(target: str) -> list[str]:
+    """What to open, in order. The first is locked."""
+    folder, name = os.path.split(target)
+    return [folder, target] if name in _LOCKED_BY_FOLDER else [target]
 
 
 def _shared(held: dict[str, LockedFile]) -> dict[str, LockedFile]:
