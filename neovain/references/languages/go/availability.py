@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from neovain.messages.errors import EditFailed
 from neovain.references.languages.go import members, source
@@ -30,19 +31,16 @@ def refuse_other_builds(relocation: Relocation, name: str, new: str) -> None:
         if not implies(new, old) and (lost := _needs_of_tests(relocation, document)):
             raise EditFailed("bad_target", f"these need a test file, unlike {name}", *listed(lost))
         if not (relocation.is_copy or implies(old, new)):
-            if left := _uses_left_out(relocation, document, new):
+            if left := [*_uses_left_out(relocation, document, new)]:
                 message = f"{name} is {_described(new)}, unlike these uses"
                 raise EditFailed("still_used", message, *listed(left))
             relocation.resolver.notes.append(f"{name} is {_described(new)}")
 
 
 def _described(constraint: str) -> str:
-    tags = without_test(constraint)
     if not constraint:
         return "in every build"
-    return "built only for " + " and ".join(
-        filter(None, [tags, "tests" if tags != constraint else ""])
-    )
+    return f"built only for {re.sub(rf'(?<![a-z]){TEST}$', 'tests', constraint)}"
 
 
 def _needs_of_tests(relocation: Relocation, document: Document) -> list[Occurrence]:
@@ -61,30 +59,29 @@ def _needs_of_tests(relocation: Relocation, document: Document) -> list[Occurren
     return [occurrence_of(document, node) for node in found]
 
 
-def _uses_left_out(relocation: Relocation, document: Document, new: str) -> list[Occurrence]:
+def _uses_left_out(relocation: Relocation, document: Document, new: str) -> Iterator[Occurrence]:
     """A test file's names are also hidden from the tests of other folders."""
-    resolver, old, left = relocation.resolver, constraint_of(document), []
+    old, is_test = constraint_of(document), implies(new, TEST)
+    for each in _uses(relocation, document):
+        is_far = os.path.dirname(each.document.path) != relocation.target.folder
+        if (is_test and is_far) or not implies(both(old, constraint_of(each.document)), new):
+            yield each
+
+
+def _uses(relocation: Relocation, document: Document) -> Iterator[Occurrence]:
+    """Those that stay. An interface that a method fits counts as one, and so does `init` itself."""
     for node in relocation.moved[document]:
         is_method = node.type == "method_declaration"
         for name in filter(None, [follow(node, "name")] if is_method else source.declared_by(node)):
             start = occurrence_of(document, name)
             if start.word in ("init", "main"):
-                left += [start] if implies(new, TEST) else []
+                yield from [start] if relocation.destination else []
                 continue
-            uses = resolver.uses(start)
-            bound = [e for e in uses.definitions if is_method and _is_interfaces(e)]
-            for each in [
-                *bound,
-                *(e for e in uses.taking(uses.unsure) if e not in uses.definitions),
-            ]:
-                if not relocation.is_moved(each.document, node_of(each)):
-                    there = both(old, constraint_of(each.document))
-                    is_far = (
-                        implies(new, TEST)
-                        and os.path.dirname(each.document.path) != relocation.target.folder
-                    )
-                    left += [each] if is_far or not implies(there, new) else []
-    return left
+            uses = relocation.resolver.uses(start)
+            for each in uses.taking(uses.unsure):
+                is_use = each not in uses.definitions or _is_interfaces(each)
+                if is_use and not (each.node and relocation.is_moved(each.document, each.node)):
+                    yield each
 
 
 def _is_interfaces(declared: Occurrence) -> bool:

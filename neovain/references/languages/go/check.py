@@ -68,8 +68,8 @@ def _is_true(resolver: "GoResolver", document: Document, diagnostic: Message) ->
         return False
     if found := re.match(r"undefined: (\w+)$", message):  # gopls guesses a missing package's name
         return found[1] not in packages.imported(document)
-    if found := re.match(r'could not import (\S+)|"(\S+)" imported', message):
-        path = found[1] or found[2]
+    if found := re.match(r"could not import (\S+)", message):
+        path = found[1]
         folder = packages.modules.folder_of(path, os.path.dirname(document.path))
         return bool(folder or is_standard(path))
     return True

@@ -20,7 +20,9 @@ def format_again(server: Server, documents: Iterable[Document]) -> None:
 
 def _changes(server: Server, documents: Iterable[Document]) -> Changes:
     """A file that does not parse is left out."""
-    documents = [each for each in documents if each.path.endswith(".go") and each.lines]
+    documents = [
+        each for each in dict.fromkeys(documents) if each.path.endswith(".go") and each.lines
+    ]
     server.open(documents)
     uris = [server.uri(each.path) for each in documents]
     options = {"tabSize": 8, "insertSpaces": False}

@@ -58,7 +58,9 @@ def drop_unused(packages: Packages, document: Document, released: Collection[str
     named = {each: name for name, each in packages.imported(document).items()}
     for each in [*source.imports(document).values()]:
         name = named.get(each) or (each.path if each.alias == "_" else each.alias)
-        if name not in released or each.path == "C" or _is_used(packages, document, each, name):
+        is_guess = not (each.alias or is_standard(each.path))
+        is_meant = name in released or (is_guess and any(e in each.path for e in released if e[2:]))
+        if not is_meant or each.path == "C" or _is_used(packages, document, each, name):
             continue
         spec = next(node for node, its in source.imports(document).items() if its == each)
         if each.path in DIRECTIVES and document.holds(DIRECTIVES[each.path]):

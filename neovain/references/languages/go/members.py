@@ -11,7 +11,7 @@ from neovain.references.languages.go.modules import is_standard, is_vendored
 from neovain.references.languages.go.packages import Packages
 from neovain.references.languages.go.source import ancestors, is_field, node_of
 from neovain.references.occurrences import Location, Occurrence, names, receiver_of
-from neovain.references.uses import Uses
+from neovain.references.uses import Uses, place
 from neovain.store.paths import is_under
 from neovain.syntax.document import Document
 from neovain.syntax.language import words
@@ -104,8 +104,8 @@ def owner_name(declared: Occurrence) -> str:
 
 
 def label(declared: Occurrence) -> str:
-    owner = owner_name(declared) or f"{declared.document.name}:{declared.row + 1}"
-    return f"{owner}.{declared.word}"
+    owner = owner_name(declared)
+    return f"{owner}.{declared.word}" if owner else f"that at {place(declared)}"
 
 
 def _family(
@@ -193,12 +193,12 @@ def _assigned_to(resolver: "GoResolver", family: list[Occurrence], owners: list[
     return next((each for each in owners if f"{each}.{family[0].word} " in said), None)
 
 
-def _outsider(resolver: "GoResolver", place: Location, name: str) -> str | None:
+def _outsider(resolver: "GoResolver", at: Location, name: str) -> str | None:
     """The type that has a method there. None if the project does not import its package."""
-    data = resolver.project.files.disk.read(place.path) or b""
-    document = Document(os.path.basename(place.path), data.decode(errors="replace").split("\n"))
+    data = resolver.project.files.disk.read(at.path) or b""
+    document = Document(os.path.basename(at.path), data.decode(errors="replace").split("\n"))
     clause = source.package_clause(document)
-    method = next((each for each in names([document], name) if each.row == place.row), None)
+    method = next((each for each in names([document], name) if each.row == at.row), None)
     if not (clause and method and source.is_exported(owner := owner_name(method))):
         return None
     importers = resolver.spelling(clause.word)

@@ -59,15 +59,13 @@ class GoMove(Move):
             more = [f"{e.document.name}:{n}" for e in along for n in label(e) if n not in asked]
             resolver.notes += [f"along with {', '.join(more)}"] if more else []
 
-        changes, self._imports = self._relocation.repairs()
-        self._released = self._relocation.released()
-        self.arriving = _arriving(self.blocks, changes)
-        self._changes = {
-            d: [e for e in its if not self._is_inside(d, e)] for d, its in changes.items()
-        }
-        self._before = {each: (each.lines, len(each.edits)) for each in self._changes}
+        repairs = self._repairs = self._relocation.repairs()
+        self.arriving = _arriving(self.blocks, repairs.qualifiers)
+        for document, changes in repairs.qualifiers.items():
+            changes[:] = [each for each in changes if not self._is_inside(document, each)]
+        self._before = {each: (each.lines, len(each.edits)) for each in repairs.qualifiers}
         self._import_for_directives()
-        touched = dict.fromkeys([*self._relocation.moved, destination, *self._imports, *changes])
+        touched = [*self._relocation.moved, destination, *repairs.documents]
         self._formatted = formatted(server, touched)
         if not destination.lines and self.source in self._formatted:
             self._formatted.append(destination)
@@ -80,23 +78,12 @@ class GoMove(Move):
         return [*tags, f"package {self._target.name}"]
 
     def finish(self) -> None:
-        resolver = self._resolver
-        for document, changes in self._changes.items():
-            document.change([self._followed(document, each) for each in changes])
-        for document, new in self._imports.items():
-            imports.add(document, new)
-        resolver.forget()
-        for document, names in self._released.items():
-            imports.drop_unused(resolver.packages, document, names)
-        if self._errors:  # an import that is left could close a cycle
-            for document in [] if self._is_copy else self._relocation.moved:
-                imports.drop_unused(resolver.packages, document, self._qualifiers(document))
+        for document, changes in self._repairs.qualifiers.items():
+            changes[:] = [self._followed(document, each) for each in changes]
+        self._repairs.make(self._resolver)
+        if self._errors:
             self._errors.refuse_new(f"in package {self._target.name}")
-        format_again(resolver.server, self._formatted)
-
-    def _qualifiers(self, document: Document) -> set[str]:
-        inner = self._relocation.inner
-        return {each.preferred for each in inner if each.document is document and each.package}
+        format_again(self._resolver.server, self._formatted)
 
     def _planned(self, blocks: list[Block]) -> tuple[list[Block], Relocation]:
         """Raises EditFailed."""
@@ -157,7 +144,7 @@ class GoMove(Move):
         text = "\n".join(
             line for e in self.blocks for line in e.document.lines[e.first : e.last + 1]
         )
-        new = self._imports[self.destination]
+        new = self._repairs.imports[self.destination]
         present = {each.path for each in [*source.imports(self.destination).values(), *new]}
         for path, directive in imports.DIRECTIVES.items():
             if directive in text and path not in present:

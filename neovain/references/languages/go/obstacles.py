@@ -19,12 +19,6 @@ from neovain.references.uses import listed, place
 from neovain.syntax.nodes import text_of
 
 
-class Unexported(EditFailed):
-    """Nothing else is in the way. `declarations` are those of the names."""
-
-    declarations: list[Occurrence]
-
-
 def refuse_obstacles(relocation: Relocation, constraint: str) -> None:
     """`constraint` is the destination's."""
     if not relocation.leaves_package:
@@ -128,9 +122,7 @@ def _refuse_unexported(relocation: Relocation, crossing: list[Reference]) -> Non
         message = f"the two packages would share what is not exported: {shown}"
         steps = [f"`:Rename {_target(e)} {_exported(e.word)}`" for e in uses]
         rows = listed((its[0] for its in uses.values()), 4)
-        failure = Unexported("still_used", message, *rows, f"export first: {' '.join(steps)}")
-        failure.declarations = [*uses]
-        raise failure
+        raise EditFailed("still_used", message, *rows, f"export first: {' '.join(steps)}")
 
 
 def _crossing_members(relocation: Relocation) -> Iterator[tuple[Occurrence, Occurrence]]:

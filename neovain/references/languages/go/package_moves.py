@@ -22,6 +22,8 @@ from neovain.syntax.nodes import Node
 if TYPE_CHECKING:
     from neovain.references.languages.go import GoResolver
 
+_TEXTS = (".go", ".md", ".proto", ".sh", ".yaml", ".yml", "Makefile", "Dockerfile")
+
 
 class _Imported(NamedTuple):
     """An import that a move concerns, at either end."""
@@ -41,6 +43,7 @@ class PackageMoves:
         self._resolver, self._folders, packages = resolver, folders, resolver.packages
         self._changes: Changes = defaultdict(list)
         self._imports: list[_Imported] = []
+        self._module_roots = {f for f in folders if os.path.join(f, "go.mod") in paths}
         self._old_paths = {packages.modules.path_of(each): new for each, new in folders.items()}
         moved = [d for f in folders for its in packages.in_folder(f).values() for d in its]
         words = {os.path.basename(packages.modules.path_of(each) or each) for each in folders}
@@ -81,6 +84,8 @@ class PackageMoves:
         old, new = package.folder, self._folders.get(package.folder)
         name = package.name.removesuffix("_test")
         if not new or name == "main" or name != source.name_for_folder(old):
+            return package.name
+        if old in self._module_roots:  # its import path stays
             return package.name
         own = source.name_for_folder(new)
         return package.name if own == "main" else own + package.name[len(name) :]
@@ -172,6 +177,3 @@ class PackageMoves:
         ]
         if places:
             self._resolver.notes.append(f"{path} is still mentioned at {a_few(places)}")
-
-
-_TEXTS = (".go", ".md", ".proto", ".sh", ".yaml", ".yml", "Makefile", "Dockerfile")

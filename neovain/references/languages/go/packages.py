@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -103,10 +104,11 @@ class Packages:
         package = None if each.alias else self.imported_package(document, each.path)
         return each.alias or (package.name if package else assumed_name(each.path))
 
-    def imported(self, document: Document) -> dict[str, Import]:
-        """A file's imports, by the names that they go by."""
+    def imported(self, document: Document, coming: Iterable[Import] = ()) -> dict[str, Import]:
+        """A file's imports, by the names that they go by. Those that are `coming` count too."""
         if document not in self._imported:
-            named = [e for e in source.imports(document).values() if e.alias not in (".", "_")]
+            every = [*source.imports(document).values(), *coming]
+            named = [each for each in every if each.alias not in (".", "_")]
             found = self._imported[document] = {self.name_of(document, e): e for e in named}
             self._correct_names(document, found)
         return self._imported[document]

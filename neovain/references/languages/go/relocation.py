@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.references.languages.go import imports, source
 from neovain.references.languages.go.packages import Package, qualifier_of
@@ -17,6 +17,32 @@ if TYPE_CHECKING:
     from neovain.references.languages.go import GoResolver
 
 Declarations = dict[Document, list[Node]]
+
+
+class Repairs(NamedTuple):
+    """For each file."""
+
+    qualifiers: Changes
+    """These add and remove no line."""
+    imports: dict[Document, list[Import]]
+    released: dict[Document, set[str]]
+    """The imports that it may no longer need."""
+
+    @property
+    def documents(self) -> list[Document]:
+        return [*dict.fromkeys([*self.qualifiers, *self.imports, *self.released])]
+
+    def make(self, resolver: "GoResolver") -> None:
+        """Old imports go first, so that a file with one keeps its layout."""
+        for document, changes in self.qualifiers.items():
+            document.change(changes)
+        resolver.forget()
+        for document, released in self.released.items():
+            resolver.packages.imported(document, self.imports.get(document, []))
+            imports.drop_unused(resolver.packages, document, released)
+        for document, new in self.imports.items():
+            imports.add(document, new)
+        resolver.forget()
 
 
 class Relocation:
@@ -64,8 +90,7 @@ class Relocation:
         for document, nodes in self.moved.items():
             yield from ((document, each) for node in nodes for each in source.identifiers(node))
 
-    def repairs(self) -> tuple[Changes, dict[Document, list[Import]]]:
-        """The changes of qualifiers, which add and remove no line, and each file's new imports."""
+    def repairs(self) -> "Repairs":
         by_file: dict[tuple[Document, Package], list[Reference]] = defaultdict(list)
         for each in self.inner:
             by_file[self.destination or each.document, self.target].append(each)
@@ -82,14 +107,11 @@ class Relocation:
         if self.destination:
             present = source.imports(self.destination).values()
             new[self.destination] += {each for each in self._dot_imports() if each not in present}
-        return changes, new
-
-    def released(self) -> dict[Document, set[str]]:
-        """The imports that files may no longer need, once references have changed."""
         released: dict[Document, set[str]] = defaultdict(set)
-        for each in self.outer if self.destination else self.outer + self.inner:
+        has_left = self.leaves_package and not self.is_copy  # an old import could close a cycle
+        for each in self.outer + (self.inner if has_left else []):
             released[each.document].add(text_of(qualifier_of(each.node)) or ".")
-        return released
+        return Repairs(changes, new, released)
 
     def _inner(self) -> Iterator[Reference]:
         for document, node in self.identifiers():

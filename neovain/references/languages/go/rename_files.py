@@ -1,7 +1,6 @@
 """`:RenameFile` of Go files: within their folder, to another package, or as whole packages."""
 
 import os
-from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from neovain.messages.errors import EditFailed
@@ -13,9 +12,7 @@ from neovain.references.languages.go.formatting import format_again, formatted
 from neovain.references.languages.go.obstacles import refuse_obstacles
 from neovain.references.languages.go.package_moves import PackageMoves
 from neovain.references.languages.go.packages import Package
-from neovain.references.languages.go.relocation import Relocation, package_for
-from neovain.references.languages.go.source import Import
-from neovain.references.occurrences import Changes
+from neovain.references.languages.go.relocation import Relocation, Repairs, package_for
 from neovain.syntax.document import Document
 from neovain.text.lines import LineEdit
 
@@ -35,9 +32,7 @@ class FileRenames:
         self._paths = {each: paths[each.path] for each in documents if source.package_clause(each)}
         folders = self._whole_folders(paths)
         self._packages = PackageMoves(resolver, folders, paths)
-        self._changes: Changes = defaultdict(list)
-        self._imports: dict[Document, list[Import]] = {}
-        self._released: dict[Document, set[str]] = {}
+        self._repairs = Repairs({}, {}, {})
         self._errors: CompileErrors | None = None
         self._tags = {each: self._lost_tags(each) for each in self._paths}
 
@@ -48,20 +43,14 @@ class FileRenames:
                 self._relocation([document])
         if leaving:
             self._leave(leaving, bool(folders))
-        touched = {*self._changes, *self._imports, *self._packages.documents}
+        touched = [*self._repairs.documents, *self._packages.documents]
         self._formatted = formatted(resolver.server, touched) if touched else []
 
     def finish(self) -> None:
         resolver = self._resolver
         resolver.forget()
         self._packages.finish()
-        for document, changes in self._changes.items():
-            document.change(changes)
-        for document, new in self._imports.items():
-            imports.add(document, new)
-        resolver.forget()
-        for document, names in self._released.items():
-            imports.drop_unused(resolver.packages, document, names)
+        self._repairs.make(resolver)
         for document, tags in self._tags.items():
             if tags:
                 _constrain(document, tags)
@@ -129,14 +118,13 @@ class FileRenames:
             if document.holds(imports.DIRECTIVES["embed"]) and len(documents) == 1:
                 raise EditFailed("bad_target", f"{document.name} embeds files from its own folder")
         relocation = self._relocation(own)
-        self._changes, self._imports = relocation.repairs()
-        self._released = relocation.released()
+        self._repairs = relocation.repairs()
         for document in documents:
             clause = source.package_clause(document)
             assert clause
-            self._changes[document].append(clause.replaced(self._target(document).name))
+            self._repairs.qualifiers[document].append(clause.replaced(self._target(document).name))
         old = packages.files(packages.package_of(own[0]))
-        self._errors = CompileErrors(self._resolver, [*old, *self._changes, *self._imports])
+        self._errors = CompileErrors(self._resolver, [*old, *self._repairs.documents])
 
 
 def _constrain(document: Document, tags: str) -> None:

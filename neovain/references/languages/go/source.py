@@ -113,10 +113,7 @@ def is_field(node: Node, parent_type: str, field: str) -> bool:
 
 def may_be_field_key(node: Node) -> bool:
     """Only the literal's type tells whether a key is a field or a variable."""
-    outer = node.parent
-    if not (outer and outer.type == "literal_element"):
-        return False
-    return language_named("go").identifier_role(node, outer) == "key"
+    return language_named("go").key_role(node) == "key"
 
 
 def node_of(occurrence: Occurrence) -> Node:
