@@ -66,21 +66,21 @@ class Resolver:
 
     def is_available(self) -> bool:
         """Whether its server is installed. If not, the cautious rule stands in."""
-        return not self.server_spec or bool(self._program)
+        return not self.server_spec or bool(self.program)
 
     @property
     def server(self) -> "Server":
         """The first use starts it, and does not wait for it."""
         assert self.server_spec
-        if not self._program:
+        if not self.program:
             message = f"{self.server_spec.name} is not installed"
             raise EditFailed("server", message, self.server_spec.how_to_get)
         return self.project.files.drafts.servers.server(
-            self.server_spec, self._program, self.project
+            self.server_spec, self.program, self.project
         )
 
     @cached_property
-    def _program(self) -> str | None:
+    def program(self) -> str | None:
         return self.server_spec.program(self.project.root) if self.server_spec else None
 
     def spelling(self, text: str) -> list[Document]:

@@ -45,7 +45,7 @@ def kind_of(path: str, size: int, is_generated: bool | None = None) -> str | Non
     name = os.path.basename(path).lower()
     if name.endswith(_LOCK_SUFFIXES) or name in _LOCK_NAMES:
         return "lock"
-    if name.endswith((*_MINIFIABLE, ".map")) and _is_minified(name, start):
+    if name.endswith((*_MINIFIABLE, ".map")) and is_minified(name, start):
         return "minified"
     header = _HEADER.match(start)
     if header and _GENERATED.search(header[0]):
@@ -62,6 +62,6 @@ def _is_wide_text(data: bytes) -> bool:
     return not re.search("[\0-\x08\ud800-\udfff]", content)
 
 
-def _is_minified(name: str, start: bytes) -> bool:
+def is_minified(name: str, start: bytes) -> bool:
     is_dense = len(start) > 2000 and len(start) > _MINIFIED_LINE * (start.count(b"\n") + 1)
     return bool(re.search(_MINIFIED_NAME, name)) or (is_dense and name.endswith(_MINIFIABLE))

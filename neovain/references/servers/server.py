@@ -108,6 +108,10 @@ class Server:
 
     def diagnostics(self, documents: Sequence[Document]) -> list[list[Message]]:
         self.open(documents)
+        return self.pull_diagnostics(documents)
+
+    def pull_diagnostics(self, documents: Sequence[Document]) -> list[list[Message]]:
+        """For the files as it was last shown them."""
         params = [{"textDocument": {"uri": self.uri(each.path)}} for each in documents]
         answers = self.ask("textDocument/diagnostic", params)
         if error := next((each["error"] for each in answers if "error" in each), None):

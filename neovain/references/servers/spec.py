@@ -41,7 +41,7 @@ class ServerSpec:
     def program(self, root: str | None) -> str | None:
         """Never one that the project at `root` supplies."""
         programs = (os.path.join(folder, program_name(self.name)) for folder in search_path(root))
-        return next((each for each in programs if can_run(each) and _is_outside(each, root)), None)
+        return next((each for each in programs if can_run(each) and is_outside(each, root)), None)
 
     def start(self, program: str, project: Project, *, mirrored: bool) -> "Server":
         """A server that strays from the protocol has a subclass of its own."""
@@ -72,10 +72,10 @@ class ServerSpec:
 def search_path(root: str | None) -> list[str]:
     """PATH, less the folders of a project."""
     folders = os.environ.get("PATH", "").split(os.pathsep)
-    return [each for each in folders if os.path.isabs(each) and _is_outside(each, root)]
+    return [each for each in folders if os.path.isabs(each) and is_outside(each, root)]
 
 
-def _is_outside(path: str, root: str | None) -> bool:
+def is_outside(path: str, root: str | None) -> bool:
     if not root or is_too_wide(root):
         return True
     return not (is_under(path, root) or is_under(os.path.realpath(path), root))
