@@ -18,6 +18,7 @@ Code = Literal[
     "bad_call",
     "duplicate",
     "unused_import",
+    "unused_variable",
     "still_used",
 ]
 

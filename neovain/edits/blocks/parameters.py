@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Protocol, TypeVar
 
 from neovain.edits.blocks.choices import Choice, settled
@@ -17,6 +18,7 @@ from neovain.references.uses import Uses, listed, place
 from neovain.syntax.document import Document
 from neovain.syntax.nodes import QUOTED
 
+_NAME = r"[^\W\d][\w$]*"
 _MOST_NAMED = 12
 
 
@@ -88,10 +90,11 @@ def extent(signatures: list[Signature], calls: list[Call]) -> str:
     return f"{done}; also in {', '.join(others)}" if others else done
 
 
-def variables_in(code: str) -> list[str]:
-    """The names that follow no dot and stand in no string."""
-    found = re.findall(r"(?<![\w$])(?<![\w)\]?]\.)[^\W\d][\w$]*", re.sub(QUOTED, "", code))
-    return [*dict.fromkeys(found)]
+def names_in(code: str) -> list[str]:
+    """The dotted names outside its strings, with every beginning of each."""
+    found = re.findall(rf"(?<![\w$])(?<![\w)\]?]\.){_NAME}(?:\.{_NAME})*", re.sub(QUOTED, "", code))
+    paths = (accumulate(each.split("."), "{}.{}".format) for each in found)
+    return [*dict.fromkeys(path for each in paths for path in each)]
 
 
 def listed_under(heading: str, found: list[Occurrence]) -> list[str]:
@@ -100,7 +103,8 @@ def listed_under(heading: str, found: list[Occurrence]) -> list[str]:
 
 def _owner(name: Occurrence) -> str:
     block = block_around(name)
-    return block.path[-2] if block and len(block.path) > 1 else name.document.name
+    owners = [each for each in block.path if each != name.word] if block else []
+    return owners[-1] if owners else name.document.name
 
 
 def _by_reason(obstacles: list[Obstacle]) -> dict[str, list[Occurrence]]:

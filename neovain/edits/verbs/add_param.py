@@ -6,7 +6,7 @@ With `!`, the places that cannot be made to fit are left, and draw a warning.
 import re
 
 from neovain.edits.blocks.choices import take_choice
-from neovain.edits.blocks.parameters import drafted, extent, listed_under, reader_for, variables_in
+from neovain.edits.blocks.parameters import drafted, extent, listed_under, names_in, reader_for
 from neovain.edits.blocks.symbols import find_symbol
 from neovain.edits.steps.arguments import take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -57,9 +57,9 @@ def add_param(context: VerbContext, step: VerbStep) -> str:
     for document, edits in addition.changes.items():
         document.change(edits)
     home, passed = uses.start.document, text_of(argument and argument.value)
-    needed = [name for name in variables_in(typed[1]) if name != new.name]
+    needed = [name for name in names_in(typed[1]) if name != new.name]
     _import(reader, home, [each.name for each in addition.signatures], needed)
-    _import(reader, home, [each.name for each in addition.given], variables_in(passed))
+    _import(reader, home, [each.name for each in addition.given], names_in(passed))
     context.refactored.names.update(re.findall(r"[\w$]+", rest))
     context.go(home, uses.start.row)
     return "\n".join(report)
@@ -105,7 +105,7 @@ def _import(
 ) -> None:
     """Where a file is left without one of the names, the check fails the call."""
     for document in dict.fromkeys(each.document for each in places if each.document is not home):
-        for name in names:
+        for name in [each for each in names if "." not in each]:
             if statement := reader.import_for(home, document, name):
                 reader.resolver.add_import(document, statement)
 

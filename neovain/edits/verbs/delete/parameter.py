@@ -1,7 +1,7 @@
 """Take a parameter out of a function, and its argument out of each call."""
 
 from neovain.edits.blocks.choices import Choice
-from neovain.edits.blocks.parameters import drafted, extent, listed_under, reader_for, variables_in
+from neovain.edits.blocks.parameters import drafted, extent, listed_under, names_in, reader_for
 from neovain.edits.blocks.symbols import find_symbol
 from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.verb import VerbContext
@@ -20,6 +20,7 @@ from neovain.syntax.points import Point, shifted
 def delete_parameter(context: VerbContext, target: Target, choice: Choice, *, bang: bool) -> str:
     owner, _, name = target.value.rpartition(".")
     verb, function = ":Delete" + "!" * bang, Target("name", owner, as_target(owner))
+    context.resolvers.clear()  # what they know is from before the last target
     uses = find_symbol(context, function, lambda other: f"{verb} {other}.{name}").uses
     rewrite = f":Rewrite {uses.name}($$$A, $B) => {uses.name}($$$A)"
     reader = reader_for(context, uses.start.document, rewrite)
@@ -52,10 +53,10 @@ def delete_parameter(context: VerbContext, target: Target, choice: Choice, *, ba
 
 def _release_imports(context: VerbContext, removal: Removal) -> None:
     for signature, parameter in removal.parameters:
-        names = {*variables_in(text_of(parameter.node))} - {parameter.name}
+        names = {*names_in(text_of(parameter.node))} - {parameter.name}
         context.released.setdefault(signature.name.document, set()).update(names)
     for call, argument in removal.arguments:
-        names = {*variables_in(text_of(argument.value))}
+        names = {*names_in(text_of(argument.value))}
         context.released.setdefault(call.name.document, set()).update(names)
 
 

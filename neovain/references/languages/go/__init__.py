@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from neovain.references.languages.go.builds import Builds
     from neovain.references.languages.go.packages import Packages
     from neovain.references.servers.connection import Message
+    from neovain.references.signatures.reader import SignatureReader
 
 
 class GoResolver(Resolver):
@@ -101,6 +102,11 @@ class GoResolver(Resolver):
         from neovain.references.languages.go.imports import add_typed
 
         return add_typed(self.packages, document, statement)
+
+    def signatures(self) -> "SignatureReader":
+        from neovain.references.languages.go.signatures import GoSignatures
+
+        return GoSignatures(self)
 
     def findings(self, edit: "ProjectEdit") -> "list[Finding]":
         from neovain.references.server_check import server_findings

@@ -39,6 +39,7 @@ class Gopls(ServerSpec):
         "DuplicateLabel": "duplicate",
         "WrongArgCount": "bad_call",
         "UnusedImport": "unused_import",
+        "UnusedVar": "unused_variable",  # which does not compile
     }
     options = {
         "pullDiagnostics": True,
