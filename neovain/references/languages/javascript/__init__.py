@@ -1,11 +1,14 @@
 """JavaScript and TypeScript: scopes and imports are worked out here, and tsc explains members."""
 
+import re
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from neovain.references.languages.javascript.tsc import TSC
 from neovain.references.occurrences import Changes, Occurrence
-from neovain.references.resolver import Resolver
+from neovain.references.resolver import Move, Resolver
 from neovain.references.uses import Uses
+from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document
 
 if TYPE_CHECKING:
@@ -29,15 +32,17 @@ class JavascriptResolver(Resolver):
         return declarations(document, name)
 
     def uses(self, start: Occurrence) -> Uses:
-        from neovain.references.languages.javascript.uses import sense_of, uses
+        from neovain.references.languages.javascript.uses import uses
 
-        return uses(self, self.modules(), start, sense_of(start))
+        return uses(self, self.modules(), start)
 
     def rename(self, uses: Uses, taken: list[Occurrence], new: str) -> Changes:
         from neovain.references.languages.javascript.rename import changes_for
         from neovain.references.languages.javascript.uses import LinkedUses
 
         assert isinstance(uses, LinkedUses)
+        if owners := dict.fromkeys(uses.namesakes[e] for e in taken if e in uses.namesakes):
+            self.notes.append(f"also renamed that of {', '.join(owners)}")
         return changes_for(uses, taken, new)
 
     def check_renamed(self, uses: Uses, changes: Changes, new: str) -> None:
@@ -46,6 +51,39 @@ class JavascriptResolver(Resolver):
 
         assert isinstance(uses, LinkedUses)
         check_member(self, uses, changes, new)
+
+    def move(
+        self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool
+    ) -> Move:
+        from neovain.references.languages.javascript.habits import Habits
+        from neovain.references.languages.javascript.move import ModuleMove
+
+        modules = self.modules()
+        if not Habits(modules, blocks[0].document, destination).form:  # scripts share their names
+            return super().move(blocks, destination, keeps_original=keeps_original, to_top=to_top)
+        return ModuleMove(
+            modules, blocks, destination, self.notes, keeps_original=keeps_original, to_top=to_top
+        )
+
+    def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:
+        from neovain.references.languages.javascript.files import rename_files
+
+        return rename_files(self.project, paths, self.warnings)
+
+    def imports_used(self, blocks: list[Block]) -> Collection[str]:
+        lines = blocks[0].document.lines
+        text = "\n".join(line for each in blocks for line in lines[each.first : each.last + 1])
+        return set(re.findall(r"[\w$]+", text))
+
+    def drop_unused_imports(self, document: Document, imported: Collection[str]) -> None:
+        from neovain.references.languages.javascript.imports import Imports
+
+        Imports(self.modules(), document).drop_unused(imported)
+
+    def add_import(self, document: Document, statement: str) -> bool:
+        from neovain.references.languages.javascript.imports import Imports, add_typed
+
+        return add_typed(Imports(self.modules(), document), statement)
 
     def findings(self, edit: "ProjectEdit") -> "list[Finding]":
         from neovain.references.languages.javascript.check import findings

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from neovain.references.languages.javascript.nodes import FUNCTIONS, descendants, kind
+from neovain.references.languages.javascript.nodes import FUNCTIONS, TYPED, descendants, kind
 from neovain.references.languages.javascript.scopes import Binding, binding_at, bindings
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.nodes import text_of
@@ -20,7 +20,7 @@ def role_in_doc(occurrence: Occurrence) -> Literal["variable", "key"] | None:
         return None
     if re.search(_PROPERTY, before):
         return "key"
-    if re.search(_LINK, before) or re.search(_PARAMETER, before) or _is_in_type(before):
+    if re.search(_LINK, before) or re.search(_PARAMETER, before) or _is_in_braces(before):
         is_member = re.search(r"[\w$)][.#]$", before) or re.match(r"\??:", after)
         return "key" if is_member else "variable"
     return None
@@ -41,7 +41,13 @@ def binding_in_doc(occurrence: Occurrence) -> Binding | None:
     return (own if is_link else None) or binding_at(document, comment, occurrence.word)
 
 
-def _is_in_type(before: str) -> bool:
+def is_in_type(occurrence: Occurrence) -> bool:
+    """Whether it names a type, which only in JavaScript has to be in scope."""
+    is_plain = not occurrence.document.name.endswith(TYPED)
+    return is_plain and role_in_doc(occurrence) == "variable" and _is_in_braces(occurrence.before)
+
+
+def _is_in_braces(before: str) -> bool:
     tag = re.search(r"(?<!\{)@\w+\s*(\{.*)", before)
     if not tag or tag[1].startswith("{@"):
         return False

@@ -103,6 +103,9 @@ class Links:
                 else:
                     self.declared.add(sense)
                 continue
+            if sense in self.modules_named:  # an import that leads nowhere answers with itself
+                own = {each.location for each in self.group(sense)}
+                locations = [each for each in locations if each not in own]
             for other in self._senses_at(locations, server.root):
                 self.unknown.pop(sense, None)
                 self.join(sense, other)

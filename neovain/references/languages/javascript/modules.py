@@ -174,6 +174,14 @@ class Modules:
     def origin_of_import(self, importer: Document, specifier: str, name: str) -> Origin:
         return self._of_import(importer, specifier, name, set())
 
+    def origin_of_export(self, path: str, name: str) -> Origin:
+        module = self.project.document(path)
+        return (
+            self._of_export(module, name, set())
+            if module and module.language
+            else Origin(path, name)
+        )
+
     def exporter(self, module: Document, name: str) -> Document | None:
         """The module that spells an export out, as `module` may pass it on with `export *`."""
         pending, seen = [module], {module}
@@ -198,6 +206,9 @@ class Modules:
     def _of_import(self, importer: Document, text: str, name: str, seen: set[Origin]) -> Origin:
         if not (module := self.module(importer, text)):
             return Origin(self.resolve(importer.path, text) or text.removeprefix("node:"), name)
+        return self._of_export(module, name, seen)
+
+    def _of_export(self, module: Document, name: str, seen: set[Origin]) -> Origin:
         module = self.exporter(module, name) or module
         if (origin := Origin(module.path, name)) in seen:
             return origin

@@ -30,6 +30,8 @@ class Shape(NamedTuple):
     """It has private members, so no other type fits it."""
     is_open: bool
     """It spreads another object into itself."""
+    bases: frozenset[Node]
+    """The bodies of those in the project."""
     unknown_bases: tuple[str, ...]
 
     def accepts(self, other: "Shape") -> bool:
@@ -76,7 +78,8 @@ def shape_of(modules: Modules, document: Document, body: Node) -> Shape:
             unknown += [] if found else [base]
     required = frozenset(name for name, is_required in members.items() if is_required)
     is_open = has_token(body, "spread_element")
-    return Shape(body.type, frozenset(members), required, is_nominal, is_open, tuple(unknown))
+    bases = frozenset(each for _, each in bodies[1:])
+    return Shape(body.type, frozenset(members), required, is_nominal, is_open, bases, (*unknown,))
 
 
 def _members(body: Node) -> list[Node]:

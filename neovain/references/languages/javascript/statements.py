@@ -42,14 +42,8 @@ class Statement(NamedTuple):
     """The string; none in `export { a }`."""
     names: list[Name]
     braces: Node | None = None
-
-    @property
-    def specifier(self) -> str:
-        return string_value(self.source) or ""
-
-    @property
-    def is_type(self) -> bool:
-        return has_token(self.node, "type")
+    specifier: str = ""
+    is_type: bool = False
 
 
 class Export(NamedTuple):
@@ -65,7 +59,12 @@ class Export(NamedTuple):
 
 @per_text
 def statements(document: Document) -> list[Statement]:
-    return [found for node in parts(script_of(document).root) for found in _statements(node)]
+    """Once the document is edited, their nodes are stale, and only the rest may be read."""
+    return [
+        each._replace(specifier=string_value(each.source) or "", is_type=has_token(node, "type"))
+        for node in parts(script_of(document).root)
+        for each in _statements(node)
+    ]
 
 
 @per_text
@@ -89,6 +88,12 @@ def form_of(document: Document) -> Form | None:
     if statements(document) or exports(document) or document.name.endswith(".cjs"):
         return "require"
     return "import" if document.name.endswith(".mjs") else None
+
+
+def is_directive(statement: Node) -> bool:
+    """Such as `"use strict"`, or a first line that names the interpreter."""
+    is_string = statement.type == "expression_statement" and kind(parts(statement)[0]) == "string"
+    return is_string or statement.type == "hash_bang_line"
 
 
 def declared_by(statement: Node) -> list[Node]:

@@ -50,6 +50,8 @@ class LinkedUses(Uses):
         super().__init__(start)
         self.sense, self.links = sense, links
         self.is_member = self.may_inherit = False
+        self.namesakes: dict[Occurrence, str] = {}
+        """The like-named members among the unsure, with their owners."""
         self.senses = links.group(sense)
         """The sure ones, and then the unsure ones too."""
         self.foreign = sorted(each.location for each in self.senses if each not in links.found)
@@ -72,8 +74,11 @@ class LinkedUses(Uses):
         self.doubts += [] if reason in self.doubts else [reason]
 
 
-def uses(resolver: Resolver, modules: Modules, start: Occurrence, sense: Sense) -> LinkedUses:
+def uses(resolver: Resolver, modules: Modules, start: Occurrence) -> LinkedUses:
     """A name that its file keeps to itself needs no other file, and no server."""
+    if start.word.startswith("#"):
+        start = start._replace(column=start.column + 1, word=start.word[1:])
+    sense = _sense_of(start)
     found = LinkedUses(start, sense, Links(modules, start.word, [start.document]))
     if _is_private(found):
         return found
@@ -82,9 +87,10 @@ def uses(resolver: Resolver, modules: Modules, start: Occurrence, sense: Sense) 
     links.ask_definitions(server)
     if is_member := _is_member(LinkedUses(start, sense, links)):
         links.ask_family(server, sense)
+        _link_strings(LinkedUses(start, sense, links))
     found = LinkedUses(start, sense, links)
     found.is_member = is_member
-    if not found.definitions:
+    if found.foreign or links.refusal or not found.definitions:
         return found
     if is_member:
         _suspect_members(found, resolver.program or "")
@@ -110,7 +116,7 @@ def _is_field(key: Node) -> bool:
     return bool(keys.assignment_to(key)) and kind(keys.object_of(key)) == "this"
 
 
-def sense_of(start: Occurrence) -> Sense:
+def _sense_of(start: Occurrence) -> Sense:
     """A shorthand counts as a key only where a target can name it so: in a named object."""
     node = start.node
     is_key = bool(node and keys.is_key(node))
@@ -144,6 +150,15 @@ def _is_member(found: LinkedUses) -> bool:
     )
 
 
+def _link_strings(found: LinkedUses) -> None:
+    """The server leaves `Pick<Job, "run">` and `spyOn(Job.prototype, "run")`."""
+    links = found.links
+    owners = {owner_name(links.node(each)) for each in found.declared if each.is_key}
+    for each in [*links.unknown]:
+        if links.node(each).type == "string" and _receiver(links, each) in owners:
+            links.join(found.sense, each)
+
+
 def _suspect_members(found: LinkedUses, program: str) -> None:
     links, name = found.links, found.name
     if found.start.before.endswith("#"):
@@ -155,32 +170,34 @@ def _suspect_members(found: LinkedUses, program: str) -> None:
     others = [each for each in links.found if each.is_key and each not in found.senses]
     rivals = [each for each in others if each in links.declared]
     untyped = [e for e in others if e in links.unknown and _may_be_member(links, e)]
-    owners = {owner_name(links.node(each)) for each in declared}
     for each in untyped:
         node, receiver = links.node(each), _receiver(links, each)
         found.suspect(receiver, each)
         if any(_is_copied_to(links.node(one), node) for one in declared):
             found.doubt(f"it is copied from {receiver}.{name}, which may be a caller's data")
-        elif node.type != "string" or keys.is_plain_key(node) or receiver in owners:
+        elif node.type != "string" or keys.is_plain_key(node):
             found.likely.append(receiver)
         else:
             found.doubt("a string spells it")
-    if untyped and len(untyped) < len(
-        [e for e in others if links.found[e].role == "name" or e in untyped]
-    ):
+    namesakes = [e for e in others if links.found[e].role == "name" and e not in untyped]
+    for each in rivals:
+        shape, owner = _shape(links, each), owner_name(links.node(each))
+        fits = shape and any(shape.accepts(own) or own.accepts(shape) for own in shapes)
+        is_sibling = bool(untyped and shape and any(shape.bases & own.bases for own in shapes))
+        if (fits or untyped) and links.group(each) <= links.found.keys():
+            found.suspect(owner, each)
+            found.namesakes[links.found[each]] = owner
+            found.likely += [owner] if fits or is_sibling else []
+            if is_sibling:
+                namesakes = [one for one in namesakes if one not in links.group(each)]
+            elif fits:
+                found.doubt(f"{owner} at {place(links.found[each])} has the same shape")
+    if untyped and namesakes:
         found.doubt("another thing has that name")
     elif untyped and is_builtin_member(name, program):
         found.doubt("a built-in type has a member of that name")
     elif untyped and (data := _data_with(links.modules, name)):
         found.doubt(f"it is a key in {data}")
-    for each in rivals:
-        shape, owner = _shape(links, each), owner_name(links.node(each))
-        fits = shape and any(shape.accepts(own) or own.accepts(shape) for own in shapes)
-        if (fits or untyped) and links.group(each) <= links.found.keys():
-            found.suspect(owner, each)
-            if fits:
-                found.doubt(f"{owner} at {place(links.found[each])} has the same shape")
-                found.likely.append(owner)
     found.likely = [each for each in dict.fromkeys(found.likely) if each in found.unsure]
 
 
