@@ -21,6 +21,15 @@ def owner_of(occurrence: Occurrence) -> Block | None:
     return block
 
 
+def function_rows(occurrence: Occurrence) -> range | None:
+    """Those of the outermost function around it."""
+    block, rows = owner_of(occurrence), None
+    while block:
+        rows = range(block.first, block.last + 1) if block.is_function else rows
+        block = block.body.owner
+    return rows
+
+
 def block_around(occurrence: Occurrence) -> Block | None:
     """The innermost block that has a name and holds it."""
     blocks = _blocks_with(occurrence.document, occurrence.word)

@@ -27,6 +27,9 @@ class Move:
     The verb then takes the blocks out, asks `above`, puts them in and calls `finish`.
     """
 
+    repairs_names = True
+    """If not, what it leaves dangling only draws a warning."""
+
     def __init__(self, blocks: list[Block], destination: Document) -> None:
         self.blocks = blocks
         """In order, from one body or more. A language may add those that have to go along."""
@@ -44,6 +47,10 @@ class Move:
 
     def finish(self) -> None:
         """Repair the imports, here and in every other file. Raises EditFailed."""
+
+
+class TextMove(Move):
+    repairs_names = False
 
 
 class Resolver:
@@ -125,7 +132,7 @@ class Resolver:
             self.warnings.append(
                 Diagnostic("warning", "still_used", message, blocks[0].document.name)
             )
-        return Move(blocks, destination)
+        return TextMove(blocks, destination)
 
     def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:
         """Look at files before they get new paths. The result repairs the imports afterwards."""

@@ -19,6 +19,12 @@ def server_findings(resolver: Resolver, edit: ProjectEdit) -> list[Finding]:
     return new_faults(resolver, edit, [*dict.fromkeys(documents)])
 
 
+def with_leftovers(resolver: Resolver, edit: ProjectEdit, found: list[Finding]) -> list[Finding]:
+    """Add what the cautious rule finds elsewhere, for a server that skips inactive code."""
+    seen = {(each.document, each.row) for each in found}
+    return found + [e for e in Resolver.findings(resolver, edit) if (e.document, e.row) not in seen]
+
+
 def new_faults(resolver: Resolver, edit: ProjectEdit, documents: list[Document]) -> list[Finding]:
     if not (found := faults(resolver, documents)):
         return []

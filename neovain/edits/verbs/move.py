@@ -75,7 +75,7 @@ def _transfer(
         resolver = context.resolver(source)
         repair = resolver.move(blocks, document, keeps_original=keeps_original, to_top=to_top)
         blocks = repair.blocks
-        context.keep_working(blocks)
+        context.keep_working(blocks if repair.repairs_names else [])
         for own in [] if keeps_original else by_document(blocks).values():
             context.release_imports(own)
     elif not (is_text or keeps_original):

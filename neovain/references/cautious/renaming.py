@@ -27,12 +27,12 @@ def changes_for(uses: Uses, taken: list[Occurrence], new: str) -> Changes:
         roles = uses.roles.get(each, [])
         is_half = len(roles) == 1 and roles[0].is_shorthand
         changes[each.document].append(
-            _spelled_out(roles[0], new) if is_half else each.replaced(new)
+            spelled_out(roles[0], new) if is_half else each.replaced(new)
         )
     return changes
 
 
-def _spelled_out(name: Name, new: str) -> TextEdit:
+def spelled_out(name: Name, new: str) -> TextEdit:
     """Change the key or the variable of a shorthand, and keep the other."""
     each, language = name.occurrence, name.language
     key, variable = (new, name.word) if name.role in ("key", "argument") else (name.word, new)

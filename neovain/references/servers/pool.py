@@ -113,7 +113,7 @@ class CallServers:
             for path, document in differing.items()
             if path.endswith(endings) and bool(document) != os.path.exists(path)
         )
-        key = program, project.root, made_or_removed
+        key = spec, program, project.root, made_or_removed
         if key not in self._servers:
             lease = POOL.lent(spec, program, project, bool(made_or_removed))
             self._servers[key] = self._cleanup.enter_context(lease)

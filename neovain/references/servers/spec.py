@@ -1,7 +1,7 @@
 """All that the rest of neovain knows of a language server."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from neovain.references.findings import Code
@@ -39,9 +39,12 @@ class ServerSpec:
     """It has taken in a change on disk by the time that it answers the next request."""
 
     def program(self, root: str | None) -> str | None:
-        """Never one that the project at `root` supplies."""
+        return next(self.programs(root), None)
+
+    def programs(self, root: str | None) -> Iterator[str]:
+        """Those on PATH, but never one that the project at `root` supplies."""
         programs = (os.path.join(folder, program_name(self.name)) for folder in search_path(root))
-        return next((each for each in programs if can_run(each) and is_outside(each, root)), None)
+        return (each for each in programs if can_run(each) and is_outside(each, root))
 
     def start(self, program: str, project: Project, *, mirrored: bool) -> "Server":
         """A server that strays from the protocol has a subclass of its own."""
