@@ -21,7 +21,7 @@ PRINT_USABLE_NVIM = $(BIN)/python -c \
 # Starts a recipe: puts the language servers on PATH, fetching those that are not there.
 WITH_SERVERS = PATH="$$($(BIN)/python scripts/tools.py typescript go gopls clangd)" || exit;
 
-.PHONY: help demo test test-versions lint check-wheels bench bench-sizes sweep false-alarms site clean
+.PHONY: help demo test test-rust test-versions lint check-wheels bench bench-sizes sweep false-alarms site clean
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -36,6 +36,9 @@ demo: $(VENV) ## edit a sample file in a temporary folder
 
 test: $(VENV) ## run the tests; K=word picks some by name
 	@$(WITH_NVIM) $(WITH_SERVERS) $(PYTEST)
+
+test-rust: $(VENV) ## test Rust's references; needs rustc, rust-analyzer and rust-src
+	@$(WITH_NVIM) $(PYTEST) tests/references/rust
 
 test-versions: $(VENV) ## run the tests on each supported Neovim; SERIES=0.9 picks one
 	@$(WITH_SERVERS) for series in $(SERIES); do \

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 COMMAND = str(Path(sysconfig.get_path("scripts"), "neovain"))
 SERVERS = {"tsc", "gopls", "rust-analyzer", "clangd"}
 # The other tests edit fragments of code, which neither a server nor the check can judge.
-WITH_REFERENCES = {"references", "project", "real_agents"}
+WITH_REFERENCES = {"references", "rust", "project", "real_agents"}
 REFERENCES_ON = {"NEOVAIN_REFERENCES": "1", "PATH": os.environ["PATH"]}
 
 
