@@ -16,15 +16,22 @@ from neovain.hosts.hooks.notes import PAUSES
 from neovain.hosts.install import health
 from neovain.messages.errors import NeovainError
 from neovain.nvim.installed import dotted
+from neovain.references.languages import server_specs
+from neovain.references.servers.probe import probe_server
 from neovain.request import Cancellation
 from neovain.store import journal
 from neovain.store.paths import nearest_existing
+from neovain.store.projects import project_of
+from neovain.syntax.languages import language_named
+from neovain.system.deadline import Deadline
 
 _PLUGIN_MINIMUM = (0, 10)
+_SERVER_SECONDS = 10
 _VARIABLES = [
     "NEOVAIN_NVIM",
     "NEOVAIN_INSTALL_NVIM",
     "NEOVAIN_EX_ONLY",
+    "NEOVAIN_REFERENCES",
     "NEOVAIN_SAFE",
     "NEOVAIN_WORKSPACE",
     "NEOVAIN_ALLOW_SHELL",
@@ -34,15 +41,35 @@ _VARIABLES = [
 @click.command("doctor")
 @click.pass_context
 def command(context: click.Context) -> None:
-    """Check edits, undo, the editor and each installed host; say what is missing."""
+    """Check the language servers, edits, undo, the editor and each host; say what is missing."""
     click.echo(f"neovain {__version__} on Python {platform.python_version()}")
     for name in _VARIABLES:
         if value := os.environ.get(name):
             click.echo(f"{name}={value}")
+    servers_work = _check_servers()
     edits_work, undo_works = _check_edits(), _check_journal()
     click.echo(f"editor: {_editor()}")
     hosts_work = _check_hosts()
-    context.exit(2 if not edits_work else 0 if undo_works and hosts_work else 1)
+    context.exit(2 if not edits_work else 0 if undo_works and hosts_work and servers_work else 1)
+
+
+def _check_servers() -> bool:
+    """Lacking one is no fault, but having one that does not work is."""
+    root = project_of(os.getcwd())
+    present, others, all_work = [], [], True
+    for family, spec in server_specs().items():
+        languages = ", ".join(language_named(family).family)
+        if not (program := spec.program(root)):
+            others.append(f"  no {spec.name} for {languages}: {spec.how_to_get}")
+            continue
+        try:
+            with Deadline(_SERVER_SECONDS, Cancellation()).enforced():
+                present.append(f"{spec.name} {probe_server(spec, program, root) or ''}".rstrip())
+        except NeovainError as error:
+            others.append(f"  {program} does not work: {error.message}; {spec.how_to_get}")
+            all_work = False
+    click.echo("\n".join([f"language servers: {', '.join(present) or 'none'}", *others]))
+    return all_work
 
 
 def _check_edits() -> bool:

@@ -2,10 +2,12 @@
 
 import os
 import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+from conftest import REFERENCES_ON
 from editors import editor, has_plugin
 from homes import copy_of_program
 from homes import home as home
@@ -32,6 +34,27 @@ def test_a_working_machine_shows_its_versions() -> None:
         "editor: none in reach of this folder; open one here with the plugin",
         "hosts: none installed; `neovain install` lists them",
     ]
+
+
+def test_servers_are_listed_with_their_versions() -> None:
+    listed = re.search("(?m)^language servers: (.*)", doctor(**REFERENCES_ON).stdout)[1]
+    assert re.fullmatch(r"clangd [\d.]+, gopls( 0.*)?, tsc 7[\d.]+, ty [\d.]+(, rust.*)?", listed)
+
+
+def test_a_missing_server_is_no_fault_and_a_broken_one_is(tmp_path: Path) -> None:
+    done = doctor()
+    assert done.returncode == 0 and "  no clangd for c, cpp: install clangd" in done.stdout
+    (tmp_path / "clangd").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "clangd").chmod(0o755)
+    done = doctor(PATH=f"{tmp_path}:{os.environ['PATH']}")
+    assert done.returncode == 1 and f"  {tmp_path}/clangd does not work" in done.stdout
+
+
+def test_the_proxy_of_rustup_is_no_server(tmp_path: Path) -> None:
+    (tmp_path / "rustup").touch(0o755)
+    (tmp_path / "rust-analyzer").symlink_to("rustup")
+    done = doctor(PATH=f"{tmp_path}:{os.environ['PATH']}", RUSTUP_HOME=str(tmp_path))
+    assert done.returncode == 0 and "  no rust-analyzer for rust: run `rustup" in done.stdout
 
 
 def test_a_journal_that_cannot_be_written_is_a_fault(file: Path, tmp_path: Path) -> None:

@@ -10,6 +10,7 @@ from neovain.syntax.language import Language
 if TYPE_CHECKING:
     from neovain.references.project import Project
     from neovain.references.resolver import Resolver
+    from neovain.references.servers.spec import ServerSpec
 
 
 def resolver_for(project: "Project", language: Language) -> "Resolver":
@@ -23,6 +24,13 @@ def resolver_for(project: "Project", language: Language) -> "Resolver":
             return resolver
         cautious.missing_server = resolver.server_spec
     return cautious
+
+
+def server_specs() -> "dict[str, ServerSpec]":
+    """By family. It imports every resolver."""
+    families = sorted(name for name in _families() if not name.startswith("_"))
+    specs = {name: import_module(f"{__name__}.{name}").RESOLVER.server_spec for name in families}
+    return {name: spec for name, spec in specs.items() if spec}
 
 
 def has_resolver(language: Language) -> bool:

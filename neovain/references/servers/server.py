@@ -173,7 +173,7 @@ class Server:
         spec = self.spec
         if self._greeting:
             answer, self._greeting = self.connection.answer(self._greeting), 0
-            if problem := _problem(spec, answer):
+            if problem := problem_with(spec, answer):
                 self.close()
                 raise ServerFailed(problem, spec.how_to_get)
             self.connection.notify("initialized", {})
@@ -209,9 +209,7 @@ class Server:
         return _moved(path, self.root, self._seen_root)
 
     def _environment(self, scratch: str) -> dict[str, str]:
-        ours = {"PATH": os.pathsep.join(search_path(self.root)), "TMPDIR": scratch, "PWD": scratch}
-        ours["XDG_CACHE_HOME"] = cache_folder("cache")
-        return {**os.environ, **ours, **self.spec.environment}
+        return environment_for(self.spec, self.root, scratch)
 
     def _initialization(self) -> dict[str, Any]:
         root = uri_of(self._seen_root)
@@ -224,13 +222,25 @@ class Server:
         }
 
 
-def _problem(spec: ServerSpec, greeting: Message) -> str | None:
+def environment_for(spec: ServerSpec, root: str | None, scratch: str) -> dict[str, str]:
+    ours = {"PATH": os.pathsep.join(search_path(root)), "TMPDIR": scratch, "PWD": scratch}
+    ours["XDG_CACHE_HOME"] = cache_folder("cache")
+    return {**os.environ, **ours, **spec.environment}
+
+
+def version_in(spec: ServerSpec, greeting: Message) -> str | None:
+    """`greeting` is the answer to `initialize`."""
+    found = re.search(r"\d+(?:\.\d+)+", spec.version(greeting["result"].get("serverInfo") or {}))
+    return found[0] if found else None
+
+
+def problem_with(spec: ServerSpec, greeting: Message) -> str | None:
     if "error" in greeting:
         return f"{spec.name} did not start: {greeting['error'].get('message')}"
-    version = re.search(r"\d+(?:\.\d+)+", spec.version(greeting["result"].get("serverInfo") or {}))
-    if version and tuple(map(int, version[0].split("."))) < spec.least_version:
+    version = version_in(spec, greeting)
+    if version and tuple(map(int, version.split("."))) < spec.least_version:
         needed = ".".join(map(str, spec.least_version))
-        return f"{spec.name} {version[0]} is too old: {needed} or newer is needed"
+        return f"{spec.name} {version} is too old: {needed} or newer is needed"
     return None
 
 

@@ -1,6 +1,7 @@
 """gopls, which says what fields and methods mean, and what does not compile."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -50,6 +51,11 @@ class Gopls(ServerSpec):
         "analyses": dict.fromkeys(_SLOW_ANALYSES, False),
     }
     config = ["go.mod", "go.sum", "go.work", "modules.txt"]
+
+    def version(self, info: Mapping[str, str]) -> str:
+        """It gives all of its build's details, which start with the version of Go."""
+        found = re.search(r'"Version":"([^"]*)"', info.get("version", ""))
+        return found[1] if found else ""
 
     def program(self, root: str | None) -> str | None:
         """Without Go it starts, and knows nothing."""
