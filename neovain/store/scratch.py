@@ -1,12 +1,15 @@
 """Folders outside the project, for the programs that look at its drafts."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from neovain import system
 from neovain.messages.errors import EditFailed
 from neovain.store import journal
+
+_SECONDS_TO_LOCK = 60
 
 
 def cache_folder(kind: str) -> str:
@@ -22,12 +25,33 @@ def cache_folder(kind: str) -> str:
 @contextmanager
 def scratch_folder() -> Iterator[str]:
     """An empty one, which is removed afterwards. `tempfile` and `shutil` take 10 ms to import."""
-    folder = os.path.join(cache_folder("scratch"), os.urandom(8).hex())
-    os.mkdir(folder)
+    parent = cache_folder("scratch")
+    _sweep(parent)
+    os.mkdir(folder := os.path.join(parent, os.urandom(8).hex()))
     try:
-        yield folder
+        with _locked(folder):
+            yield folder
     finally:
         _remove(folder)
+
+
+def _sweep(parent: str) -> None:
+    """Remove what killed calls have left, which may hold copies of a project's files."""
+    for entry in [*os.scandir(parent)]:
+        with suppress(OSError):
+            if time.time() - entry.stat().st_mtime > _SECONDS_TO_LOCK:
+                with _locked(entry.path) as is_unused:
+                    if is_unused:
+                        _remove(entry.path)
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[bool]:
+    descriptor = system.open_path(folder, os.O_RDONLY)
+    try:
+        yield system.try_lock(descriptor)
+    finally:
+        system.release(descriptor)
 
 
 def _remove(folder: str) -> None:

@@ -5,7 +5,7 @@ There is one pool in a process, so that its bounds hold however many engines the
 
 import os
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -98,12 +98,18 @@ class _Pool:
 POOL = _Pool()
 
 
+class _Lease(NamedTuple):
+    server: "Server"
+    made_or_removed: frozenset[str]
+    ending: ExitStack
+
+
 class CallServers:
     """The servers that one call has borrowed. They go back when `cleanup` ends."""
 
     def __init__(self, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
-        self._servers: dict[Hashable, Server] = {}
+        self._leases: dict[tuple[ServerSpec, str, str, bool], _Lease] = {}
 
     def server(self, spec: "ServerSpec", program: str, project: "Project") -> "Server":
         differing = project.differing() if spec.needs_mirror else {}
@@ -113,9 +119,13 @@ class CallServers:
             for path, document in differing.items()
             if path.endswith(endings) and bool(document) != os.path.exists(path)
         )
-        key = spec, program, project.root, made_or_removed
-        if key not in self._servers:
-            lease = POOL.lent(spec, program, project, bool(made_or_removed))
-            self._servers[key] = self._cleanup.enter_context(lease)
-        self._servers[key].project = project
-        return self._servers[key]
+        key = spec, program, project.root, bool(made_or_removed)
+        lease = self._leases.get(key)
+        if not lease or lease.made_or_removed != made_or_removed:
+            if lease:  # its mirror is out of date
+                lease.ending.close()
+            ending = self._cleanup.enter_context(ExitStack())
+            server = ending.enter_context(POOL.lent(spec, program, project, bool(made_or_removed)))
+            lease = self._leases[key] = _Lease(server, made_or_removed, ending)
+        lease.server.project = project
+        return lease.server

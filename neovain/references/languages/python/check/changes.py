@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from neovain.references.findings import FileEdit
@@ -91,11 +91,7 @@ class Change:
         )
         self.lost_names = {_own_name(old)} if old and self.is_gone else was.names - now.names
         self.lost_members = was.members - now.members
-        self.changed_signatures = {
-            path
-            for path in was.signatures.keys() & now.signatures.keys()
-            if not _takes_old_calls(was.signatures[path], now.signatures[path])
-        }
+        self.changed_signatures = _changed(was.signatures, now.signatures)
         self.changed_signatures |= {
             path
             for path in {*was.fields, *now.fields}
@@ -122,7 +118,20 @@ def _parameter(node: Node) -> Parameter:
     return Parameter(name[0], "default" in node.type or name[0].startswith(("*", "/")))
 
 
-def _takes_old_calls(old: list[Parameter], new: list[Parameter]) -> bool:
+def _changed(old: dict[Path, list[Parameter]], new: dict[Path, list[Parameter]]) -> set[Path]:
+    """A function with a new name may be any of its siblings that are gone."""
+    gone: defaultdict[Path, set[tuple[Parameter, ...]]] = defaultdict(set)
+    for path in old.keys() - new.keys():
+        gone[path[:-1]].add(tuple(old[path]))
+    changed = set()
+    for path, parameters in new.items():
+        earlier = [old[path]] if path in old else gone[path[:-1]]
+        if earlier and not any(_takes_old_calls(each, parameters) for each in earlier):
+            changed.add(path)
+    return changed
+
+
+def _takes_old_calls(old: Sequence[Parameter], new: list[Parameter]) -> bool:
     if len(new) < len(old) or not all(each.is_optional for each in new[len(old) :]):
         return False
     pairs = zip(old, new, strict=False)

@@ -13,8 +13,8 @@ _ERRORS = {
     "missing_member": "AttributeError",
     "bad_call": "TypeError",
 }
-_OF_PYTHON_2 = words("""StandardError basestring buffer cmp execfile file intern long raw_input reduce
-    reload unichr unicode xrange""")
+_OF_PYTHON_2 = words("""StandardError basestring buffer cmp execfile file intern long raw_input
+    reduce reload unichr unicode xrange""")
 _VERSION_TEST = r"(?i)version|py_?[23]"
 
 
