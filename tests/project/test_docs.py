@@ -22,10 +22,15 @@ def examples(language):
     ]
 
 
+def copy_samples(source, folder):
+    folder.mkdir(exist_ok=True)
+    for sample in source.glob("*.py.txt"):
+        shutil.copy(sample, folder / sample.stem)
+
+
 @pytest.fixture(autouse=True)
 def _samples(tmp_path, monkeypatch):
-    for sample in SAMPLES.glob("*.py.txt"):
-        shutil.copy(sample, tmp_path / sample.stem)
+    copy_samples(SAMPLES, tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(COMMAND).parent), prepend=os.pathsep)
 
@@ -39,7 +44,11 @@ def shell(script):
 
 
 @pytest.mark.parametrize("block", examples("console"))
-def test_console_example(block):
+def test_console_example(block, tmp_path):
+    if " shop" in block:  # a project of several files, in place of the single ones
+        for file in tmp_path.glob("*.py"):
+            file.unlink()
+        copy_samples(SAMPLES / "shop", tmp_path / "shop")
     for example in re.split(r"(?m)^\$ ", block)[1:]:
         command, expected = re.fullmatch(r"(.*\n(?:>.*\n)*)((?s:.*))", example).groups()
         assert without_ids(shell(re.sub(r"(?m)^> ?", "", command)).stdout) == without_ids(expected)
