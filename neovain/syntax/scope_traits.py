@@ -33,6 +33,12 @@ class ScopeTraits:
     """Kinds that end the scope in which they stand, as the `else` of an `if let` does."""
     member_lists = ""
     """Patterns that end in a body which declares members. Its parent is their type."""
+    member_scopes = ""
+    """Those of them whose members need no receiver, even if the others' do."""
+    one_with_body = ""
+    """Kinds that see the variables of their body, as `repeat ... until` does."""
+    with_receiver = ""
+    """Patterns for code whose bare names may be members of any type."""
     nested = ""
 
     # These declare a name. The first to match counts.
@@ -48,7 +54,7 @@ class ScopeTraits:
     declared = ""
     """Seen in that scope from the name on."""
     captured = ""
-    """These bring a variable into a closed scope."""
+    """These stand for what the name means outside their scope, and bring that in."""
     implicit = ""
     """These declare a variable unless one is in sight."""
     globals = ""
@@ -119,6 +125,8 @@ class TypeTraits:
     """Expressions that spell their type, each with the path to that."""
     literals = ""
     """Kinds of values that are types of their own, with their keys as members."""
+    destructuring = ""
+    """Patterns that end in keys which are members of the value beside them."""
     constructors = ""
     """A regex for the names of methods that are called by their type's name, or by `new`."""
     method_receiver = ""
@@ -157,6 +165,10 @@ class ModuleTraits:
     """Other files do not see a file's top level unless they import it."""
     own_roots = ""
     """Words that start a qualified name only if it is the project's."""
+    library_roots = ""
+    """Words that start one only if it is not."""
+    templates = ""
+    """The suffixes of files that hold code of the language among other text."""
     index_files = ""
     """The stems of files that stand for their folder."""
     exported = ""
@@ -164,3 +176,5 @@ class ModuleTraits:
     module_value = ""
     """The path from a file's root to what its importers get."""
     file_names_class = False
+    has_file_classes = False
+    """To other languages, the top level of `util.kt` is a class `UtilKt`."""

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from neovain.references.cautious.member_types import FOREIGN, Type, Types, last_name
+from neovain.references.cautious.expressions import last_name
+from neovain.references.cautious.member_types import Type, Types
 from neovain.references.cautious.modules import Modules
 from neovain.references.cautious.names import Name, names_in
 from neovain.references.project import Project
@@ -78,7 +79,7 @@ class Lookup:
             return None
         if name.role == "key" or name.level == "member":
             owner = self.types.owner(name)
-            found = self._member_of(owner, name, name.spaces) if owner else None
+            found = self._member_of(owner, name) if owner else None
             is_own = name.role == "declaration" and not name.dot
             return found or ([name] if is_own else found)
         if name.role == "implicit":
@@ -112,34 +113,46 @@ class Lookup:
         return [each for each in found if each.level == "top" and each.meets(spaces)]
 
     def _bare(self, name: Name, spaces: tuple[str, ...], outside: Node | None = None) -> Meaning:
-        may_inherit = False
+        language, may_inherit = name.language, False
         for index, found in _scopes(name, spaces, outside):
-            if found and found[0].level == "local":
-                return self._followed(found)
-            if found and found[0].role == "import":
-                return self._followed(found[:1])
-            owner = self.types.declared_at(name, index) if name.language.has_implicit_self else None
+            if found and (found[0].level == "local" or found[0].role == "import"):
+                return self._followed(found if found[0].level == "local" else found[:1])
+            is_open = language.has_implicit_self or name.around.is_kind(
+                index, language.member_scopes
+            )
+            owner = self.types.declared_at(name, index) if is_open else None
             if owner and not _is_constructor_parameter(name, index):
                 if members := self.types.members(owner, name.word, spaces):
-                    return None if may_inherit and "method" in members[0].spaces else members
+                    is_method = "method" in members[0].spaces
+                    return None if may_inherit and is_method else self._unless_hidden(name, members)
                 may_inherit = may_inherit or bool(self.types.foreign_supertypes(owner))
         candidates = self._top_level(name, spaces)
         if seen := self.modules.in_sight(name, candidates):
-            return self._one_thing(seen)
-        return self._unscoped(name, spaces, bool(candidates))
-
-    def _unscoped(self, name: Name, spaces: tuple[str, ...], has_candidates: bool) -> Meaning:
-        """A member may come into sight by a wildcard import, a mixin or the type of a switch."""
-        found = self.declarations(name.word) if name.language.has_implicit_self else []
-        members = [each for each in found if each.level == "member" and each.meets(spaces)]
+            return self._unless_hidden(name, self._one_thing(seen))
+        members = self._members_anywhere(name, spaces)
         owners = {self.types.owner(each) for each in members}
-        if len(owners) == 1 and name.language.has_exact_types and (owner := owners.pop()):
-            opened = rf"\b{re.escape(owner.name)}\.\*|using static .*\b{re.escape(owner.name)};"
-            lines = (name.document.lines[row] for row in name.document.rows_with(owner.name))
-            is_case = re.search(r"\bcase (\w+, *)*$", name.occurrence.before)
-            if is_case or any(re.search(opened, line) for line in lines):
-                return members
-        return None if members or has_candidates else []
+        if len(owners) == 1 and _is_opened(name, owners.pop()):
+            return members
+        return None if members or candidates else []
+
+    def _members_anywhere(self, name: Name, spaces: tuple[str, ...]) -> list[Name]:
+        """One may come into sight by a wildcard import, a mixin or the type of a switch."""
+        language = name.language
+        found = [each for each in self.declarations(name.word) if each.level == "member"]
+        if not language.has_implicit_self:
+            has_wildcard = language.own_roots and name.document.holds("::*")
+            found = [each for each in found if has_wildcard and "enum" in each.scope.type]
+        return [each for each in found if each.meets(spaces)]
+
+    def _unless_hidden(self, name: Name, meaning: Meaning) -> Meaning:
+        """By a member of a lambda's receiver, or by a variant of an enum that was opened."""
+        language, indexes = name.language, range(len(name.around.nodes))
+        has_receiver = any(name.around.is_kind(index, language.with_receiver) for index in indexes)
+        if not meaning or name.spaces == ("type",) or not (has_receiver or language.own_roots):
+            return meaning
+        others = [e for e in self._members_anywhere(name, name.spaces) if e not in meaning]
+        is_hidden = any(has_receiver or _is_opened(name, self.types.owner(e)) for e in others)
+        return None if is_hidden else meaning
 
     def _one_thing(self, found: list[Name]) -> Meaning:
         meaning = self._followed(found[:1])
@@ -165,30 +178,23 @@ class Lookup:
         candidates = self._top_level(name, name.spaces)
         if found := self.modules.qualified(name, qualifier, meaning, candidates):
             return self._one_thing(found)
+        if not meaning and any(each.is_in_file_class(name) for each in candidates):
+            return None
         if owner := self.types.of(name.document, receiver):
-            found_there = self._member_of(owner, name, name.spaces)
+            found_there = self._member_of(owner, name)
             if found_there is not None:
                 return found_there
-        is_library = qualifier and meaning == [] and _names_library(qualifier, name)
+        is_library = qualifier and meaning == [] and _is_library(qualifier)
         return [] if is_library else None
 
-    def _member_of(self, owner: Type, name: Name, spaces: tuple[str, ...]) -> Meaning:
-        if spaces[:1] == ("method",) and (
-            found := self.types.members(owner, name.word, spaces[:1])
-        ):
-            return found
-        if found := self.types.members(owner, name.word, spaces):
-            return found
-        is_foreign = owner is FOREIGN or self.types.foreign_supertypes(owner)
-        is_exact = name.language.has_exact_types
-        is_exact = is_exact and not any(map(is_extension, self.declarations(name.word)))
-        return [] if is_foreign and is_exact else None
-
-
-def is_extension(name: Name) -> bool:
-    """Whether it is called like a member of another type than its own."""
-    after = name.occurrence.after
-    return bool((name.level == "top" and name.dot) or re.match(r"(<.*>)?\(\s*this ", after))
+    def _member_of(self, owner: Type, name: Name) -> Meaning:
+        found = self.types.members(owner, name.word, name.spaces)
+        if found:
+            methods = [each for each in found if "method" in each.spaces]
+            return methods if methods and name.spaces[:1] == ("method",) else found
+        if not (name.language.has_exact_types and self.types.ends_outside(owner)):
+            return None
+        return None if any(each.is_extension for each in self.declarations(name.word)) else []
 
 
 def _scopes(
@@ -239,8 +245,21 @@ def _is_constructor_parameter(name: Name, index: int) -> bool:
     return not is_in_method and any(each.is_parameter for each in declared)
 
 
-def _names_library(qualifier: Name, member: Name) -> bool:
-    """Whether a receiver that the project does not declare is surely none of its objects."""
-    is_imported = any(each.role == "import" for each in names_in(member.document, qualifier.word))
-    is_static = text_of(member.dot) == "::" or qualifier.word[0].isupper()
-    return qualifier.role == "bare" and (is_imported or is_static or qualifier.word == "console")
+def _is_opened(name: Name, owner: Type | None) -> bool:
+    """Whether a type's members need no qualifier, after a wildcard import or in Java's `case`."""
+    if not (owner and owner.name):
+        return False
+    if name.language.has_exact_types and re.search(r"\bcase (\w+, *)*$", name.occurrence.before):
+        return True
+    opening = rf"\b{re.escape(owner.name)}(\.|::)\*|using static .*\b{re.escape(owner.name)};"
+    rows = name.document.rows_with(owner.name)
+    return any(re.search(opening, name.document.lines[row]) for row in rows)
+
+
+def _is_library(receiver: Name) -> bool:
+    """Whether a receiver that the project does not declare is surely none of its own."""
+    language, word = receiver.language, receiver.word
+    if receiver.role != "bare" or word in language.self_names.split():
+        return False
+    is_imported = any(each.role == "import" for each in names_in(receiver.document, word))
+    return is_imported or word[0].isupper() or word in language.library_roots.split()

@@ -1,15 +1,15 @@
 """Whose member a name is, as far as declarations spell it out."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from neovain.references.cautious.expressions import last_name, type_names
 from neovain.references.cautious.names import Name, name_at
 from neovain.references.cautious.patterns import Ancestors
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document
-from neovain.syntax.nodes import Node, follow, is_comment, text_of
+from neovain.syntax.nodes import Node, follow, text_of
 
 if TYPE_CHECKING:
     from neovain.references.cautious.lookup import Lookup
@@ -71,6 +71,11 @@ class Types:
             word for word, type_ in named if type_ in (None, FOREIGN) and word not in _NO_METHODS
         ]
 
+    def ends_outside(self, owner: Type) -> bool:
+        """Whether a member that the project does not give a type must be a library's."""
+        above = {type_ for each in self.lineage(owner) for _, type_ in self._supertypes(each)}
+        return owner is FOREIGN or (FOREIGN in above and None not in above)
+
     def is_literal(self, key: Name) -> bool:
         return key.around.is_kind(1 if key.is_shorthand else 2, key.language.literals)
 
@@ -78,8 +83,12 @@ class Types:
         """The type of a member that is declared here, or of a key."""
         document, nodes, language = name.document, name.around.nodes, name.language
         if name.role == "key":
+            outer = 1 if name.is_shorthand else 2
             if self.is_literal(name):
-                return Type(document, nodes[1 if name.is_shorthand else 2])
+                return Type(document, nodes[outer])
+            if name.around.is_kind(outer, language.destructuring):
+                value = nodes[outer + 1].child_by_field_name("value")
+                return self.of(document, value) if value else None
             made = next((n for n in nodes[1:5] if n.type in language.constructions), None)
             is_inner = made and any(each.type == "literal_element" for each in nodes[3:4])
             is_own = made and made.start_byte < nodes[1].start_byte and not is_inner
@@ -124,7 +133,7 @@ class Types:
         inner = Ancestors(node.children[-1], document.root, "") if node.children else None
         if inner and inner.is_kind(0, document.language.member_lists):
             return self._declared_by(document, node)
-        heads = [*_heads(document, node)]
+        heads = [*type_names(document, node)]
         if len(heads) != 1 or text_of(node).endswith("]") or text_of(heads[0]) in _INFERRED:
             return None
         if text_of(heads[0]) in document.language.self_names.split():
@@ -180,6 +189,8 @@ class Types:
         for outer in name.around.nodes[1 + bool(name.dot and name.role == "declaration") : 6]:
             if outer.type.endswith("_pattern") and outer.type != "declaration_pattern":
                 return None
+            if outer == name.scope and name.is_parameter:
+                break
             fields = (outer.child_by_field_name(field) for field in _TYPE_FIELDS)
             later = (each for each in outer.children if each.start_byte > name.node.start_byte)
             spelled = next(filter(None, fields), None) or next(
@@ -215,8 +226,9 @@ class Types:
     def _declared_by(self, document: Document, node: Node) -> Type:
         """The type that a node declares, or adds to."""
         named = node.child_by_field_name("name")
-        named = named or (node.child_by_field_name("type") if node.type == "impl_item" else None)
-        heads = [*_heads(document, named)] if named else []
+        if document.language and document.language.extensions:
+            named = named or node.child_by_field_name("type")
+        heads = [*type_names(document, named)] if named else []
         name = name_at(document, heads[-1]) if heads else None
         if not name or not (_is_type(name) or name.around.has(name.language.extensions)):
             return Type(document, node)
@@ -241,7 +253,7 @@ class Types:
             (text_of(head), self.named(document, head))
             for document, node in self._parts(owner)
             for clause in _heritage(document, node)
-            for head in _heads(document, clause)
+            for head in type_names(document, clause)
         ]
         self._open.remove(owner)
         return found
@@ -257,30 +269,6 @@ class Types:
                 if (index or _is_type(name)) and self._declared_by(name.document, node) == owner:
                     parts.add(Type(name.document, node))
         return parts
-
-
-def last_name(document: Document, node: Node) -> Name | None:
-    """The name of a variable, a member or a callee, if an expression is just one of those."""
-    start = node.start_byte
-    if re.search("call|invocation", node.type):
-        fields = map(node.child_by_field_name, ("function", "method", "name"))
-        node = next(filter(None, fields), None) or node.children[0]
-        if text_of(node.next_sibling).startswith("["):  # Swift's subscript
-            return None
-    end = node.end_byte
-    while node.named_child_count:
-        node = node.named_children[0 if node.type.startswith(("generic_", "template_")) else -1]
-        end = node.end_byte if node.parent and node.parent.type.startswith("generic_") else end
-    name = name_at(document, node) if node.end_byte == end and node.is_named else None
-    if not name:
-        return None
-    first = name.receiver if name.dot and name.receiver else node
-    is_scoped = text_of(name.dot) in ("::", "\\")
-    return (
-        name
-        if is_scoped or first.start_byte - start <= (text_of(first.prev_sibling) == "$")
-        else None
-    )
 
 
 def _is_type(name: Name) -> bool:
@@ -302,18 +290,5 @@ def _heritage(document: Document, node: Node) -> Iterator[Node]:
             yield child
     if made := document.language.constructions.get(node.type):  # an anonymous class
         yield from node.children_by_field_name(made)
-    if node.type == "enum_constant" and (enum := node.parent and node.parent.parent):
-        yield from enum.children_by_field_name("name")
-
-
-def _heads(document: Document, node: Node) -> Iterator[Node]:
-    """The names of the types that a node spells, less their qualifiers and arguments."""
-    pending, source = [node], document.parsed().source
-    while pending:
-        each = pending.pop()
-        if re.search("argument|parameter|lifetime", each.type):
-            continue
-        is_name = re.search("identifier$|^name$|^constant$", each.type) and not each.child_count
-        if is_name and not source.startswith((b".", b"::", b"\\"), each.end_byte):
-            yield each
-        pending += [child for child in reversed(each.named_children) if not is_comment(child)]
+    if node.type in document.language.values and (enum := node.parent and node.parent.parent):
+        yield from enum.children_by_field_name("name")  # a constant with a body of its own

@@ -64,7 +64,7 @@ class Modules:
         if name.language.modules == "files":
             return _source(text_of(_statement(name))).startswith("node:")
         path = _qualifier(name, _statement(name))
-        return path[:1] in (("java",), ("javax",), ("kotlin",), ("std",), ("core",))
+        return path[:1] in [(root,) for root in name.language.library_roots.split()]
 
     def qualified(
         self, name: Name, qualifier: Name | None, meaning: list[Name] | None, candidates: list[Name]
@@ -181,16 +181,11 @@ def is_file_own(name: Name) -> bool:
     if language.modules == "folders":
         return "import" in name.top.type
     is_in_header = name.document.path.endswith(_HEADERS)
-    is_macro = language.has_macros and name.top.type != "declaration" and name.spaces != ("value",)
+    is_macro = language.has_macros and name.role == "implicit"
     is_alias = bool(re.search("^(import|using_directive|namespace_use)", name.top.type))
     return (
-        language.has_file_scope or is_alias or ((is_private(name) or is_macro) and not is_in_header)
+        language.has_file_scope or is_alias or ((name.is_private or is_macro) and not is_in_header)
     )
-
-
-def is_private(name: Name) -> bool:
-    mark = name.language.private_mark
-    return bool(mark and re.search(mark, name.head))
 
 
 def is_exported(name: Name) -> bool:

@@ -1,8 +1,9 @@
 """What each occurrence of a word is, as far as the nodes around it tell."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from neovain.references.cautious.patterns import Ancestors
@@ -16,8 +17,8 @@ Role = Literal[
 ]
 Level = Literal["local", "member", "top"]
 
-_DECLARING = """aliased imports parameters loop_variables function_wide hoisted initialized declared
-    captured implicit globals"""
+_DECLARING = """aliased imports captured parameters loop_variables function_wide hoisted initialized
+    declared implicit globals"""
 _ROLES: dict[str, Role] = {
     "aliased": "aliased",
     "imports": "import",
@@ -76,6 +77,39 @@ class Name:
         outer = self.around.nodes[1:3]
         return self.level == "local" and any("parameter" in each.type for each in outer)
 
+    @property
+    def is_private(self) -> bool:
+        mark = self.language.private_mark
+        return bool(mark and re.search(mark, self.head))
+
+    @property
+    def is_in_shape(self) -> bool:
+        return self.scope.type in self.language.shapes.split()
+
+    @property
+    def is_extension(self) -> bool:
+        """Whether it is called like a member of another type than its own."""
+        takes_this = re.match(r"(<.*>)?\(\s*this ", self.occurrence.after)
+        return bool((self.level == "top" and self.dot) or takes_this)
+
+    @property
+    def is_in_macro(self) -> bool:
+        """Grammars leave a macro's body as one token."""
+        return self.language.has_macros and text_of(self.node) != self.word
+
+    @cached_property
+    def is_misread(self) -> bool:
+        """Whether the grammar failed near it, so that its role is a guess."""
+        nodes, bodies = self.around.nodes, self.language.bodies
+        near = takewhile(lambda node: node.type not in bodies, nodes[1:5])
+        has_error = any(c.has_error for node in near for c in node.children if c.type not in bodies)
+        return has_error or any(node.is_error for node in nodes)
+
+    def is_in_file_class(self, user: "Name") -> bool:
+        """Whether a user in another language takes it for a member of an undeclared class."""
+        is_other = self.language.has_file_classes and user.language is not self.language
+        return is_other and "type" not in self.spaces
+
     def source(self, start: int, end: int) -> str:
         return self.document.parsed().source[start:end].decode(errors="replace")
 
@@ -128,7 +162,7 @@ def _sorted(occurrence: Occurrence) -> Iterator[Name]:
         return
     elif around.has(language.named_arguments):
         name.role = "argument"
-    elif not _declare(name) and (name.dot or _follows_dot_in_macro(occurrence)):
+    elif not _declare(name) and (name.dot or _follows_dot_in_macro(name)):
         name.role = "member"
     if not is_field or name.level or node.type == "type_identifier":
         yield name
@@ -162,7 +196,7 @@ def _declare(name: Name) -> bool:
         index = _scope_above(name, index, how)
     name.scope, name.level = nodes[index], "local"
     is_ordered = how in ("initialized", "declared", "implicit")
-    if name.scope != name.top and name.is_member_list(index):
+    if how not in ("parameters", "loop_variables", "implicit") and name.is_member_list(index):
         name.level = "member"
     elif index == len(nodes) - 1 and not (is_ordered and language.has_local_top):
         name.level = "top"
@@ -176,7 +210,7 @@ def _declare(name: Name) -> bool:
 def _scope_above(name: Name, top: int, how: str) -> int:
     language, nodes = name.language, name.around.nodes
     kinds = [] if how == "function_wide" else language.scopes.split()
-    for index in range(top + 1, len(nodes) if how != "globals" else 0):
+    for index in range(top + (not name.is_member_list(top)), len(nodes) if how != "globals" else 0):
         kind = nodes[index].type
         # In a class's body, Ruby's variables are no members.
         is_list = name.is_member_list(index) and how != "implicit"
@@ -186,9 +220,9 @@ def _scope_above(name: Name, top: int, how: str) -> int:
 
 
 def _is_body(outer: Node, name: Name) -> bool:
-    """Lua's `until` sees the variables of its loop."""
-    has_them = outer.type in name.language.functions or outer.type == "repeat_statement"
-    return has_them and name.scope.type not in name.language.functions
+    functions = name.language.functions
+    is_one = outer.type in functions or outer.type in name.language.one_with_body.split()
+    return is_one and name.scope.type not in functions
 
 
 def _first_seen(name: Name, how: str) -> int:
@@ -226,7 +260,5 @@ def _dot(around: Ancestors, language: Language) -> Node | None:
     return before if before and before.type in language.dots.split() else None
 
 
-def _follows_dot_in_macro(occurrence: Occurrence) -> bool:
-    """Grammars leave a macro's body as one token."""
-    is_in_macro = occurrence.node and occurrence.node.type == "preproc_arg"
-    return bool(is_in_macro) and occurrence.before.rstrip().endswith((".", "->"))
+def _follows_dot_in_macro(name: Name) -> bool:
+    return name.is_in_macro and name.occurrence.before.rstrip().endswith((".", "->"))

@@ -72,7 +72,20 @@ def _refuse_collisions(project: Project, uses: CautiousUses, changes: Changes, n
             raise EditFailed(
                 "collision", message, *listed([pair[0].occurrence]), "pick another name"
             )
-    language = lookup.language
+    _refuse_other_meaning(uses, ours, new)
+
+
+def _refuse_other_meaning(uses: CautiousUses, ours: list[Name], new: str) -> None:
+    """A first letter can make a name a tag, a constant or private, and some names are called."""
+    language = next(iter(uses.roles.values()))[0].language
+    before = {(each.level, each.spaces) for found in uses.roles.values() for each in found}
+    is_same = all((each.level, each.spaces) in before for each in ours)
+    is_same = is_same and len({each.occurrence for each in ours}) >= len(uses.sure)
+    if language.modules == "folders" and any(each.level and each.is_private for each in ours):
+        is_same = is_same and len({os.path.dirname(each.document.path) for each in ours}) == 1
+    if uses.name[0].isupper() != new[0].isupper() and not is_same:
+        message = f"in {language.name}, the case of its first letter would change what {new} means"
+        raise EditFailed("collision", message, "pick another name")
     if language.is_nominal and any(each.level == "member" and is_well_known(each) for each in ours):
         message = f"{language.name} gives a member named {new} a meaning of its own"
         raise EditFailed("collision", message, "pick another name")

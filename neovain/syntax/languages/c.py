@@ -40,6 +40,8 @@ class C(Language):
         struct_specifier|union_specifier|enum_specifier|class_specifier[body].name
         namespace_definition.name"""
     declared = "declaration|field_declaration|type_definition[type].declarator/** enumerator.name"
+    captured = """friend_declaration/declaration.declarator/**
+        compound_statement/declaration[~extern].declarator/**"""
     globals = "preproc_def|preproc_function_def.name"
     unrelated = "=statement_identifier"
     dots = ". -> ::"
@@ -48,6 +50,8 @@ class C(Language):
         # The grammar takes `Box box(size);` for a prototype, and `sizeof(size)` may be a type's.
         "value type": """type_descriptor.type preproc_def|preproc_function_def.name
             compound_statement/declaration/*/parameter_list/parameter_declaration.type""",
+        "field type": "field_initializer^",
+        "value field": "=field_identifier",
         "type": "=type_identifier|namespace_identifier",
     }
     has_dynamic_scope = has_implicit_self = True
@@ -56,6 +60,7 @@ class C(Language):
     constructions = paths("new_expression:type cast_expression:type")
     private_mark = r"\A\s*static\b"
     well_known = "main"
+    library_roots = "std"
     namespaces = "namespace_definition"
     signatures = words("function_declarator")
 

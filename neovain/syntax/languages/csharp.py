@@ -68,6 +68,8 @@ class Csharp(Language):
     well_known = "Deconstruct Dispose GetAwaiter GetEnumerator Main MoveNext"
     exposed = r"\bextern\b.* NAME\("
     package = r"namespace ([\w.]+);"
+    library_roots = "System"
+    templates = "cshtml razor xaml"
     namespaces = "namespace_declaration"
     special_arguments = {"spread_element": b""}
     grammar_gaps = {r"(?m)^[ \t]*#(if|elif|else|endif)\b.*": ""}

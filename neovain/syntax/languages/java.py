@@ -62,6 +62,8 @@ class Java(Language):
     well_known = """clone equals finalize hashCode main readObject readResolve serialVersionUID
         toString writeObject writeReplace"""
     exposed = r"\bnative\b.* NAME\("
+    library_roots = "java javax kotlin"
+    templates = "jsp groovy scala"
     package = r"package ([\w.]+)"
     grammar_gaps = {
         r"\b(?:\w+\.)+(?=[A-Z]\w*\()": "",  # a record pattern with a qualified name

@@ -77,11 +77,14 @@ class Javascript(Language):
     is_nominal = False
     heritage = "class_heritage"
     constructions = paths("new_expression:constructor")
+    destructuring = "variable_declarator.name/object_pattern"
     literals = "object"
     private_mark = r"\bprivate\b|#[\w$]+\Z"
     own_mark = r"#[\w$]+\Z"
     well_known = "constructor length next then toJSON toString valueOf"
     modules = "files"
+    library_roots = "console"
+    templates = "vue svelte astro html"
     index_files = "index"
     exported = """export_statement/*.name export_statement/*/variable_declarator.name/**
         export_statement/ambient_declaration/*.name export_specifier.name"""

@@ -32,6 +32,7 @@ class Kotlin(Language):
     scopes = "block when_expression"
     member_lists = """class_declaration|object_declaration|object_literal|enum_entry/class_body
         enum_class_body"""
+    with_receiver = "lambda_literal function_declaration[.]"
     nested = "multi_variable_declaration|qualified_identifier"
     parameters = """*/type_parameters/type_parameter^ catch_block|setter<(
         class_declaration/primary_constructor/class_parameters/class_parameter>:
@@ -54,12 +55,12 @@ class Kotlin(Language):
             infix_expression|callable_reference navigation_expression<::""",
         "value method": "parameter|variable_declaration|class_parameter[function_type]",
     }
-    redeclares = has_implicit_self = always_marks_overrides = True
+    redeclares = has_file_classes = has_implicit_self = always_marks_overrides = True
     heritage = "delegation_specifiers"
     type_aliases = "type_alias"
     well_known = "main"
     exposed = r"\b(operator|external)\b.*\bNAME\("
-    package = Java.package
+    package, library_roots, templates = Java.package, Java.library_roots, Java.templates
     operations = Language.operations | words("infix_expression")
     special_arguments = {"spread_expression": b""}
     strict = "never"

@@ -18,7 +18,8 @@ class Lua(Language):
     trailing_comma = True
     keywords = words("""and break do else elseif end false for function goto if in local nil not or
         repeat return then true until while""")
-    scopes = "block repeat_statement"
+    scopes = "block"
+    one_with_body = "repeat_statement"
     loop_variables = "for_statement/for_numeric_clause.name for_statement/*/variable_list.name"
     initialized = """variable_declaration/variable_list.name
         variable_declaration/assignment_statement/variable_list.name"""
@@ -34,6 +35,7 @@ class Lua(Language):
     is_nominal = False
     literals = "table_constructor"
     well_known = r"__\w+"
+    library_roots = "coroutine debug io math os string table utf8 vim"
     modules = "files"
     index_files = "init"
     module_value = "return_statement/expression_list"

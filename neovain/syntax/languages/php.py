@@ -51,6 +51,8 @@ class Php(Language):
     }
     self_names = "$this self static parent"
     has_names_in_strings = file_names_class = True
+    is_nominal = False
+    templates = "phtml twig"
     heritage = "base_clause class_interface_clause"
     constructions = paths("object_creation_expression:.")
     constructors = "__construct"

@@ -56,6 +56,7 @@ class Ruby(Language):
     is_nominal = False
     heritage = "superclass"
     constructors = "initialize"
+    templates = "erb haml slim jbuilder"
     private_mark = ""
     well_known = """call coerce each eql? extended hash included inherited initialize inspect
         method_missing respond_to_missing? to_a to_h to_json to_proc to_s to_str"""

@@ -76,6 +76,7 @@ class Rust(Language):
     exposed = r'\bmod NAME;|\bextern "C" fn NAME\b'
     namespaces = "mod_item"
     own_roots = "crate self super"
+    library_roots = "std core alloc"
     index_files = "mod"
     macro_mark = b"!"
     grammar_gaps = {

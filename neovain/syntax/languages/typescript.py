@@ -18,7 +18,8 @@ class Typescript(Javascript):
     bodies = Javascript.bodies | words("interface_body object_type")
     lists = Javascript.lists | words("enum_body")
     scopes = f"{Javascript.scopes} conditional_type"
-    member_lists = "class_body|enum_body|interface_body|object_type"
+    member_scopes = "enum_body internal_module|module/statement_block"
+    member_lists = f"{member_scopes} class_body|interface_body|object_type"
     parameters = f"""{Javascript.parameters} */type_parameters/type_parameter.name
         index_signature.name index_signature/mapped_type_clause.name"""
     hoisted = f"""{Javascript.hoisted} import_require_clause enum_body.name enum_assignment.name
@@ -36,6 +37,7 @@ class Typescript(Javascript):
     has_open_types = True
     heritage = "class_heritage extends_type_clause"
     shapes = "interface_body object_type"
+    exposed = r"\bdeclare \w+ NAME\b"
     type_aliases = "type_alias_declaration"
     signatures = words("method_signature")
     strict = "in edits"
