@@ -70,6 +70,8 @@ class ScopeTraits:
     named_arguments = ""
     unrelated = ""
     """Labels, names of packages and the like, which are never renamed along with anything."""
+    misreadings = ""
+    """Patterns for what the grammar makes of code that it cannot read, with no error."""
     dots = ". ?."
     """Tokens between a receiver and its member."""
     name_wrappers = ""

@@ -159,7 +159,7 @@ def test_a_step_for_each_block(tool):
         lambda n: ([f":ReplaceBody f{n}\npass\n."], [block(n, "pass")], []),
         lambda n: ([f":Wrap f{n} with b:"], [block(n, "with b:", f"    return g{n}(a)")], []),
         lambda n: ([f":Rename f{n} h{n}"], [block(n, name="h")], []),
-        lambda n: ([f":Rename g{n} k in f{n}"], [block(n, "return k(a)")], []),
+        lambda n: ([f":Rename! g{n} k in f{n}"], [block(n, "return k(a)")], []),
         lambda n: ([f":Rewrite g{n}($A) => k($A)"], [block(n, "return k(a)")], []),
         lambda n: ([f":Replace\ng{n}(\n:With\nk(\n."], [block(n, "return k(a)")], []),
         lambda n: ([f":In f{n} s/g{n}/k/", f":Show f{n}"], [block(n, "return k(a)")], []),

@@ -31,8 +31,8 @@ def _in_folder(tmp_path, monkeypatch):
 PHASES = {
     "listing": (lambda **o: neovain.edit(".", [":1d"], **o), "contents"),
     "parsing": (lambda **o: neovain.edit("a.py", [":Delete f1"], **o), "parse"),
-    "blocks": (lambda **o: neovain.edit("a.py", [":Delete f1*"], **o), "_remove"),
-    "rename": (lambda **o: neovain.edit("a.py", [":Rename g h"], **o), "uses_of"),
+    "blocks": (lambda **o: neovain.edit("a.py", [":Delete f1*"], **o), "remove"),
+    "rename": (lambda **o: neovain.edit("a.py", [":Rename! g h"], **o), "occurrences"),
     "rewrite": (lambda **o: neovain.edit("a.py", [":Rewrite g($$$A) => h($$$A)"], **o), "matches"),
     "diff": (lambda **o: neovain.edit("n.txt", [":sort"], diff="full", **o), "diff_lines"),
     "check": (lambda **o: neovain.edit("a.py", [":%s/a, /(/"], **o), "check_syntax"),

@@ -179,7 +179,7 @@ def test_neovim_starts_only_for_a_step_that_needs_it(run, tmp_path, step, starts
 
 def test_diagnostics_are_listed_as_data(run, tmp_path):
     write(tmp_path, **{"f.py": FUNCTIONS, "g.py": "x = 1\n"})
-    steps = [":Rename a b", ":edit g.py", ":s/1/(1/", ":$a\n\n.", ":1m0"]
+    steps = [":Rename! a b", ":edit g.py", ":s/1/(1/", ":$a\n\n.", ":1m0"]
     failed = json.loads(run("f.py", *steps, "--json").out)["error"]
     forced = json.loads(run("f.py", *steps, "--json", "--force").out)
     assert (failed["kind"], failed["diagnostics"]) == ("syntax", forced["diagnostics"])

@@ -111,7 +111,7 @@ def test_what_only_looks_generated_is_edited():
         (":%s/OLD/new/i", "oLd", "o"),
         (":g/^old/d", "old", " old"),
         (":g/^old/Delete", "old", " old"),
-        (":Rename old new", "a.old", "older"),
+        (":Rename! old new", "a.old", "older"),
         (":Rewrite old() => new()", "old()", "older()"),
         (":Replace all\nold(\n:With\nnew(\n.", "old(", "old"),
     ],

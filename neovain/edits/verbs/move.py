@@ -42,7 +42,7 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
 
     groups, rows = by_document(blocks), list[int]()
     if len(groups) > 1 and not (path and all(block.name for block in blocks)):
-        message = "blocks of several files can only go to a PATH, and by name"
+        message = "blocks of several files can only be sent to a PATH, and by name"
         raise EditFailed("bad_target", message, "give each file's blocks a step of their own")
     place = Place(document, "end" if path else relation if anchor else rest)
     are_related = not step.bang and all(context.are_related(each, document) for each in groups)

@@ -31,8 +31,7 @@ def rename_file(context: VerbContext, step: VerbStep) -> str:
         report = f"renamed {names[0]} -> {names[1]}: {counted(len(paths), 'file')}"
     for document, path in paths.items():
         if path != document.path and project.files.document_at(path):
-            message = f"{project.name_of(path)} exists already"
-            raise EditFailed("exists", message, "remove it first")
+            raise _taken(project, document, path)
 
     repairs = [] if step.bang else _repairs(context, paths)
     for document, path in paths.items():
@@ -40,6 +39,14 @@ def rename_file(context: VerbContext, step: VerbStep) -> str:
     for repair in repairs:
         repair()
     return report
+
+
+def _taken(project: Project, document: Document, path: str) -> EditFailed:
+    """On a disk that ignores case, to remove the other file would be to remove the only one."""
+    are_on_disk = os.path.exists(path) and os.path.exists(document.path)
+    if are_on_disk and os.path.samefile(path, document.path):
+        return EditFailed("exists", f"both names lead to {document.name}", "rename it with mv")
+    return EditFailed("exists", f"{project.name_of(path)} exists already", "remove it first")
 
 
 def _in_folder(project: Project, old: str, new: str) -> dict[Document, str]:

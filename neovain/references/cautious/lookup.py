@@ -117,9 +117,8 @@ class Lookup:
         for index, found in _scopes(name, spaces, outside):
             if found and (found[0].level == "local" or found[0].role == "import"):
                 return self._followed(found if found[0].level == "local" else found[:1])
-            is_open = language.has_implicit_self or name.around.is_kind(
-                index, language.member_scopes
-            )
+            is_open = name.around.is_kind(index, language.member_scopes)
+            is_open = is_open or language.has_implicit_self
             owner = self.types.declared_at(name, index) if is_open else None
             if owner and not _is_constructor_parameter(name, index):
                 if members := self.types.members(owner, name.word, spaces):

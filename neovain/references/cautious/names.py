@@ -65,7 +65,7 @@ class Name:
             return follow(self.top, self.language.method_receiver or "none")
         outer = self.dot.parent or self.dot
         is_suffix = outer.type.endswith(("_suffix", "_binding_expression"))
-        return self.dot.prev_named_sibling or (outer.prev_named_sibling if is_suffix else None)
+        return self.dot.prev_sibling or (outer.prev_named_sibling if is_suffix else None)
 
     @property
     def head(self) -> str:
@@ -103,7 +103,10 @@ class Name:
         nodes, bodies = self.around.nodes, self.language.bodies
         near = takewhile(lambda node: node.type not in bodies, nodes[1:5])
         has_error = any(c.has_error for node in near for c in node.children if c.type not in bodies)
-        return has_error or any(node.is_error for node in nodes)
+        indexes, patterns = range(len(nodes)), self.language.misreadings
+        return has_error or any(
+            nodes[i].is_error or self.around.is_kind(i, patterns) for i in indexes
+        )
 
     def is_in_file_class(self, user: "Name") -> bool:
         """Whether a user in another language takes it for a member of an undeclared class."""

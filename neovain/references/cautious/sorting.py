@@ -42,7 +42,11 @@ def declarations(project: Project, document: Document, word: str) -> list[Occurr
     assert document.language
     lookup = Lookup(project, document.language)
     found = [each for each in names_in(document, word) if lookup.is_declaration(each)]
-    plain = [e for e in found if not (_is_of_any_object(e) or e.scope.type in _PROTOTYPES)]
+    plain = [
+        e
+        for e in found
+        if not (_is_of_any_object(e) or e.is_in_shape or e.scope.type in _PROTOTYPES)
+    ]
     return [*dict.fromkeys(each.occurrence for each in plain or found)]
 
 
@@ -53,7 +57,7 @@ def uses_at(lookup: Lookup, start: Occurrence) -> CautiousUses:
     if not ours:
         return _foreign(lookup, uses)
     sure = _sure(lookup, names, ours)
-    uses.is_local = all(each.level == "local" for each in ours)
+    uses.is_local = all(each.level == "local" and not each.is_misread for each in ours)
     if not uses.is_local:
         names = lookup.names(start.word)
         sure = _sure(lookup, names, ours)
@@ -85,10 +89,8 @@ def _sure(lookup: Lookup, names: list[Name], ours: dict[Name, None]) -> dict[Nam
         for name in names:
             # As the field that `constructor(private size)` declares along with the parameter.
             is_second_role = bool(name.level) and name.occurrence in places
-            is_member = name.role in ("member", "key")
-            if not is_second_role and (
-                not any(map(name.meets, spaces)) or (is_local and is_member)
-            ):
+            is_apart = is_local and name.role in ("member", "key")
+            if not is_second_role and (is_apart or not any(map(name.meets, spaces))):
                 continue
             meaning = lookup.meaning(name) or []
             if is_second_role or name in ours or not ours.keys().isdisjoint(meaning):

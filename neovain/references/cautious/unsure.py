@@ -16,6 +16,8 @@ _GLOBAL_OBJECTS = ("window", "globalThis", "self", "global", "_G")
 def may_be_ours(lookup: Lookup, name: Name, ours: list[Name]) -> bool:
     """Judge a name that does not lead to any of our declarations."""
     is_local = all(each.level == "local" for each in ours)
+    if any(each.is_misread for each in ours):
+        return name.is_misread or not lookup.meaning(name)
     if name.is_misread:
         return not is_local or any(name.node.start_byte in each.seen for each in ours)
     ours = [each for each in ours if name.meets(each.spaces)]

@@ -43,6 +43,7 @@ class C(Language):
     captured = """friend_declaration/declaration.declarator/**
         compound_statement/declaration[~extern].declarator/**"""
     globals = "preproc_def|preproc_function_def.name"
+    misreadings = "function_definition[identifier]"  # `class EXPORT Box {`
     unrelated = "=statement_identifier"
     dots = ". -> ::"
     name_wrappers = "template_function|template_method|template_type|destructor_name"
