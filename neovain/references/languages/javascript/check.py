@@ -26,7 +26,8 @@ def findings(resolver: Resolver, edit: ProjectEdit) -> list[Finding]:
     rows = {(each.document, each.row) for each in lost}
     readable = [each for each in documents if not each.name.endswith(COMPONENTS)]
     found = new_faults(resolver, edit, readable)
-    return lost + [e for e in found if (e.document, e.row) not in rows and check.is_fault(e)]
+    found = [e for e in found if e.code != "broken_import" or (e.document, e.row) not in rows]
+    return [*lost, *filter(check.is_fault, found)]
 
 
 class _Check:

@@ -63,12 +63,11 @@ class LinkedUses(Uses):
 
     def suspect(self, receiver: str, sense: Sense) -> None:
         """Make it unsure, with all that is linked to it."""
-        group = self.links.group(sense) - self.senses
-        taken = {each.location for each in group if each._replace(is_key=False) in self.senses}
-        for each in sorted(group & self.links.found.keys()):
-            if each.location not in taken:
-                self.senses.add(each)
-                self.unsure[receiver].append(self.links.found[each])
+        group = self.links.group(sense) & self.links.found.keys()
+        new = sorted(e for e in group if self.senses.isdisjoint([e, Sense(e.location, not e.is_key)]))
+        self.senses.update(new)
+        if new:
+            self.unsure[receiver] += dict.fromkeys(self.links.found[each] for each in new)
 
     def doubt(self, reason: str) -> None:
         self.doubts += [] if reason in self.doubts else [reason]
