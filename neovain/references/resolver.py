@@ -60,6 +60,8 @@ class Resolver:
     """
 
     server_spec: "ServerSpec | None" = None
+    merges_declarations = False
+    """A file's declarations of one name are one thing, and a move of the first takes them all."""
     moves_at_once = False
     """`move` takes the blocks of several files together."""
 
@@ -121,6 +123,9 @@ class Resolver:
         from neovain.references.cautious.renaming import finish
 
         self.notes += finish(self.project, uses, changes, new)
+
+    def separate(self, document: Document, name: str) -> None:
+        """Make a block of a name that shares its statement, so that it can move by itself."""
 
     def move(
         self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool

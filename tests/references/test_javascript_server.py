@@ -105,7 +105,7 @@ def test_npm_is_not_started_to_fetch_types(tmp_path, outside, native, monkeypatc
     with neovain.Engine() as engine:
         for _ in range(5 if is_guarded else 100):
             if not marker.exists():
-                assert engine.edit("a.js", [":Uses Job.schedule"]).ok
+                assert "1 use" in engine.edit("a.js", [":Uses Job.schedule"]).printed
     assert marker.exists() != is_guarded
 
 
@@ -122,7 +122,7 @@ def test_a_warm_server_sees_what_has_changed_on_disk(tmp_path, monkeypatch):
     with neovain.Engine() as engine:
 
         def uses():
-            return str(engine.edit("a.ts", [":Uses A.go"]))
+            return engine.edit("a.ts", [":Uses A.go"]).printed
 
         assert "made.go()" in uses()
         write(tmp_path, {"made.ts": files["made.ts"].replace("A", "B")})

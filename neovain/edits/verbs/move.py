@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 from neovain.edits.blocks import guards, insertion
 from neovain.edits.blocks.destinations import Bookmark
 from neovain.edits.blocks.removal import described, remove
-from neovain.edits.blocks.targets import by_document, find_block, find_blocks, holds, label, span
+from neovain.edits.blocks.targets import (
+    blocks_named,
+    by_document,
+    find_block,
+    find_blocks,
+    holds,
+    in_its_file,
+    label,
+    span,
+)
 from neovain.edits.blocks.transfer import Place, insert, pieces_of
 from neovain.edits.plan import Plan
 from neovain.edits.steps.arguments import Target, split_paths, take_target
@@ -32,6 +41,8 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
         raise step.misuse()
     if not step.bang and (path or len(context.documents) > 1):
         context.unfold()
+    if path and not (step.bang or keeps_original):
+        targets = [_by_itself(context, each) for each in targets]
     blocks = find_blocks(context, targets)
     anchor = None if is_place else find_block(context, other)
     document = context.open(path) if path else (anchor or blocks[0]).document
@@ -56,6 +67,20 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
         rows = [*(row_after(document.edits[done:], row) for row in rows), *landed]
     context.go(document, min(rows))
     return f"{report} -> {context.place(document, span(min(rows), max(rows)))}"
+
+
+def _by_itself(context: VerbContext, target: Target) -> Target:
+    """A name may share its statement, as in `const a = 1, b = 2`, or have several statements."""
+    narrowed, own = in_its_file(context, target)
+    if own.form != "name":
+        return target
+    tops = [block for block in blocks_named(narrowed, own.value) if not block.body.owner]
+    for document in () if tops else filter(context.has_resolver, narrowed.holding(own.value)):
+        context.resolver(document).separate(document, own.value)
+    is_one_file = len(tops) > 1 and len(by_document(tops)) == 1
+    if is_one_file and context.resolver(tops[0].document).merges_declarations:
+        return target._replace(value=f"{target.value}#1")
+    return target
 
 
 def _transfer(

@@ -20,6 +20,7 @@ class JavascriptResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
 
     server_spec = TSC
+    merges_declarations = True
 
     def modules(self) -> "Modules":
         from neovain.references.languages.javascript.modules import Modules
@@ -51,6 +52,11 @@ class JavascriptResolver(Resolver):
 
         assert isinstance(uses, LinkedUses)
         check_member(self, uses, changes, new)
+
+    def separate(self, document: Document, name: str) -> None:
+        from neovain.references.languages.javascript.declarators import separate
+
+        separate(document, name)
 
     def move(
         self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool

@@ -11,7 +11,7 @@ from neovain.references.snapshot import Snapshot
 from neovain.syntax.document import Document
 
 
-class Frozen(Snapshot):
+class _Frozen(Snapshot):
     """A project as it was while some of its documents had other lines."""
 
     def __init__(self, project: Project, lines: dict[Document, list[str]]) -> None:
@@ -23,16 +23,18 @@ class Frozen(Snapshot):
         return self._old.get(path) or self._project.document(path)
 
 
+def as_it_was(project: Project, old_lines: dict[Document, list[str]]) -> Modules:
+    return Modules(Project(project.root, _Frozen(project, old_lines)))
+
+
 def new_early_use(
-    modules: Modules, old_lines: dict[Document, list[str]], source: Document, destination: Document
+    modules: Modules, old_modules: Modules, source: Document, destination: Document
 ) -> EarlyUse | None:
     """The first module of a cycle to be loaded decides the order of all. Each is tried as that."""
-    project = modules.project
-    after = Loading(modules)
-    before = Loading(Modules(Project(project.root, Frozen(project, old_lines))))
+    after, before = Loading(modules), Loading(old_modules)
+    earlier = [*filter(None, map(old_modules.project.document, [source.path, destination.path]))]
     for document in (source, destination):
-        earlier = [before.modules.project.document(each.path) for each in (source, destination)]
-        old = (use for each in filter(None, earlier) for use in before.misplaced(each))
+        old = (use for each in earlier for use in before.misplaced(each))
         if found := _new(after.misplaced(document), old):
             return found
     near = {source.path, destination.path}
@@ -40,7 +42,7 @@ def new_early_use(
         if entry not in after.reached(entry) or not (uses := after.early_uses(entry)):
             continue
 
-        is_new = entry == destination.path and not old_lines[destination]
+        is_new = entry == destination.path and not earlier[-1].lines
         found = _new(uses, before.early_uses(source.path if is_new else entry))
         if found and _may_come_first(entry, before, after, is_new):
             return found

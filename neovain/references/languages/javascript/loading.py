@@ -128,7 +128,7 @@ class Loading:
     def needed_by(
         self, document: Document, statement: Node, seen: set[tuple[Document, Node]]
     ) -> Iterator[Origin]:
-        pending = [(document, statement)]
+        pending = [] if statement.type in FUNCTIONS else [(document, statement)]
         while pending:
             document, node = pending.pop()
             for use in _uses_in(document, node):

@@ -4,7 +4,7 @@ import os
 
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import a_few, quote_name
-from neovain.references.languages.javascript.cycles import new_early_use
+from neovain.references.languages.javascript.cycles import as_it_was, new_early_use
 from neovain.references.languages.javascript.exporting import drop_default, export, unexport
 from neovain.references.languages.javascript.importers import Importers, NewExport
 from neovain.references.languages.javascript.imports import Imports, is_used
@@ -133,7 +133,7 @@ class ModuleMove(Move):
         for name, _ in moved.assigned_across():
             if name in self.needs or not self.keeps_original:
                 cause = f"{name} would be assigned outside its own module"
-                raise refusal(cause, self._old, self._rows, destination, self.keeps_original)
+                raise self._refusal(cause)
 
     def _respell_inside(self) -> None:
         """The `require` and `import()` in the moved code."""
@@ -218,14 +218,21 @@ class ModuleMove(Move):
         return bool(binding and binding.meaning == "type")
 
     def _refuse_early_use(self) -> None:
-        source, destination = self.source, self.destination
-        if not (use := new_early_use(self.modules, self._old_lines, source, destination)):
+        before = as_it_was(self.modules.project, self._old_lines)
+        if not (use := new_early_use(self.modules, before, self.source, self.destination)):
             return
         user = self.modules.project.name_of(use.user)
         cause = f"{user} would use {use.origin.name} before it is set"
         if use.user != use.origin.path:
             cause += ", in an import cycle"
-        raise refusal(cause, self._old, self._rows, destination, self.keeps_original)
+        raise self._refusal(cause)
+
+    def _refusal(self, cause: str) -> EditFailed:
+        blocks = [each for each in top_level(self._old).blocks() if each.start[0] in self._rows]
+        if self.keeps_original or not blocks:
+            return EditFailed("cycle", cause, "take along what it needs, or pick another file")
+        before = as_it_was(self.modules.project, self._old_lines)
+        return refusal(cause, before, Moved(blocks), self.destination)
 
 
 def _needed_at_load(modules: Modules, moved: Moved) -> set[str]:

@@ -1,44 +1,58 @@
-"""The step that works where a move is refused."""
+"""The steps that work where a move is refused."""
 
 import os
 
 from neovain.messages.errors import EditFailed
-from neovain.messages.wording import quote_name
+from neovain.references.languages.javascript.loading import Loading
+from neovain.references.languages.javascript.modules import Modules
 from neovain.references.languages.javascript.moved import Moved
+from neovain.references.languages.javascript.scopes import top_binding
 from neovain.references.languages.javascript.specifiers import split_suffix
 from neovain.references.languages.javascript.statements import imported
-from neovain.syntax.blocks import top_level
 from neovain.syntax.document import Document
 
 
-def refusal(
-    cause: str, source: Document, rows: set[int], destination: Document, keeps_original: bool
-) -> EditFailed:
-    """Offer to move the blocks on some rows with all that ties them to their file."""
-    blocks = [each for each in top_level(source).blocks() if each.start[0] in rows]
-    if not blocks or keeps_original:
-        return EditFailed("cycle", cause, "take along what it needs, or pick another file")
-    moved = Moved(blocks)
-    closed = _closed(moved)
-    targets = " ".join(f"{quote_name(source.name)}:{name}" for name in closed.names)
-    hints = []
-    if closed.names != moved.names:
-        hints.append(
-            f"`:Move {targets} to {quote_name(destination.name)}` takes along what it needs"
+def refusal(cause: str, before: Modules, moved: Moved, destination: Document) -> EditFailed:
+    """Offer to take along what ties the blocks to their file. `before` is the project as it was."""
+    source, loading, hints = moved.document, Loading(before), []
+    assigning, closed = _widened(moved, with_needs=False), _widened(moved, with_needs=True)
+
+    def offer(wider: Moved, name: str, effect: str) -> None:
+        own = os.path.basename(source.path)
+        is_unique = sum(os.path.basename(path) == own for path in before.sources) == 1
+        targets = (f"{own if is_unique else source.name}:{each}" for each in wider.names)
+        hints.append(f"`:Move {' '.join(map(_quoted, targets))} to {_quoted(name)}` {effect}")
+
+    is_imported = source.path in loading.reached(destination.path)
+    if assigning.names != moved.names:
+        offer(assigning, destination.name, "keeps it with what assigns it")
+    if closed.names != assigning.names and not is_imported:
+        offer(closed, destination.name, "takes along all that it needs")
+    name = next(iter(moved.names), "") + split_suffix(source.name)[1]
+    is_free = not before.project.exists(os.path.join(os.path.dirname(source.path), name))
+    if moved.names and is_free and loading.loads(destination.path):
+        offer(
+            closed,
+            source.name.removesuffix(os.path.basename(source.name)) + name,
+            "gives it a file of its own",
         )
-    folder, suffix = os.path.dirname(source.name), split_suffix(source.name)[1]
-    name = os.path.join(folder, next(iter(moved.names), "moved") + suffix)
-    is_free = not os.path.exists(os.path.join(os.path.dirname(source.path), os.path.basename(name)))
-    if targets and is_free and os.path.exists(destination.path):
-        hints.append(f"`:Move {targets} to {quote_name(name)}` gives it a file of its own")
-    return EditFailed("cycle", cause, *hints or ["pick another file"])
+    return EditFailed("cycle", cause, *hints or ["pick another file, or move more with it"])
 
 
-def _closed(moved: Moved) -> Moved:
+def _widened(moved: Moved, *, with_needs: bool) -> Moved:
+    """Types are left, as an import of one loads nothing."""
+    document = moved.document
     while True:
-        own = [name for name in moved.needs if name not in imported(moved.document)]
-        own += [name for _, names in moved.assigned_across() for name in names]
-        wider = moved.along_with(moved.blocks_declaring(own)).with_attached()
+        names = [name for _, names in moved.assigned_across() for name in names]
+        for name in moved.needs if with_needs else ():
+            binding = top_binding(document, name)
+            if binding and binding.meaning != "type" and name not in imported(document):
+                names.append(name)
+        wider = moved.along_with(moved.blocks_declaring(names)).with_attached()
         if wider is moved:
             return moved
         moved = wider
+
+
+def _quoted(word: str) -> str:
+    return f'"{word}"' if " " in word else word

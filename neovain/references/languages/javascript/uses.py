@@ -64,7 +64,9 @@ class LinkedUses(Uses):
     def suspect(self, receiver: str, sense: Sense) -> None:
         """Make it unsure, with all that is linked to it."""
         group = self.links.group(sense) & self.links.found.keys()
-        new = sorted(e for e in group if self.senses.isdisjoint([e, Sense(e.location, not e.is_key)]))
+        new = sorted(
+            e for e in group if self.senses.isdisjoint([e, Sense(e.location, not e.is_key)])
+        )
         self.senses.update(new)
         if new:
             self.unsure[receiver] += dict.fromkeys(self.links.found[each] for each in new)
