@@ -45,7 +45,7 @@ def files():
     table(f"{PROJECT}, seconds", "Job", "Files", *(f"{name}: edit, undo" for name in NAMES))
     jobs = {
         "Vim step": lambda tool: tool.edit(["."], [r":%s/\<django\>/jingo/g"]),
-        "`:Rename`": lambda tool: tool.edit(["."], [":Rename django jingo"]),
+        "`:Rename!`": lambda tool: tool.edit(["."], [":Rename! django jingo"]),
         "`:Replace all`": lambda tool: tool.edit(
             ["."], [":Replace all\nimport \n:With\nimport  \n."]
         ),
@@ -75,7 +75,7 @@ def blocks():
         "n x `:Delete`": ("a.py", lambda each: [f":Delete f{n}" for n in each]),
         "n x `:Move ... to end`": ("a.py", lambda each: [f":Move f{n} to end" for n in each]),
         "n x `:ReplaceBody`": ("a.py", lambda each: [f":ReplaceBody f{n}\npass\n." for n in each]),
-        "n x `:Rename`": ("a.py", lambda each: [f":Rename g{n} h{n}" for n in each]),
+        "n x `:Rename!`": ("a.py", lambda each: [f":Rename! g{n} h{n}" for n in each]),
         "n x `:Replace`": ("a.py", lambda each: [f":Replace\ng{n}(\n:With\nh(\n." for n in each]),
         "n x anchor and keys": ("a.py", lambda each: [f"@g{n}(\nciwh<Esc>" for n in each]),
         "n x `:%s`": ("a.py", lambda each: [f":%s/g{n}(/h(/" for n in each]),

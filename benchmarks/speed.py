@@ -113,7 +113,7 @@ def verbs():
         for label, arguments in {
             "`:Delete`": ["f.py", f":Delete {one}"],
             "`:Move`": ["f.py", f":Move {other} to end"],
-            "`:Rename`": ["f.py", f":Rename {corpus.name_on_one_line_in(lines, 100)} renamed"],
+            "`:Rename!`": ["f.py", f":Rename! {corpus.name_on_one_line_in(lines, 100)} renamed"],
             "100 x `:ReplaceBody`": [
                 "f.py",
                 *(f":ReplaceBody {name}\nreturn 1" for name in spread),
@@ -166,7 +166,7 @@ def folders():
         "Peak MB (limit)",
     )
     texts = [text for text in corpus.modules() if 100 < text.count("\n") < 500]
-    use = "\n\ndef sample():\n    return fetch_rows(1) + fetch_rows_later(2)\n"
+    use = "\n\ndef sample():\n    from rows import fetch_rows\n\n    return fetch_rows(1)\n"
     ast_grep = NEOVAIN.removesuffix("neovain") + "ast-grep"
     earlier = None
     for count, runs in ((100, 9), (1_000, 7), (10_000, 3)):
@@ -174,6 +174,7 @@ def folders():
             Path(f"src{count}/p{n % 37}/m{n}.py"): texts[n % len(texts)] + use * (n % 10 == 0)
             for n in range(count)
         }
+        files[Path(f"src{count}/rows.py")] = "def fetch_rows(count):\n    return count\n"
         for path, text in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
@@ -183,6 +184,7 @@ def folders():
                 path.write_text(files[path])
             os.sync()
 
+        command("git", "init", f"src{count}")()  # a project of its own
         arguments = f"src{count}", ":Rename fetch_rows query_rows"
         theirs = command(
             ast_grep, "run", "-l", "py", "-p", "fetch_rows", "-r", "query_rows", "-U", arguments[0]

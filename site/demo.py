@@ -10,6 +10,9 @@ from pathlib import Path
 
 FILE = "orders.py"
 BEFORE = '''\
+from store import lock, read, save
+
+
 def main(path):
     rows = load(path)
     save(rows)

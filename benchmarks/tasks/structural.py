@@ -176,7 +176,7 @@ def rename_uses():
         blind=EVERY_FORM,
         replace_all=(("fetch_value(", "lookup("),),
         ex=call("store.py", r":%s/\<fetch_value\>/lookup/g"),
-        neovain=call("store.py", ":Rename fetch_value lookup"),
+        neovain=call("store.py", ":Rename! fetch_value lookup"),
     )
 
 
@@ -248,6 +248,6 @@ def overhaul():
             ":Wrap settle with ctx.lock():",
             ":Delete Legacy",
             ":Move Pricing to end",
-            ":Rename fetch_value lookup",
+            ":Rename! fetch_value lookup",
         ),
     )
