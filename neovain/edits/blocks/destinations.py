@@ -31,7 +31,7 @@ class Bookmark:
         block = Block(found.body, found.index)
         block.focus = self._focus
         if self._parts > 1:  # but no namesake that has only now become its neighbour
-            block.stop = min(block.index + self._parts, block.body.block(block.index).stop)
+            block.stop = min(block.index + self._parts, len(block.body.members))
         return block
 
 

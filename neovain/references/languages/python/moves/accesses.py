@@ -68,7 +68,7 @@ class Accesses:
         self._word = os.path.basename(module.path)
 
     def to(self, name: str) -> list[Access]:
-        found = [each for document in self._documents for each in self.in_file(document, name)]
+        found = [each for document in self.documents for each in self.in_file(document, name)]
         for document in self._settings:
             found += self._in_strings(document, name)
         return found
@@ -82,7 +82,7 @@ class Accesses:
         yield from self._in_strings(document, name)
 
     def star_imports(self) -> list[Import]:
-        items = (each for document in self._documents for each in star_imports(document))
+        items = (each for document in self.documents for each in star_imports(document))
         return [each for each in items if self.repair.origins.source_of(each) == self.module]
 
     @cached_property
@@ -97,7 +97,7 @@ class Accesses:
             found += [
                 each for each in reads_of(own, "__name__") if each.before.endswith("modules[")
             ]
-        for document in self._documents:
+        for document in self.documents:
             text = whole_text(document)
             for match in re.finditer(pattern, text) if self._may_compute(text) else ():
                 word = match[2] or match[3]
@@ -169,7 +169,7 @@ class Accesses:
         return any(name in re.findall(r"\w+", each) for each in lists)
 
     @cached_property
-    def _documents(self) -> list[Document]:
+    def documents(self) -> list[Document]:
         project, sources = self.repair.project, self.repair.sources
         inside = [path for path in sources if is_under(path, self.module.path)]
         found = [*project.spelling(self._word, sources), *project.spelling("from .", inside)]
@@ -184,7 +184,7 @@ class Accesses:
     @cached_property
     def _words(self) -> str:
         """A pattern for the names that the module goes by."""
-        return "|".join(map(re.escape, {self._word, *self._aliases(self._documents)}))
+        return "|".join(map(re.escape, {self._word, *self._aliases(self.documents)}))
 
     def _aliases(self, documents: list[Document], *, only_in_packages: bool = False) -> set[str]:
         pattern = rf"{re.escape(self._word)} +as +(\w+)"

@@ -7,11 +7,13 @@ from collections.abc import Iterable
 
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import a_few
-from neovain.references.languages.python.imports import import_at
+from neovain.references.languages.python.imports import Import, import_at
 from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves.belongings import Code, with_belongings
 from neovain.references.languages.python.moves.layout.habits import is_dotted_name
 from neovain.references.languages.python.moves.load_order import LoadOrder
+from neovain.references.languages.python.moves.own_module import dependent_uses
+from neovain.references.languages.python.moves.reads import global_writes, uses_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import (
     function_around,
@@ -47,7 +49,8 @@ class Advice:
     def along(self, uses: Iterable[Occurrence]) -> str:
         """Offer to take the statements that hold some uses too."""
         code = self._grown(self._code_at([*self._rows, *(each.row for each in uses)]))
-        return f"take those along: {self._step(self._targets(code), self._destination.name)}"
+        path = self._destination.name if self._fits(code) else self._new_path()
+        return f"take those along: {self._step(self._targets(code), path)}"
 
     def elsewhere(self) -> str:
         code = self._code_at(self._rows)
@@ -78,14 +81,20 @@ class Advice:
         """With all that it needs of its module; if that is much, with what it needs to load."""
         whole = self._closure(code, only_at_load=False)
         is_few = len(whole.blocks) <= len(code.blocks) + _FEW
-        return whole if is_few else self._closure(code, only_at_load=True)
+        if is_few and not dependent_uses(whole, is_beside=True):
+            return whole
+        return self._closure(code, only_at_load=True)
 
     def _closure(self, code: Code, *, only_at_load: bool) -> Code:
+        old = self._old
         while True:
             names = [n for n in code.needs if not only_at_load or self._cannot_wait(code, n)]
-            bindings = [e for name in names for e in global_variable(self._old, name).bindings]
-            rows = [e.row for e in bindings if e.node and not import_at(self._old, e.node)]
-            rows = [row for row in rows if row not in code.rows]
+            names += code.names
+            found = [each for name in names for each in global_variable(old, name).bindings]
+            found = [each for each in found if each.node and not import_at(old, each.node)]
+            for name in (*code.needs, *code.names):
+                found += uses_of(old, name) if global_writes(old, name) else []
+            rows = [each.row for each in found if each.row not in code.rows]
             if not rows:
                 return code
             code = self._code_at([*(block.start[0] for block in code.blocks), *rows])
@@ -104,6 +113,12 @@ class Advice:
         for variable in (global_variable(old, name) for name in code.names):
             if len(bindings_of(variable)) < len(variable.bindings):
                 return False
+        for name in code.needs:
+            ours, theirs = (bindings_of(global_variable(each, name)) for each in (self._old, old))
+            is_theirs = any(repair.origins.source_of(e) == module_of(old.path) for e in ours)
+            is_same = {*map(self._meaning, ours)} & {*map(self._meaning, theirs)}
+            if ours and global_variable(old, name).bindings and not (is_theirs or is_same):
+                return False
         order, own = LoadOrder(repair.modules, repair.old_document), module_of(destination.path)
         steps = order.steps(module_of(self._source.path))
         needed = {e.submodule or e.source for e in steps if e.item.bound in code.needs} - {own}
@@ -111,6 +126,9 @@ class Advice:
         return own not in order.reached(needed) and module_of(
             self._source.path
         ) not in order.reached(kept)
+
+    def _meaning(self, item: Import) -> object:
+        return self._repair.origins.source_of(item) or item.module, item.name
 
     def _targets(self, code: Code) -> list[str]:
         named = [block for block in code.blocks if block.name]
@@ -120,9 +138,7 @@ class Advice:
 
     def _new_path(self) -> str:
         words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z][a-z0-9]*", self._labels[0])
-        stem, folder = "_".join(words).lower() or "moved", os.path.dirname(self._destination.path)
-        if self._repair.modules.is_package(os.path.dirname(self._source.path)):
-            folder = os.path.dirname(self._source.path)
+        stem, folder = "_".join(words).lower() or "moved", os.path.dirname(self._source.path)
         init = self._repair.project.document(os.path.join(folder, "__init__.py"))
         while (
             stem in self._labels

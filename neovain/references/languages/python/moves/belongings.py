@@ -1,9 +1,9 @@
 """The statements that have to go along with a definition, and the names that all of them bind."""
 
-from neovain.references.languages.python.identifiers import binder_of, enclosing
+from neovain.references.languages.python.identifiers import enclosing
 from neovain.references.languages.python.imports import imports
-from neovain.references.languages.python.moves.effects import MUTATORS
-from neovain.references.languages.python.moves.reads import excerpt_of, names_in, path_from, uses_of
+from neovain.references.languages.python.moves.effects import amends
+from neovain.references.languages.python.moves.reads import excerpt_of, names_in, uses_of
 from neovain.references.languages.python.moves.timing import (
     function_around,
     is_docstring,
@@ -82,28 +82,9 @@ def _belongs(use: Occurrence, node: Node, names: list[str]) -> bool:
         return _binds_only(use.document, statement, names) and not enclosing(
             node, "delete_statement"
         )
-    if not _amends(use):
+    if not amends(use):
         return False
     return statement.type == "for_statement" or _binds_only(use.document, statement, names)
-
-
-def _amends(use: Occurrence) -> bool:
-    """As in `f.cache = {}`, `TABLE[key] = value` and `TABLE.update(more)`."""
-    path = path_from(use)
-    target = path[-1].node.parent if path[1:] and path[-1].node else use.node
-    while target and target.parent and target.parent.child_by_field_name("value") == target:
-        if target.parent.type != "subscript":
-            break
-        target = target.parent
-    call = target and target.parent
-    if call and call.type == "call" and call.parent and call.parent.type == "expression_statement":
-        return len(path) > 1 and _is_change(path)
-    return bool(target and target != use.node and binder_of(target))
-
-
-def _is_change(path: list[Occurrence]) -> bool:
-    word = path[-1].word
-    return word in MUTATORS or word.startswith(("set", "add", "register"))
 
 
 def _binds_only(document: Document, statement: Node, names: list[str]) -> bool:

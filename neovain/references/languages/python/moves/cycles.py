@@ -33,7 +33,7 @@ def resolve_cycles(
         choices = [its for its in _choices(fault) if all(can_defer(repair, each) for each in its)]
         if not choices:
             return fault
-        defer(repair, min(choices, key=_cost))
+        defer(repair, min(choices, key=_cost), "to avoid an import cycle")
 
 
 def key_of(fault: Fault) -> FaultKey:

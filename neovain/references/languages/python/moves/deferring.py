@@ -46,7 +46,7 @@ def can_defer(repair: Repair, item: Import) -> bool:
     return not Reexports(repair, document).is_offered(item)
 
 
-def defer(repair: Repair, items: list[Import]) -> None:
+def defer(repair: Repair, items: list[Import], reason: str) -> None:
     """They are of one file."""
     document = items[0].document
     editor, quoted = repair.editor(document), set()
@@ -69,7 +69,7 @@ def defer(repair: Repair, items: list[Import]) -> None:
         editor.changes.append((start, end, _quoted(document.text(start, end))))
     editor.apply()
     for place, names in places.items():
-        repair.note(f"{document.name} imports {a_few(names)} {place}, to avoid an import cycle")
+        repair.note(f"{document.name} imports {a_few(names)} {place}, {reason}")
 
 
 def import_inside(editor: ImportEditor, spec: Spec, uses: list[Occurrence]) -> str:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from neovain.references.languages.python.identifiers import dotted, parts_of
+from neovain.references.languages.python.identifiers import binder_of, dotted, parts_of
 from neovain.references.languages.python.moves.reads import names_in, path_from, reads_of
 from neovain.references.languages.python.moves.timing import top_statement
 from neovain.references.languages.python.origins import Origins
 from neovain.references.languages.python.scopes import Variable, variable_of
+from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document
 from neovain.syntax.nodes import Node, text_of
 
@@ -59,6 +60,25 @@ def registries(origins: Origins, document: Document, statement: Node) -> Iterato
         yield base
 
 
+def amends(use: Occurrence) -> bool:
+    """As in `f.cache = {}`, `TABLE[key] = value` and `TABLE.update(more)`."""
+    path = path_from(use)
+    target = path[-1].node.parent if path[1:] and path[-1].node else use.node
+    while target and target.parent and target.parent.child_by_field_name("value") == target:
+        if target.parent.type != "subscript":
+            break
+        target = target.parent
+    call = target and target.parent
+    if call and call.type == "call" and call.parent and call.parent.type == "expression_statement":
+        return len(path) > 1 and _is_change(path)
+    return bool(target and target != use.node and binder_of(target))
+
+
+def _is_change(path: list[Occurrence]) -> bool:
+    word = path[-1].word
+    return word in MUTATORS or word.startswith(("set", "add", "register"))
+
+
 def _run_for_effect(statement: Node) -> list[Node]:
     """The decorators, the function that is called, or the mapping that gets an item."""
     if statement.type == "decorated_definition":
@@ -77,11 +97,9 @@ def _changes_a_global(function: Variable) -> bool:
         if not re.search(rf"\] *= |\.(?:{'|'.join(MUTATORS)})\(", text_of(definition)):
             continue
         rows = range(definition.start_point[0], definition.end_point[0] + 1)
-        for name in names_in(document, definition):
-            for use in (each for each in reads_of(document, name) if each.row in rows):
-                last = path_from(use)[-1]
-                if (last != use and last.word in MUTATORS) or re.match(r"\[.*\] *= ", last.after):
-                    return True
+        uses = (use for name in names_in(document, definition) for use in reads_of(document, name))
+        if any(each.row in rows and amends(each) for each in uses):
+            return True
     return False
 
 

@@ -9,7 +9,8 @@ from neovain.references.languages.python.moves.accesses import Access
 from neovain.references.languages.python.moves.dotted_strings import replaced
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
-from neovain.references.languages.python.moves.reads import uses_of_variable
+from neovain.references.languages.python.moves.listing import is_listed
+from neovain.references.languages.python.moves.reads import uses_of, uses_of_variable
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import is_for_types
 from neovain.references.languages.python.moves.unused import (
@@ -71,6 +72,8 @@ class Importer:
     def add_beside(self, star: Import, name: str) -> None:
         """Import what a star import no longer brings."""
         spec = Spec(self._habits.source(self._target, star), name)
+        if not uses_of(self._document, name) and not is_listed(self._document, name):
+            spec = spec._replace(alias=name)  # this marks a re-export
         self.editor.add_beside(self._written(spec), star)
 
     def apply(self) -> None:

@@ -18,6 +18,7 @@ from neovain.references.languages.python.moves.timing import (
     is_for_types,
     load_places,
 )
+from neovain.references.languages.python.moves.unused import is_exported
 from neovain.references.languages.python.scopes import global_variable
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document, per_text
@@ -162,13 +163,17 @@ class LoadOrder:
             return False
         if name == "*":
             return True
-        bindings = global_variable(document, name).bindings
+        rows = self._rows_binding(document, name, {module})
+        return bool(rows) and min(rows) >= step.row
+
+    def _rows_binding(self, document: Document, name: str, seen: set[Module]) -> list[int]:
+        bindings = global_variable(document, name).bindings if document.holds(name) else []
         rows = [each.row for each in bindings if each.node and not is_for_types(each.node)]
         for star in filter(None, map(self._step, star_imports(document))):
-            other = self.document(star.source)
-            if other and (other.holds(name) or star_imports(other)):
-                rows.append(star.row)
-        return bool(rows) and min(rows) >= step.row
+            other = None if star.source in seen else self.document(star.source)
+            if other and self._rows_binding(other, name, seen | {star.source}):
+                rows += [star.row] if is_exported(other, name) else []
+        return rows
 
     def _attribute_faults(self, importer: Module, step: Step) -> Iterator[Fault]:
         """A package has no attribute for a submodule until that has loaded."""

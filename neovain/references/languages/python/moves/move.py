@@ -3,7 +3,7 @@
 import os
 
 from neovain.references.languages.python.modules import Module, module_of
-from neovain.references.languages.python.moves import guards
+from neovain.references.languages.python.moves import guards, state
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.arrival import Arrival
 from neovain.references.languages.python.moves.belongings import with_belongings
@@ -15,6 +15,7 @@ from neovain.references.languages.python.moves.cycles import (
 )
 from neovain.references.languages.python.moves.departure import Departure
 from neovain.references.languages.python.moves.load_order import LoadOrder
+from neovain.references.languages.python.moves.optional import keep_optional_apart
 from neovain.references.languages.python.moves.packages import check_name, make_packages
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.stubs import move_stubs
@@ -43,7 +44,8 @@ class PythonMove(Move):
             check_name(repair, module_of(destination.path))
         self._advice = Advice(repair, blocks, destination, "Copy" if keeps_original else "Move")
         guards.check_module_meaning(repair, self._advice, code, destination)
-        guards.check_shared_state(self._advice, code, keeps_original=keeps_original)
+        state.check_bindings(self._advice, code, [] if keeps_original else code.names)
+        state.check_changes(self._advice, code, [] if keeps_original else code.names)
         self._names = names = code.names if to_top else []
         guards.check_namesakes(
             repair, self._advice, code, destination, names, keeps_original=keeps_original
@@ -62,6 +64,7 @@ class PythonMove(Move):
             move_stubs(self._repair, self._advice, self.source, self.destination, self._names)
             self._departure.leave()
         self._arrival.check()
+        keep_optional_apart(self._repair, self._advice, self.source, self.destination)
         self._resolve_cycles()
         if self._departure and self._departure.keep_registering():
             self._resolve_cycles()

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from neovain.references.languages.python.identifiers import (
     binds,
+    is_in_annotation,
     kind_of,
     spelled,
 )
 from neovain.references.languages.python.imports import import_at
+from neovain.references.languages.python.moves.timing import function_around
 from neovain.references.languages.python.scopes import (
     Variable,
     global_variable,
@@ -21,7 +23,7 @@ from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document, per_text
 from neovain.syntax.nodes import Node, text_of
 
-_MAY_BE_TYPE = r"""[\w\s.,\[\]|'"*()]+|#\s*type:.*"""
+_MAY_BE_TYPE = r"""[\w\s.,\[\]|'"*()-]+|#\s*type:.*"""
 
 
 @per_text
@@ -50,6 +52,12 @@ def uses_of_variable(variable: Variable) -> list[Occurrence]:
 
 def reads_of(document: Document, name: str) -> list[Occurrence]:
     return [each for each in uses_of(document, name) if not is_binding(each)]
+
+
+def global_writes(document: Document, name: str) -> list[Occurrence]:
+    """Where a function binds a name of its module."""
+    bindings = global_variable(document, name).bindings
+    return [each for each in bindings if each.node and function_around(each.node)]
 
 
 def is_binding(use: Occurrence) -> bool:
@@ -119,7 +127,7 @@ def names_in(document: Document, node: Node | None = None) -> list[str]:
 def _may_be_type(node: Node, text: str) -> bool:
     owner = node.parent and node.parent.parent
     is_docstring = node.type != "comment" and owner and owner.type == "expression_statement"
-    return not is_docstring and bool(re.fullmatch(_MAY_BE_TYPE, text))
+    return not is_docstring and bool(re.fullmatch(_MAY_BE_TYPE, text) or is_in_annotation(node))
 
 
 def _is_member(node: Node | None) -> bool:

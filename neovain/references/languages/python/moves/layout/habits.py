@@ -6,12 +6,12 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from neovain.messages.errors import EditFailed
 from neovain.references.languages.python.imports import Import
 from neovain.references.languages.python.modules import Module, Modules, module_of
-from neovain.references.languages.python.moves.layout.specs import Spec
+from neovain.references.languages.python.moves.layout.specs import Spec, name_key
 from neovain.store.paths import is_under
 from neovain.syntax.document import Document, per_text
 
@@ -53,6 +53,23 @@ class Habits:
     def joins_aliases(self) -> bool:
         is_set = self._setting("combine[-_]as[-_]imports", "[Tt]rue")
         return bool(is_set) or any(" as " in r and "," in r for _, r in _froms(self.document))
+
+    @cached_property
+    def orders_by_type(self) -> bool:
+        def vote(document: Document) -> int:
+            names = [
+                Spec(s, n)
+                for s, rest in _froms(document)
+                for n in re.findall(r"(?:^|, *)(\w+)", rest)
+            ]
+            pairs = [(one, other) for one, other in pairwise(names) if one.source == other.source]
+            return sum(
+                (name_key(one) < name_key(other))
+                - (name_key(one, by_type=False) < name_key(other, by_type=False))
+                for one, other in pairs
+            )
+
+        return not self._setting("order[-_]by[-_]type", "[Ff]alse") and self._first_vote(vote) >= 0
 
     @cached_property
     def mixes_forms(self) -> bool:
@@ -123,7 +140,10 @@ class Habits:
 
     def _first_vote(self, vote: Callable[[Document], int]) -> int:
         own = next(filter(None, map(vote, (self.document, *self._examples))), 0)
-        return own or sum(map(vote, islice(self._neighbours(), _NEIGHBOURS)))
+        if own:
+            return own
+        votes = map(vote, islice(self._neighbours(), _NEIGHBOURS))
+        return sum((each > 0) - (each < 0) for each in votes)
 
     def _neighbours(self) -> Iterator[Document]:
         project, folder = self.modules.project, os.path.dirname(self.document.path)

@@ -45,7 +45,7 @@ class Run:
             return
         alike = [each for each in self.statements if self._takes(each, spec, comment)]
         if alike:
-            alike[0].add(spec)
+            alike[0].add(spec, by_type=self.habits.orders_by_type)
         else:
             statement = Statement([spec])
             statement.comment = comment
@@ -131,7 +131,7 @@ class Run:
 
     def _key(self, statement: Statement, mixes_forms: bool) -> SortKey:
         spec = statement.specs[0]
-        key = statement_key(spec, mixes_forms=mixes_forms)
+        key = statement_key(spec, mixes_forms=mixes_forms, by_type=self.habits.orders_by_type)
         return self.habits.section(spec), key[:2], key[2:]
 
 

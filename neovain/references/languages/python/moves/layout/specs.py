@@ -44,10 +44,11 @@ def spec_of(item: Import) -> Spec:
     return Spec("." * item.level + item.module, item.name, item.alias)
 
 
-def statement_key(spec: Spec, *, mixes_forms: bool = False) -> SortKey:
+def statement_key(spec: Spec, *, mixes_forms: bool, by_type: bool) -> SortKey:
     """Within a section, `import a` goes before `from a import b` unless the forms are mixed."""
     form, module = bool(spec.name), (-spec.level, _natural(spec.source.lstrip(".")))
-    return (module, form, name_key(spec)) if mixes_forms else (form, module, name_key(spec))
+    name = name_key(spec, by_type=by_type)
+    return (module, form, name) if mixes_forms else (form, module, name)
 
 
 def name_key(spec: Spec, *, by_type: bool = True) -> SortKey:

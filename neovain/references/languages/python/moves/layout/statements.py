@@ -48,12 +48,12 @@ class Statement:
         """Those that it had, if it has none left."""
         return self.specs or self._written_specs
 
-    def add(self, spec: Spec) -> None:
-        """In order, if the names have one."""
-        for by_type in (True, False):
-            keys = [name_key(each, by_type=by_type) for each in self.specs]
+    def add(self, spec: Spec, *, by_type: bool) -> None:
+        """In order, if the names have one. `by_type` says which order to try first."""
+        for choice in (by_type, not by_type):
+            keys = [name_key(each, by_type=choice) for each in self.specs]
             if keys == sorted(keys):
-                self.specs.insert(sum(key < name_key(spec, by_type=by_type) for key in keys), spec)
+                self.specs.insert(sum(key < name_key(spec, by_type=choice) for key in keys), spec)
                 return
         self.specs.append(spec)
 
