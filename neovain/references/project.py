@@ -65,12 +65,20 @@ class Project:
 
     def spelling(self, text: str, paths: Iterable[str]) -> list[Document]:
         """Those of some files that hold a text. The others are not decoded."""
+        found = []
+        for path in self.may_spell(text, paths):
+            checkpoint()
+            document = self.document(path)
+            found += [document] if document and document.holds(text) else []
+        return found
+
+    def may_spell(self, text: str, paths: Iterable[str]) -> list[str]:
+        """Leave out files that lack a text, as far as that shows without decoding any."""
         wanted, found = as_bytes(text), []
         for path in paths:
             checkpoint()
             if path in self._held or self.files.disk.may_hold(path, wanted):
-                document = self.document(path)
-                found += [document] if document and document.holds(text) else []
+                found.append(path)
         return found
 
     def sources(self, language: Language) -> list[str]:

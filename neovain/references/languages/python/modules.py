@@ -69,6 +69,8 @@ class Modules:
                 base = os.path.dirname(base)
             module = Module(os.path.join(base, *parts))
             return module if self.exists(module) else None
+        if parts[-1] not in self._last_names:
+            return None
         found = [Module(os.path.join(root, *parts)) for root in self._searched(importer, parts[0])]
         found = [each for each in found if self.exists(each)]
         if len(parts) == 1:  # redis.py that imports redis means the library
@@ -196,8 +198,19 @@ class Modules:
     @cached_property
     def _folders(self) -> set[str]:
         """Those that hold Python, at any depth."""
-        folders = {os.path.dirname(path) for path in self._files}
-        return folders.union(*map(self._ancestors, folders))
+        found: set[str] = set()
+        for path in self._files:
+            folder = path.rpartition(os.sep)[0]
+            while folder not in found and len(folder) >= len(self.project.root):
+                found.add(folder)
+                folder = folder.rpartition(os.sep)[0]
+        return found
+
+    @cached_property
+    def _last_names(self) -> set[str]:
+        """Those of all modules, so that most imports from outside are told at once."""
+        names = (path.rpartition(os.sep)[2] for path in (*self._files, *self._folders))
+        return {name.partition(".")[0] for name in names}
 
     @cached_property
     def _by_last_name(self) -> dict[str, list[Module]]:

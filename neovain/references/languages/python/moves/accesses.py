@@ -15,12 +15,11 @@ from neovain.references.languages.python.identifiers import (
 )
 from neovain.references.languages.python.imports import Import, import_at, star_imports
 from neovain.references.languages.python.modules import Module
+from neovain.references.languages.python.moves.candidates import Candidates
 from neovain.references.languages.python.moves.dotted_strings import (
     dotted_strings,
-    settings_files,
     words_before,
 )
-from neovain.references.languages.python.moves.reads import reads_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.scopes import Variable, look_up, variable_of
 from neovain.references.languages.python.strings import (
@@ -31,8 +30,7 @@ from neovain.references.languages.python.strings import (
     whole_string,
 )
 from neovain.references.occurrences import Occurrence
-from neovain.store.paths import is_under
-from neovain.syntax.document import Document, per_text
+from neovain.syntax.document import Document
 from neovain.syntax.nodes import Node, text_of
 
 _WRITERS = r"(?:.*\.)?(?:patch|object|patch_object|spy|setattr|delattr|swap_attr)"
@@ -61,20 +59,20 @@ class Access(NamedTuple):
 
 
 class Accesses:
-    """It looks only in the files that spelled the module's name when it was first asked."""
-
     def __init__(self, repair: Repair, module: Module) -> None:
         self.repair, self.module = repair, module
-        self._word = os.path.basename(module.path)
+        self.candidates = Candidates(repair, module)
 
     def to(self, name: str) -> list[Access]:
-        found = [each for document in self.documents for each in self.in_file(document, name)]
-        for document in self._settings:
+        found = [
+            each for file in self.candidates.holding(name) for each in self.in_file(file, name)
+        ]
+        for document in self.repair.project.spelling(name, self._settings):
             found += self._in_strings(document, name)
         return found
 
     def in_file(self, document: Document, name: str) -> Iterator[Access]:
-        if not (document.holds(name) and self._may_access(document, name)):
+        if not (document.holds(name) and self.candidates.may_access(document, name)):
             return
         for each in spelled(document, name):
             if each.node and (access := self._access(each, each.node)):
@@ -82,32 +80,10 @@ class Accesses:
         yield from self._in_strings(document, name)
 
     def star_imports(self) -> list[Import]:
-        items = (each for document in self.documents for each in star_imports(document))
+        items = (
+            each for file in self.candidates.holding("import *") for each in star_imports(file)
+        )
         return [each for each in items if self.repair.origins.source_of(each) == self.module]
-
-    @cached_property
-    def computed(self) -> list[Occurrence]:
-        """Where its names are looked up at run time, as by `getattr(m, name)` or `vars(m)`."""
-        pattern = rf"\b(?:(getattr|hasattr)|vars|dir|getmembers)\(\s*[\w.]*\b({self._words})\b"
-        pattern += rf"""(?(1),\s*(?!\s|["']\w+["']\s*[,)])|\s*[,)])|\b({self._words})\.__dict__"""
-        found = []
-        for own in self.repair.modules.documents(self.module):
-            is_read = r"(?!\(\)(?:\[.*\] *=[^=]|\.update|\[[\"']))"
-            found += [each for each in reads_of(own, "globals") if re.match(is_read, each.after)]
-            found += [
-                each for each in reads_of(own, "__name__") if each.before.endswith("modules[")
-            ]
-        for document in self.documents:
-            text = whole_text(document)
-            for match in re.finditer(pattern, text) if self._may_compute(text) else ():
-                word = match[2] or match[3]
-                row = text.count("\n", 0, match.start(2 if match[2] else 3))
-                here = [each for each in spelled(document, word) if each.row == row]
-                found += [e for e in here if e.role == "name" and self._is_meant(document, e.node)]
-        return found
-
-    def _may_compute(self, text: str) -> bool:
-        return any(word in text for word in ("attr(", "vars(", "dir(", "getmembers", "__dict__"))
 
     def _access(self, each: Occurrence, node: Node) -> Access | None:
         document, origins = each.document, self.repair.origins
@@ -117,13 +93,13 @@ class Accesses:
             if item and origins.source_of(item) == self.module:
                 return Access("import", each, [])
             path = dotted(node) if kind == "attribute" else []
-            if path[:-1] and self._is_meant(document, path[-2]):
+            if path[:-1] and self.is_meant(document, path[-2]):
                 is_write = bool(node.parent and binder_of(node.parent))
                 owner = [occurrence_at(document, part) for part in path[:-1]]
                 return Access("attribute", each, owner, is_write)
         elif string := whole_string(each):
             holder = reflected_on(string)
-            if holder and self._is_meant(document, holder):
+            if holder and self.is_meant(document, holder):
                 owner = [occurrence_at(document, part) for part in dotted(holder)]
                 return Access("argument", each, owner, _is_written(string))
         elif (owner := words_before(each)) and is_type(each):
@@ -132,7 +108,7 @@ class Accesses:
                 return Access("attribute", each, owner)
         return None
 
-    def _is_meant(self, document: Document, node: Node | None) -> bool:
+    def is_meant(self, document: Document, node: Node | None) -> bool:
         path, origins = dotted(node), self.repair.origins
         if not path:
             return False
@@ -155,54 +131,13 @@ class Accesses:
                 is_write = bool(string and _is_written(string)) and not each.after.startswith(".")
                 yield Access("string", each, owner, is_write)
 
-    def _may_access(self, document: Document, name: str) -> bool:
-        """A look at the text spares most files a parse."""
-        text = whole_text(document)
-        for match in re.finditer(rf"{re.escape(name)}\b", text):
-            before = text[max(match.start() - 200, 0) : match.start()]
-            if re.search(rf"""\b(?:{self._words})(?:\s*[.:]|,\s*(?:\w+=)?["'])\s*\Z""", before):
-                return True
-        source = rf"(?:[\w.]*\b{re.escape(self._word)}|\.+)"
-        lists = re.findall(
-            rf"from\s+{source}\s*\\?\s*import\b\s*(\((?:#.*|[^)])*|(?:\\\n|.)*)", text
-        )
-        return any(name in re.findall(r"\w+", each) for each in lists)
-
     @cached_property
-    def documents(self) -> list[Document]:
-        project, sources = self.repair.project, self.repair.sources
-        inside = [path for path in sources if is_under(path, self.module.path)]
-        found = [*project.spelling(self._word, sources), *project.spelling("from .", inside)]
-        for alias in self._aliases(found, only_in_packages=True):
-            found += project.spelling(alias, sources)
-        return [*dict.fromkeys(found)]
-
-    @cached_property
-    def _settings(self) -> list[Document]:
-        return self.repair.project.spelling(self._word, settings_files(self.repair.project))
-
-    @cached_property
-    def _words(self) -> str:
-        """A pattern for the names that the module goes by."""
-        return "|".join(map(re.escape, {self._word, *self._aliases(self.documents)}))
-
-    def _aliases(self, documents: list[Document], *, only_in_packages: bool = False) -> set[str]:
-        pattern = rf"{re.escape(self._word)} +as +(\w+)"
-        return {
-            alias
-            for document in documents
-            if not only_in_packages or is_init(document)
-            for alias in re.findall(pattern, whole_text(document))
-        } - {self._word}
+    def _settings(self) -> list[str]:
+        return self.repair.project.may_spell(self.candidates.word, self.repair.settings)
 
 
 def is_init(document: Document) -> bool:
     return os.path.basename(document.path).startswith("__init__.")
-
-
-@per_text
-def whole_text(document: Document) -> str:
-    return "\n".join(document.lines)
 
 
 def _is_written(string: Node) -> bool:

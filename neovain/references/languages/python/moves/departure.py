@@ -16,6 +16,7 @@ from neovain.references.languages.python.moves.importers import is_free
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.specs import Spec
 from neovain.references.languages.python.moves.load_order import LoadOrder
+from neovain.references.languages.python.moves.lookups import computed_lookups, unresolved_lookups
 from neovain.references.languages.python.moves.reads import paths_in, uses_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import (
@@ -40,9 +41,8 @@ class Departure:
         self._accesses = Accesses(repair, module_of(code.document.path))
         self._released = paths_in(code.blocks)
         self._exported = [name for name in names if is_exported(code.document, name)]
-        self._kept = {
-            name: reason for name in names if (reason := self._reason_to_keep(code, name))
-        }
+        self._computed = [each for each in computed_lookups(self._accesses) if not code.holds(each)]
+        self._kept = {name: reason for name in names if (reason := self._reason_to_keep(name))}
         self._called_inside = [name for name in names if any(map(is_in_def, code.uses(name)))]
         self._row, self._done = code.blocks[-1].first, len(code.document.edits)
         self._registers = any(
@@ -143,15 +143,17 @@ class Departure:
             comment = "" if uses or listing.is_listed(document, name) else "  # noqa: F401"
             editor.add(spec, min((e.row for e in uses if is_at_load(e)), default=None), comment)
 
-    def _reason_to_keep(self, code: Code, name: str) -> str | None:
+    def _reason_to_keep(self, name: str) -> str | None:
         """Why the module has to go on offering a name."""
         document = self._document
         if listing.is_listed(document, name):
             is_fixed = is_init(document) or not listing.can_unlist(document, name)
             if is_fixed or self._accesses.to("__all__"):
                 return "its __all__ lists it"
-        if lookups := [each for each in self._accesses.computed if not code.holds(each)]:
-            return f"{place(lookups[0])} looks names up there at run time"
+        if self._computed:
+            return f"{place(self._computed[0])} looks names up there at run time"
+        if lookup := next(unresolved_lookups(self._accesses, name), None):
+            return f"{place(lookup)} may look for it there"
         if is_fixture(document, name) and not _is_conftest_over(self._destination, document):
             return "pytest finds a fixture by its module"
         return None

@@ -56,6 +56,7 @@ class LoadOrder:
         self._loading: dict[Module, Step | None] = {}
         """Each module that has begun, outermost first, with the import at which it waits."""
         self._loaded: set[Module] = set()
+        self._bound_at: dict[tuple[Module, str], int] = {}
         self._parents: dict[Module, list[Module]] = {}
 
     def faults(self, changed: set[Module], starts: set[Module], lazy: list[Import]) -> list[Fault]:
@@ -63,7 +64,7 @@ class LoadOrder:
 
         `lazy` are imports inside functions, which count where such a function may be called.
         """
-        late = [*filter(None, map(self._step, lazy))]
+        late = [*_steps_of(lazy, self._modules)]
         self._involved = self._between(starts, changed, late)
         documents = [*filter(None, map(self.document, self._involved))]
         for step in late:
@@ -94,16 +95,8 @@ class LoadOrder:
         if module not in self._steps:
             checkpoint()
             document = self.document(module)
-            items = _imports_at_load(document) if document else []
-            self._steps[module] = [*filter(None, map(self._step, items))]
+            self._steps[module] = _steps_at_load(document, self._modules) if document else []
         return self._steps[module]
-
-    def _step(self, item: Import) -> Step | None:
-        source = self._modules.find(item.document.path, item.module, item.level)
-        if not source:
-            return None
-        submodule = self._modules.submodule(source, item.name) if item.name else None
-        return Step(item.statement.start_point[0], item, source, submodule)
 
     def _between(self, starts: set[Module], ends: set[Module], late: list[Step]) -> set[Module]:
         importers = defaultdict(list)
@@ -163,13 +156,16 @@ class LoadOrder:
             return False
         if name == "*":
             return True
-        rows = self._rows_binding(document, name, {module})
-        return bool(rows) and min(rows) >= step.row
+        if (module, name) not in self._bound_at:
+            self._bound_at[module, name] = min(
+                self._rows_binding(document, name, {module}), default=-1
+            )
+        return self._bound_at[module, name] >= step.row
 
     def _rows_binding(self, document: Document, name: str, seen: set[Module]) -> list[int]:
         bindings = global_variable(document, name).bindings if document.holds(name) else []
         rows = [each.row for each in bindings if each.node and not is_for_types(each.node)]
-        for star in filter(None, map(self._step, star_imports(document))):
+        for star in _steps_of(star_imports(document), self._modules):
             other = None if star.source in seen else self.document(star.source)
             if other and self._rows_binding(other, name, seen | {star.source}):
                 rows += [star.row] if is_exported(other, name) else []
@@ -216,13 +212,18 @@ def _runs_at_load(document: Document, use: Occurrence) -> bool:
     return any(each.node and not is_for_scripts(each.node) for each in places)
 
 
+def _steps_of(items: Iterable[Import], modules: Modules) -> Iterator[Step]:
+    for item in items:
+        if source := modules.find(item.document.path, item.module, item.level):
+            submodule = modules.submodule(source, item.name) if item.name else None
+            yield Step(item.statement.start_point[0], item, source, submodule)
+
+
 @per_text
-def _imports_at_load(document: Document) -> list[Import]:
-    return [
-        item
-        for item in imports(document if document.is_read else _head(document))
-        if item.statement.parent == item.document.root or _is_run(item)
-    ]
+def _steps_at_load(document: Document, modules: Modules) -> list[Step]:
+    items = imports(document if document.is_read else _head(document))
+    run = (e for e in items if e.statement.parent == e.document.root or _is_run(e))
+    return [*_steps_of(run, modules)]
 
 
 def _is_run(item: Import) -> bool:

@@ -7,8 +7,8 @@ import sys
 from neovain.references.languages.python.identifiers import parts_of
 from neovain.references.languages.python.imports import Import, imports, imports_in
 from neovain.references.languages.python.modules import module_of
-from neovain.references.languages.python.moves.accesses import Accesses
 from neovain.references.languages.python.moves.advice import Advice
+from neovain.references.languages.python.moves.candidates import Candidates
 from neovain.references.languages.python.moves.deferring import can_defer, defer
 from neovain.references.languages.python.moves.layout.specs import spec_of
 from neovain.references.languages.python.moves.repair import Repair
@@ -79,8 +79,8 @@ def _why_optional(repair: Repair, document: Document) -> str | None:
 def _guarded_import(repair: Repair, document: Document) -> str | None:
     """Where it is imported under a `try` or a test of the system, if it never is plainly."""
     word = os.path.basename(module_of(document.path).path)
-    found = None
-    for other in Accesses(repair, module_of(document.path)).documents:
+    starts, found = (f"{word} import", f"import {word}"), None
+    for other in Candidates(repair, module_of(document.path)).holding(*starts):
         old = repair.old_document(other.path) or other
         for row in old.rows_with(word, as_word=True):
             line = old.lines[row]

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from neovain.references.languages.python.modules import Modules
+from neovain.references.languages.python.moves.dotted_strings import settings_files
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.habits import Habits
 from neovain.references.languages.python.moves.layout.specs import Spec
@@ -24,12 +25,23 @@ class Repair:
         self.pinned: set[tuple[Document, str]] = set()
         """The names that must stay attributes of their modules."""
         self._examples = examples
+        self._spelling: dict[str, list[str]] = {}
         self._old: dict[Document, Document] = {}
         self._habits: dict[Document, Habits] = {}
 
     @cached_property
     def sources(self) -> list[str]:
         return self.project.sources(self.resolver.language)
+
+    @cached_property
+    def settings(self) -> list[str]:
+        return settings_files(self.project)
+
+    def spelling_paths(self, word: str) -> list[str]:
+        """The sources that may have held a word when this was first asked."""
+        if word not in self._spelling:
+            self._spelling[word] = self.project.may_spell(word, self.sources)
+        return self._spelling[word]
 
     def habits(self, document: Document) -> Habits:
         if document not in self._habits:

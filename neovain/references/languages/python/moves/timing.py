@@ -96,7 +96,10 @@ def load_places(uses: Iterable[Occurrence], documents: Iterable[Document]) -> li
             continue
         for trigger in {*_triggers(function)} - seen:
             seen.add(trigger)
-            pending += [each for doc in documents for each in _callers(doc, *trigger)]
+            callers = [each for doc in documents for each in _callers(doc, *trigger)]
+            if trigger[1]:  # too many methods share a name to follow it through other files
+                callers = [e for e in callers if e.document is use.document or is_at_load(e)]
+            pending += callers
     return found
 
 
@@ -124,7 +127,8 @@ def _triggers(function: Node) -> Iterator[tuple[str, bool, bool]]:
 
 def _callers(document: Document, name: str, is_member: bool, is_by_call: bool) -> list[Occurrence]:
     found = []
-    for node, each in identifiers(document, name).items() if document.holds(name) else ():
+    is_spelled = document.holds(f".{name}" if is_member else name)
+    for node, each in identifiers(document, name).items() if is_spelled else ():
         kind = kind_of(node)
         if kind != "attribute" and (is_member or kind != "reference"):
             continue

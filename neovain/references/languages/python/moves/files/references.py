@@ -1,12 +1,11 @@
 """Find where a file's code refers to modules that are about to move, and then repoint it."""
 
 import os
-import re
 from typing import NamedTuple
 
 from neovain.references.languages.python.imports import Import, imports
 from neovain.references.languages.python.modules import Module, module_of
-from neovain.references.languages.python.moves.accesses import is_init, whole_text
+from neovain.references.languages.python.moves.accesses import is_init
 from neovain.references.languages.python.moves.dotted_strings import replaced
 from neovain.references.languages.python.moves.files.paths import Renaming
 from neovain.references.languages.python.moves.importers import is_free
@@ -14,6 +13,7 @@ from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
 from neovain.references.languages.python.moves.reads import path_from, uses_of_variable
 from neovain.references.languages.python.moves.repair import Repair
+from neovain.references.languages.python.moves.timing import function_around
 from neovain.references.languages.python.moves.unused import (
     Reexports,
     bindings_of,
@@ -74,7 +74,9 @@ class FileReferences:
                     editor.changes.append(replaced(path.words, text))
         specs = {item: spec for item, spec in specs.items() if spec != spec_of(item)}
         editor.replace({item: [spec] for item, spec in specs.items()})
-        new.written |= {(self.document, spec) for spec in specs.values()}
+        new.written |= {
+            (self.document, spec) for item, spec in specs.items() if not function_around(item.node)
+        }
 
     def _look_at(self, item: Import, *, is_moving: bool) -> None:
         origins, moved = self._old.origins, self._renaming.modules
@@ -177,18 +179,3 @@ class FileReferences:
         else:
             editor.add(spec, before=path.words[0].row)
         return spec.alias or spec.name or spec.source
-
-
-def may_refer_to(document: Document, module: Module) -> bool:
-    """A look at the text spares most files a parse."""
-    text = whole_text(document)
-    package, word = map(
-        re.escape, map(os.path.basename, (os.path.dirname(module.path), module.path))
-    )
-    statements = re.findall(
-        r"(?:from +[\w.]+\s*\\?\s*)?import\b\s*(?:\((?:#.*|[^)])*|(?:\\\n|.)*)", text
-    )
-    if any(re.search(rf"\b{word}\b", each) for each in statements):
-        return True
-    owners = "|".join([package, *re.findall(rf"{package} +as +(\w+)", text)])
-    return bool(re.search(rf"""(?:{owners})\s*\.\s*{word}\b|["']\.*{word}[.:"']|/{word}\b""", text))

@@ -10,6 +10,7 @@ from neovain.references.languages.python.identifiers import identifiers
 from neovain.references.languages.python.imports import exports
 from neovain.references.languages.python.modules import Module, module_of
 from neovain.references.languages.python.moves import listing
+from neovain.references.languages.python.moves.candidates import Candidates
 from neovain.references.languages.python.moves.cycles import (
     FaultKey,
     described,
@@ -18,7 +19,6 @@ from neovain.references.languages.python.moves.cycles import (
 )
 from neovain.references.languages.python.moves.dotted_strings import (
     replaced,
-    settings_files,
 )
 from neovain.references.languages.python.moves.files.mentions import (
     Mention,
@@ -26,7 +26,7 @@ from neovain.references.languages.python.moves.files.mentions import (
     path_changes,
 )
 from neovain.references.languages.python.moves.files.paths import Renaming
-from neovain.references.languages.python.moves.files.references import FileReferences, may_refer_to
+from neovain.references.languages.python.moves.files.references import FileReferences
 from neovain.references.languages.python.moves.load_order import LoadOrder
 from neovain.references.languages.python.moves.packages import check_name, make_packages
 from neovain.references.languages.python.moves.repair import Repair, with_text
@@ -51,16 +51,15 @@ class FileRename:
         self._changes: dict[Document, list[TextEdit]] = defaultdict(list)
         documents = dict.fromkeys(self._old_paths)
         for module in self._heads:
-            word = os.path.basename(module.path)
-            found = [
-                e for e in self._project.spelling(word, old.sources) if may_refer_to(e, module)
-            ]
+            candidates = Candidates(old, module)
+            word = candidates.word
+            found = [*filter(candidates.may_name, candidates.holding(word))]
             package = old.modules.documents(Module(os.path.dirname(module.path)))
             inside = [p for p in old.sources if is_under(p, module.path)]
             documents |= dict.fromkeys(
                 [*found, *package, *self._project.spelling("from .", inside)]
             )
-            settings = self._project.spelling(word, settings_files(self._project))
+            settings = self._project.spelling(word, old.settings)
             for document in (*found, *settings):
                 self._mentions[document] += module_mentions(old, renaming, document, module)
         self._find_paths()
@@ -104,7 +103,7 @@ class FileRename:
             if not any(is_under(old, f) for f in moves)
         }
         settings = [
-            *settings_files(project),
+            *self._old.settings,
             *project.paths([f"{os.sep}setup.py", f"{os.sep}MANIFEST.in"]),
         ]
         for old, new in moves.items():
