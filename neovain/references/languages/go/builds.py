@@ -8,6 +8,7 @@ from neovain.references.languages.go.constraints import both, can_hold, implies
 from neovain.references.languages.go.gopls import EXCLUDED
 from neovain.references.languages.go.packages import Packages
 from neovain.references.languages.go.scopes import parameters_in
+from neovain.references.languages.go.session import is_left_out
 from neovain.references.occurrences import Location, Occurrence
 from neovain.references.servers.connection import Message, ServerFailed
 from neovain.references.servers.positions import as_text
@@ -36,7 +37,7 @@ class Builds:
         params = [(d, {"textDocument": {"uri": self._server.uri(d.path)}}) for d in documents]
         answers = self._ask("textDocument/diagnostic", params, is_exact=True)
         for answer in answers:
-            if "error" in answer and not _is_left_out(answer):
+            if "error" in answer and not is_left_out(answer):
                 raise ServerFailed(f"gopls failed: {answer['error'].get('message')}")
         return [(answer.get("result") or {}).get("items") or [] for answer in answers]
 
@@ -61,7 +62,7 @@ class Builds:
         answers = self._server.ask(method, [each for _, each in params])
         left_out = defaultdict(list)
         for index, (document, _) in enumerate(params):
-            needed = constraints.written_in(document) if _is_left_out(answers[index]) else ""
+            needed = constraints.written_in(document) if is_left_out(answers[index]) else ""
             if needed and not (is_exact and constraints.names_platform(needed)):
                 left_out[needed].append(index)
         for needed, indexes in left_out.items():
@@ -87,10 +88,6 @@ class Builds:
                 self._server.show(document.path, EXCLUDED)
             elif document in cgo:
                 self._server.show(document.path, _copy(document, is_constrained=True))
-
-
-def _is_left_out(answer: Message) -> bool:
-    return "no package" in answer.get("error", {}).get("message", "").lower()
 
 
 def _copy(document: Document, *, is_constrained: bool) -> str:

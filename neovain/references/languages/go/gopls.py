@@ -3,13 +3,16 @@
 import os
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from neovain.references.findings import Code
 from neovain.references.project import Project
 from neovain.references.servers.spec import ServerSpec
 from neovain.store.scratch import cache_folder
 from neovain.syntax.language import words
+
+if TYPE_CHECKING:
+    from neovain.references.servers.server import Server
 
 EXCLUDED = "//go:build ignore\n\npackage ignored\n"
 
@@ -60,6 +63,11 @@ class Gopls(ServerSpec):
     def program(self, root: str | None) -> str | None:
         """Without Go it starts, and knows nothing."""
         return _Go().program(root) and super().program(root)
+
+    def start(self, program: str, project: Project, *, mirrored: bool) -> "Server":
+        from neovain.references.languages.go.session import GoplsSession
+
+        return GoplsSession(self, program, project, mirrored=mirrored)
 
     @property
     def environment(self) -> Mapping[str, str]:  # type: ignore[override]
