@@ -109,7 +109,10 @@ class Family:
     def __init__(self, parts: Iterable[Part]) -> None:
         """The first signature is the one that the caller named."""
         found = [*parts]
-        self.signatures = [each for each in found if isinstance(each, Signature)]
+        signatures = [each for each in found if isinstance(each, Signature)]
+        # A function may have two names, as in `const f = function g() {}`.
+        firsts = {each.function: each for each in reversed(signatures)}
+        self.signatures = [each for each in signatures if firsts[each.function] is each]
         self.calls = [each for each in found if isinstance(each, Call)]
         self.obstacles = [each for each in found if isinstance(each, Obstacle)]
 

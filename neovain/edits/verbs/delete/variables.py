@@ -36,9 +36,11 @@ def delete_parameters(context: VerbContext, step: VerbStep) -> str | None:
 def declaring_statement(context: VerbContext, targets: list[Target]) -> Block | None:
     """That of a local variable. None if the targets are not one such."""
     for function, found in _spelled_in(context, targets[0]) if len(targets) == 1 else ():
+        if not (found and function.is_function):
+            continue
         document, name = function.document, found[0].word
         declarations = context.resolver(document).declarations(document, name)
-        if not (function.is_function and (declared := [e for e in found if e in declarations])):
+        if not (declared := [each for each in found if each in declarations]):
             continue
         statement = block_at(document, declared[0].row)
         if statement and len(declared) == 1 and _is_all_of(declared[0], statement):
@@ -61,11 +63,15 @@ def _is_all_of(declared: Occurrence, statement: Block) -> bool:
 
 
 def _is_parameter(context: VerbContext, target: Target) -> bool:
-    return any(any(map(_is_in_head, found)) for _, found in _spelled_in(context, target))
+    """An interface's method may leave it to the others to name its parameters."""
+    return any(
+        block.definition.type in block.language.signatures or any(map(_is_in_head, found))
+        for block, found in _spelled_in(context, target)
+    )
 
 
 def _spelled_in(context: VerbContext, target: Target) -> Iterator[tuple[Block, list[Occurrence]]]:
-    """For `a.b`, each block `a` that spells `b` itself, or whose constructor does."""
+    """For `a.b`, each block `a`, and where it or its constructor spells `b`."""
     context.unfold()
     context, target = in_its_file(context, target)
     owner, _, name = target.value.rpartition(".")
@@ -74,8 +80,7 @@ def _spelled_in(context: VerbContext, target: Target) -> Iterator[tuple[Block, l
     code = context.only(*filter(is_code, context.documents))
     for block in blocks_named(code, owner.partition("#")[0]):
         found = occurrences(block.document, name, range(block.start[0], block.code_end[0] + 1))
-        if own := [each for each in found if each.role == "name" and _is_owned(each, block)]:
-            yield block, own
+        yield block, [each for each in found if each.role == "name" and _is_owned(each, block)]
 
 
 def _is_owned(occurrence: Occurrence, block: Block) -> bool:

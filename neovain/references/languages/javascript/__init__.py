@@ -14,6 +14,7 @@ from neovain.syntax.document import Document
 if TYPE_CHECKING:
     from neovain.references.findings import Finding, ProjectEdit
     from neovain.references.languages.javascript.modules import Modules
+    from neovain.references.signatures.reader import SignatureReader
 
 
 class JavascriptResolver(Resolver):
@@ -90,6 +91,11 @@ class JavascriptResolver(Resolver):
         from neovain.references.languages.javascript.imports import Imports, add_typed
 
         return add_typed(Imports(self.modules(), document), statement)
+
+    def signatures(self) -> "SignatureReader":
+        from neovain.references.languages.javascript.signatures import JavascriptSignatures
+
+        return JavascriptSignatures(self)
 
     def findings(self, edit: "ProjectEdit") -> "list[Finding]":
         from neovain.references.languages.javascript.check import findings
