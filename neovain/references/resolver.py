@@ -60,6 +60,8 @@ class Resolver:
     """
 
     server_spec: "ServerSpec | None" = None
+    imports_any_file = False
+    """Its code also imports styles, data and pictures."""
     merges_declarations = False
     """A file's declarations of one name are one thing, and a move of the first takes them all."""
     moves_at_once = False

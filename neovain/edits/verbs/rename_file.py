@@ -9,11 +9,13 @@ from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.edits.verbs.delete_file import plan_paths
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import a_few, counted
+from neovain.references.languages import resolver_types
 from neovain.references.owners import is_code
 from neovain.references.project import Project
 from neovain.store.paths import is_under
 from neovain.store.projects import folders_up_to_checkout
 from neovain.syntax.document import Document
+from neovain.syntax.languages import language_named
 
 
 def rename_file(context: VerbContext, step: VerbStep) -> str:
@@ -71,8 +73,18 @@ def _repairs(context: VerbContext, paths: dict[Document, str]) -> list[Callable[
     """Each family of languages hears of all the files, as code also imports data."""
     context.refactored.has_renamed_files = context.refactored.spans_files = True
     moves = {document.path: path for document, path in paths.items()}
-    resolvers = dict.fromkeys(context.resolver(each) for each in paths if is_code(each))
+    documents = [*filter(is_code, paths)]
+    if not all(map(context.has_resolver, paths)):
+        documents += _asset_importers(context.files.project_at(next(iter(moves))))
+    resolvers = dict.fromkeys(map(context.resolver, documents))
     return [resolver.rename_files(moves) for resolver in resolvers]
+
+
+def _asset_importers(project: Project) -> list[Document]:
+    """A file of each family whose code may import a file of any kind."""
+    families = [name for name, each in resolver_types().items() if each.imports_any_file]
+    firsts = [path for name in families for path in project.sources(language_named(name))[:1]]
+    return [*filter(None, map(project.document, firsts))]
 
 
 def _plan(plan: Plan, step: VerbStep) -> list[str]:

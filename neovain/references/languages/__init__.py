@@ -28,9 +28,13 @@ def resolver_for(project: "Project", language: Language) -> "Resolver":
 
 def server_specs() -> "dict[str, ServerSpec]":
     """By family. It imports every resolver."""
+    return {name: each.server_spec for name, each in resolver_types().items() if each.server_spec}
+
+
+def resolver_types() -> "dict[str, type[Resolver]]":
+    """By family."""
     families = sorted(name for name in _families() if not name.startswith("_"))
-    specs = {name: import_module(f"{__name__}.{name}").RESOLVER.server_spec for name in families}
-    return {name: spec for name, spec in specs.items() if spec}
+    return {name: import_module(f"{__name__}.{name}").RESOLVER for name in families}
 
 
 def has_resolver(language: Language) -> bool:

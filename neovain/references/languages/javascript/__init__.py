@@ -21,12 +21,16 @@ class JavascriptResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
 
     server_spec = TSC
-    merges_declarations = True
+    merges_declarations = imports_any_file = True
 
     def modules(self) -> "Modules":
         from neovain.references.languages.javascript.modules import Modules
 
         return Modules(self.project)
+
+    def spelling(self, text: str) -> list[Document]:
+        modules = self.modules()
+        return [each for each in super().spelling(text) if not modules.is_built(each)]
 
     def declarations(self, document: Document, name: str) -> list[Occurrence]:
         from neovain.references.languages.javascript.uses import declarations
@@ -39,8 +43,8 @@ class JavascriptResolver(Resolver):
         return uses(self, self.modules(), start)
 
     def rename(self, uses: Uses, taken: list[Occurrence], new: str) -> Changes:
+        from neovain.references.languages.javascript.linked_uses import LinkedUses
         from neovain.references.languages.javascript.rename import changes_for
-        from neovain.references.languages.javascript.uses import LinkedUses
 
         assert isinstance(uses, LinkedUses)
         if owners := dict.fromkeys(uses.namesakes[e] for e in taken if e in uses.namesakes):
@@ -48,8 +52,8 @@ class JavascriptResolver(Resolver):
         return changes_for(uses, taken, new)
 
     def check_renamed(self, uses: Uses, changes: Changes, new: str) -> None:
+        from neovain.references.languages.javascript.linked_uses import LinkedUses
         from neovain.references.languages.javascript.rename import check_member
-        from neovain.references.languages.javascript.uses import LinkedUses
 
         assert isinstance(uses, LinkedUses)
         check_member(self, uses, changes, new)

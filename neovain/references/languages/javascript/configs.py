@@ -41,14 +41,14 @@ class Configs:
 
     def package_of(self, path: str) -> tuple[str, Config]:
         """The folder and the content of the nearest package.json."""
-        for folder in self._folders_above(path):
+        for folder in self.folders_above(path):
             if package := self.read(os.path.join(folder, "package.json")):
                 return folder, package
         return self._project.root, {}
 
     def options(self, path: str) -> Config:
         """The compiler options of the nearest config. Their paths are absolute."""
-        for folder in self._folders_above(path):
+        for folder in self.folders_above(path):
             for name in ("tsconfig.json", "jsconfig.json"):
                 if self._project.exists(config := os.path.join(folder, name)):
                     return self._options_in(config)
@@ -68,7 +68,7 @@ class Configs:
         return [*found, Alias("*", os.path.join(base, "*"))] if "baseUrl" in options else found
 
     def depends_on(self, path: str, name: str) -> bool:
-        packages = (self.read(os.path.join(f, "package.json")) for f in self._folders_above(path))
+        packages = (self.read(os.path.join(f, "package.json")) for f in self.folders_above(path))
         listed = (_table(package.get(key)) for package in packages for key in _DEPENDENCIES)
         return any(name in each or f"@types/{name}" in each for each in listed)
 
@@ -98,7 +98,7 @@ class Configs:
                 options["pathsBase"] = folder
         return options
 
-    def _folders_above(self, path: str) -> Iterator[str]:
+    def folders_above(self, path: str) -> Iterator[str]:
         while path != self._project.root and is_under(path, self._project.root):
             yield (path := os.path.dirname(path))
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from neovain.references.languages.javascript.modules import Modules
-from neovain.references.languages.javascript.nodes import TYPED, parts
+from neovain.references.languages.javascript.nodes import TYPED, field, parts, script_of
 from neovain.references.languages.javascript.specifiers import (
     COMPILED,
     is_relative,
@@ -22,7 +22,7 @@ from neovain.syntax.nodes import text_of
 _Vote = TypeVar("_Vote")
 
 _MOST_FILES = 12
-_ENDED = ("import_statement", "lexical_declaration", "expression_statement")
+_ENDED = ("import_statement", "lexical_declaration", "expression_statement", "export_statement")
 
 
 class Habits:
@@ -47,8 +47,9 @@ class Habits:
     @cached_property
     def semicolon(self) -> str:
         def votes(document: Document) -> Iterator[bool]:
-            ended = [each for each in parts(document.root) if each.type in _ENDED]
-            yield from (each.children[-1].type == ";" for each in ended)
+            for each in parts(script_of(document).root):
+                if (node := field(each, "declaration") or each).type in _ENDED:
+                    yield node.children[-1].type == ";"
 
         return ";" if self._first(votes, True) else ""
 
@@ -128,7 +129,7 @@ class Habits:
         return default
 
     def _files(self) -> Iterator[Document]:
-        yield from (each for each in (self._document, *self._models) if each.language)
+        yield from (self._document, *self._models)
         yield from self._nearest
 
     @cached_property
@@ -136,4 +137,4 @@ class Habits:
         modules, own = self._modules, self._document.path
         paths = sorted(modules.sources, key=lambda path: -len(os.path.commonpath([own, path])))
         found = filter(None, map(modules.project.document, paths[:_MOST_FILES]))
-        return [each for each in found if each.language and not modules.is_built(each)]
+        return [each for each in found if not modules.is_built(each)]

@@ -13,6 +13,7 @@ GLOBALS = words("""__dirname __filename Buffer Bun Deno NodeJS JSX React clearIm
     global module process require setImmediate after afterAll afterEach before beforeAll beforeEach
     chrome context cy define describe expect it jest suite test vi""")
 """Those that the compiler knows only once their types are installed."""
+GLOBAL_OBJECTS = words("window globalThis global self")
 CALLED_BY_NAME = words("""constructor toString toJSON valueOf then next return handleEvent _read
     _write _writev _transform _flush _final _destroy connectedCallback disconnectedCallback
     attributeChangedCallback observedAttributes""")

@@ -121,8 +121,11 @@ class Modules:
             return True
         if is_relative(specifier) or name in self.configs.packages:
             return False
-        installed = os.path.join(self.project.root, "node_modules", name)
-        return self.configs.depends_on(importer, name) or os.path.isdir(installed)
+        return self.configs.depends_on(importer, name) or self.is_installed(importer, name)
+
+    def is_installed(self, importer: str, specifier: str) -> bool:
+        name, folders = package_name(specifier), self.configs.folders_above(importer)
+        return any(os.path.isdir(os.path.join(each, "node_modules", name)) for each in folders)
 
     def importers(self, paths: Iterable[str]) -> Iterator[tuple[Document, Specifier, str]]:
         """Each specifier that leads to one of some files, with that file."""

@@ -49,13 +49,18 @@ class ModuleMove(Move):
         self._old_lines = {source: source.lines, destination: destination.lines}
         self._old = Document(source.name, source.lines, source.path)
         moved = Moved(blocks).with_attached() if to_top else Moved(blocks)
+        self._here, self._there = (
+            Imports(modules, source, self._old),
+            Imports(modules, destination, self._old),
+        )
+        self.form: Form = self._here.habits.form or "import"
+        if to_top and not keeps_original:
+            moved = _with_helpers(modules, moved, self.form)
         self.blocks, self.names = moved.blocks, moved.names if to_top else []
         if along := [each for each in moved.blocks if each not in blocks]:
             labels = [each.name or f"line {each.start[0] + 1}" for each in along]
             notes.append(f"took along what belongs to it: {a_few(labels)}")
         self.needs, self._rows = moved.needs, moved.rows
-        self._here, self._there = Imports(modules, source), Imports(modules, destination, source)
-        self.form: Form = self._here.habits.form or "import"
         self._exports = [
             e
             for e in exports(self._old).values()
@@ -238,6 +243,18 @@ class ModuleMove(Move):
 def _needed_at_load(modules: Modules, moved: Moved) -> set[str]:
     loading = Loading(modules)
     return {e.name for node in moved.nodes for e in loading.needed_by(moved.document, node, set())}
+
+
+def _with_helpers(modules: Modules, moved: Moved, form: Form) -> Moved:
+    """With what only the blocks use, if leaving that would make a cycle that cannot load."""
+    own = {name for name in moved.needs if name not in imported(moved.document)}
+    is_early = form == "require" or not own.isdisjoint(_needed_at_load(modules, moved))
+    if not (own and is_early and any(map(moved.is_used_outside, moved.names))):
+        return moved
+    wider = moved.widened(with_needs=True)
+    exported = {each.local for each in exports(moved.document).values()}
+    helpers = set(wider.names) - set(moved.names)
+    return moved if helpers & exported or any(map(wider.is_used_outside, helpers)) else wider
 
 
 def _is_needed(source: Document, name: str) -> bool:

@@ -21,7 +21,7 @@ from neovain.references.languages.javascript.scopes import (
     top_binding,
     uses_of,
 )
-from neovain.references.languages.javascript.statements import declared_by, imported
+from neovain.references.languages.javascript.statements import declared_by, exports, imported
 from neovain.references.occurrences import occurrences
 from neovain.syntax.blocks import Block, top_level
 from neovain.syntax.nodes import Node, text_of
@@ -79,9 +79,32 @@ class Moved:
             if self.names
             else []
         )
-        return self.along_with(attached)
+        return self._along_with(attached)
 
-    def along_with(self, others: list[Block]) -> "Moved":
+    def widened(self, *, with_needs: bool) -> "Moved":
+        """With what assigns its variables, and perhaps with the values that it needs."""
+        moved, document = self, self.document
+        while True:
+            names = [name for _, names in moved.assigned_across() for name in names]
+            for name in moved.needs if with_needs else ():
+                binding = top_binding(document, name)
+                if binding and binding.meaning != "type" and name not in imported(document):
+                    names.append(name)
+            wider = moved._along_with(moved._blocks_declaring(names)).with_attached()
+            if wider is moved:
+                return moved
+            moved = wider
+
+    def is_used_outside(self, name: str) -> bool:
+        """Other than to be exported."""
+        binding = top_binding(self.document, name)
+        exporting = {
+            each.statement for each in exports(self.document).values() if each.local == name
+        }
+        uses = (each.node for each in uses_of(self.document, binding)) if binding else ()
+        return any(e and not self.holds(e) and statement_of(e) not in exporting for e in uses)
+
+    def _along_with(self, others: list[Block]) -> "Moved":
         new = {each.node: each for each in others if not self.holds(each.node)}
         return (
             Moved(sorted([*self.blocks, *new.values()], key=lambda each: each.start))
@@ -89,7 +112,7 @@ class Moved:
             else self
         )
 
-    def blocks_declaring(self, names: list[str]) -> list[Block]:
+    def _blocks_declaring(self, names: list[str]) -> list[Block]:
         def declares(block: Block) -> bool:
             return any(
                 text_of(e) in names for part in block.parts() for e in declared_by(part.node)

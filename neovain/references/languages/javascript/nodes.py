@@ -9,7 +9,7 @@ from neovain.syntax.languages import language_named
 from neovain.syntax.nodes import Node, is_comment, text_of
 from neovain.syntax.points import Point, TextEdit
 
-COMPONENTS = (".vue", ".svelte", ".astro", ".mdx")
+COMPONENTS = (".vue", ".svelte", ".astro", ".mdx", ".html")
 """Files that hold code among other text. The server cannot read them."""
 TYPED = (".ts", ".tsx", ".mts", ".cts")
 FUNCTIONS = words("""function_declaration generator_function_declaration function_expression

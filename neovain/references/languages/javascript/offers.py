@@ -6,16 +6,14 @@ from neovain.messages.errors import EditFailed
 from neovain.references.languages.javascript.loading import Loading
 from neovain.references.languages.javascript.modules import Modules
 from neovain.references.languages.javascript.moved import Moved
-from neovain.references.languages.javascript.scopes import top_binding
 from neovain.references.languages.javascript.specifiers import split_suffix
-from neovain.references.languages.javascript.statements import imported
 from neovain.syntax.document import Document
 
 
 def refusal(cause: str, before: Modules, moved: Moved, destination: Document) -> EditFailed:
     """Offer to take along what ties the blocks to their file. `before` is the project as it was."""
     source, loading, hints = moved.document, Loading(before), []
-    assigning, closed = _widened(moved, with_needs=False), _widened(moved, with_needs=True)
+    assigning, closed = moved.widened(with_needs=False), moved.widened(with_needs=True)
 
     def offer(wider: Moved, name: str, effect: str) -> None:
         own = os.path.basename(source.path)
@@ -37,21 +35,6 @@ def refusal(cause: str, before: Modules, moved: Moved, destination: Document) ->
             "gives it a file of its own",
         )
     return EditFailed("cycle", cause, *hints or ["pick another file, or move more with it"])
-
-
-def _widened(moved: Moved, *, with_needs: bool) -> Moved:
-    """Types are left, as an import of one loads nothing."""
-    document = moved.document
-    while True:
-        names = [name for _, names in moved.assigned_across() for name in names]
-        for name in moved.needs if with_needs else ():
-            binding = top_binding(document, name)
-            if binding and binding.meaning != "type" and name not in imported(document):
-                names.append(name)
-        wider = moved.along_with(moved.blocks_declaring(names)).with_attached()
-        if wider is moved:
-            return moved
-        moved = wider
 
 
 def _quoted(word: str) -> str:

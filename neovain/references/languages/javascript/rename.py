@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from neovain.messages.errors import EditFailed
 from neovain.references.languages.javascript import keys
+from neovain.references.languages.javascript.linked_uses import LinkedUses
 from neovain.references.languages.javascript.links import Links, Sense
 from neovain.references.languages.javascript.nodes import ancestors, kind, parts
 from neovain.references.languages.javascript.scopes import Binding, binding_at, variables
 from neovain.references.languages.javascript.statements import exports, statements
-from neovain.references.languages.javascript.uses import LinkedUses
 from neovain.references.occurrences import Changes, Location, Occurrence, names
 from neovain.references.resolver import Resolver
 from neovain.references.uses import listed

@@ -82,6 +82,15 @@ def shape_of(modules: Modules, document: Document, body: Node) -> Shape:
     return Shape(body.type, frozenset(members), required, is_nominal, is_open, bases, (*unknown,))
 
 
+def interfaces_of(body: Node) -> list[str]:
+    """Those that a class says it implements."""
+    clauses = (
+        each for part in parts(body.parent) if part.type in _HERITAGE for each in parts(part)
+    )
+    listed = (one for each in clauses if each.type == "implements_clause" for one in parts(each))
+    return [text_of(each).partition("<")[0] for each in listed]
+
+
 def _members(body: Node) -> list[Node]:
     """With the parameters and the assignments by which a constructor makes fields."""
     members = parts(body)

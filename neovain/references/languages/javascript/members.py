@@ -1,0 +1,172 @@
+"""What else may be a use of a member: untyped receivers, strings and types of its shape."""
+
+import os
+import re
+
+from neovain.references.languages.javascript import keys
+from neovain.references.languages.javascript.known import (
+    CALLED_BY_NAME,
+    GLOBAL_OBJECTS,
+    is_builtin_member,
+)
+from neovain.references.languages.javascript.linked_uses import LinkedUses
+from neovain.references.languages.javascript.links import Links, Sense
+from neovain.references.languages.javascript.modules import Modules
+from neovain.references.languages.javascript.nodes import (
+    COMPONENTS,
+    ancestors,
+    field,
+    has_token,
+    kind,
+    parent_if,
+    parts,
+)
+from neovain.references.languages.javascript.scopes import (
+    binding_at,
+    top_binding,
+)
+from neovain.references.languages.javascript.shapes import (
+    Shape,
+    interfaces_of,
+    list_of,
+    owner_name,
+    shape_of,
+)
+from neovain.references.languages.javascript.statements import form_of, imported
+from neovain.references.occurrences import receiver_of
+from neovain.references.uses import place
+from neovain.syntax.nodes import Node, text_of
+
+
+def link_strings(found: LinkedUses) -> None:
+    """The server leaves `Pick<Job, "run">` and `spyOn(Job.prototype, "run")`."""
+    links = found.links
+    owners = {owner_name(links.node(each)) for each in found.declared if each.is_key}
+    for each in [*links.unknown]:
+        if links.node(each).type == "string" and receiver_named(links, each) in owners:
+            links.join(found.sense, each)
+
+
+def suspect_members(found: LinkedUses, program: str) -> None:
+    links, name = found.links, found.name
+    if found.start.before.endswith("#"):
+        return
+    declared = [each for each in found.declared if each.is_key]
+    shapes = [shape for each in declared if (shape := _shape(links, each))]
+    found.may_inherit = any(each.unknown_bases for each in shapes)
+    _doubt_callers(found, shapes)
+    _doubt_interfaces(found)
+    others = [each for each in links.found if each.is_key and each not in found.senses]
+    rivals = [each for each in others if each in links.declared]
+    untyped = [e for e in others if e in links.unknown and may_be_member(links, e)]
+    for each in untyped:
+        node, receiver = links.node(each), receiver_named(links, each)
+        found.suspect(receiver, each)
+        if any(_is_copied_to(links.node(one), node) for one in declared):
+            found.doubt(f"it is copied from {receiver}.{name}, which may be a caller's data")
+        elif node.type != "string" or keys.is_plain_key(node):
+            found.likely.append(receiver)
+        else:
+            found.doubt("a string spells it")
+    namesakes = [
+        e for e in others if (links.found[e].role == "name" or e in rivals) and e not in untyped
+    ]
+    for each in rivals:
+        shape, owner = _shape(links, each), owner_name(links.node(each))
+        fits = shape and any(shape.accepts(own) or own.accepts(shape) for own in shapes)
+        is_sibling = bool(untyped and shape and any(shape.bases & own.bases for own in shapes))
+        if (fits or untyped) and links.group(each) <= links.found.keys():
+            found.suspect(owner, each)
+            found.namesakes[links.found[each]] = owner
+            found.likely += [owner] if fits or is_sibling else []
+            if is_sibling:
+                namesakes = [one for one in namesakes if one not in links.group(each)]
+            elif fits:
+                found.doubt(f"{owner} at {place(links.found[each])} has the same shape")
+    if untyped and namesakes:
+        found.doubt("another thing has that name")
+    elif untyped and is_builtin_member(name, program):
+        found.doubt("a built-in type has a member of that name")
+    elif untyped and (data := _data_with(links.modules, name)):
+        found.doubt(f"it is a key in {data}")
+    found.likely = [each for each in dict.fromkeys(found.likely) if each in found.unsure]
+
+
+def _doubt_callers(found: LinkedUses, shapes: list[Shape]) -> None:
+    """Code that the server cannot see may call it by its name."""
+    if found.name in CALLED_BY_NAME and any(each.kind != "enum_body" for each in shapes):
+        found.doubt(f"the runtime may use {found.name} by that name")
+    members = [each.node.parent for each in found.definitions if each.node and each.node.parent]
+    overrides = all(has_token(each, "override_modifier") for each in members)
+    is_unused = len(found.sure) == len(found.definitions)
+    for base in (name for each in shapes for name in each.unknown_bases):
+        if (overrides or is_unused) and not _is_global(found, base):
+            found.doubt(f"it may override a member of {base}")
+
+
+def _doubt_interfaces(found: LinkedUses) -> None:
+    """Those of a package that is not installed."""
+    modules = found.links.modules
+    for each in found.definitions:
+        body = list_of(each.node) if each.node else None
+        is_hidden = re.search(r"\b(?:private|protected|static)\b", each.before)
+        for name in interfaces_of(body) if body and not is_hidden else ():
+            origin = modules.origin(each.document, name.partition(".")[0]).path
+            if not (os.path.isabs(origin) or modules.is_installed(each.document.path, origin)):
+                found.doubt(f"it may implement a member of {name}")
+
+
+def _is_global(found: LinkedUses, name: str) -> bool:
+    root = re.split(r"\W", name)[0]
+    return not any(top_binding(each.document, root) for each in found.definitions)
+
+
+def _shape(links: Links, sense: Sense) -> Shape | None:
+    body = list_of(links.node(sense))
+    is_list = body and body.type != "statement_block"
+    return shape_of(links.modules, links.found[sense].document, body) if body and is_list else None
+
+
+def may_be_member(links: Links, sense: Sense) -> bool:
+    """Not one of a library's module or of a global such as `process`, nor a word in a comment."""
+    node, document = links.node(sense), links.found[sense].document
+    if (
+        sense in links.declared
+        or node.type == "comment"
+        or parent_if(node, "import_specifier export_specifier")
+    ):
+        return False
+    if attribute := parent_if(node, "jsx_attribute"):
+        root = keys.root_of(field(attribute.parent, "name"))
+    else:
+        root = keys.root_of(keys.object_of(node))
+    if not root or root.type != "identifier" or text_of(root) in GLOBAL_OBJECTS:
+        return True
+    if not (binding := binding_at(document, root)):
+        return document.name.endswith(COMPONENTS) or not form_of(document)
+    source = imported(document).get(text_of(root)) if binding.is_top_level else None
+    return not (source and links.modules.is_foreign(document.path, source[0].specifier))
+
+
+def receiver_named(links: Links, sense: Sense) -> str:
+    """For a string, also what stands first in its brackets, as in `Pick<Job, "run">`."""
+    node, each = links.node(sense), links.found[sense]
+    owner = keys.object_of(node) if kind(node.prev_sibling) != "." else None
+    if node.type == "string" and not owner:
+        lists = (e for e in ancestors(node) if e.type not in ("literal_type", "union_type"))
+        outer = next(lists)
+        owner = field(outer, "right") or parts(outer)[0]
+    name = re.fullmatch(r"([\w$.]+)(?:<.*>)?", text_of(owner))
+    return name[1].removesuffix(".prototype") if name else receiver_of(each)
+
+
+def _is_copied_to(declaration: Node, use: Node) -> bool:
+    """As in `this.size = options.size`."""
+    assignment = keys.assignment_to(declaration) or parent_if(declaration, "pair")
+    return assignment is not None and assignment in ancestors(use)
+
+
+def _data_with(modules: Modules, name: str) -> str | None:
+    project = modules.project
+    found = project.spelling(f'"{name}":', project.paths([".json"]))
+    return found[0].name if found else None
