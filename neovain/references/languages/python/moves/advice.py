@@ -46,9 +46,10 @@ class Advice:
     def as_text(self) -> str:
         return f"to take the text as it is: {self._step(self._labels, self._destination.name, '!')}"
 
-    def along(self, uses: Iterable[Occurrence]) -> str:
-        """Offer to take the statements that hold some uses too."""
-        code = self._grown(self._code_at([*self._rows, *(each.row for each in uses)]))
+    def along(self, uses: Iterable[Occurrence], *, whole: bool = False) -> str:
+        """Offer to take the statements that hold some uses too. `whole` leaves no need behind."""
+        code = self._code_at([*self._rows, *(each.row for each in uses)])
+        code = self._closure(code, only_at_load=False) if whole else self._grown(code)
         path = self._destination.name if self._fits(code) else self._new_path()
         return f"take those along: {self._step(self._targets(code), path)}"
 

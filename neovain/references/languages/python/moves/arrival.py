@@ -86,7 +86,7 @@ class Arrival:
             for item in bindings_of(global_variable(document, spec.bound)):
                 if is_for_types(item.node) and (spec.name or spec_of(item) == spec):
                     editor.remove(item)
-            editor.add(spec, before=min(landed, default=None))
+            editor.add(spec, min(landed, default=None), needs.comments.get(spec, ""))
             self._repair.written.add((document, spec))
         for spec in needs.for_types:
             editor.add_for_types(spec)

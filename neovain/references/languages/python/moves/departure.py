@@ -11,8 +11,9 @@ from neovain.references.languages.python.moves.accesses import Access, Accesses,
 from neovain.references.languages.python.moves.belongings import Code
 from neovain.references.languages.python.moves.deferring import import_inside, is_in_def
 from neovain.references.languages.python.moves.effects import registries
+from neovain.references.languages.python.moves.examples import follow_names
 from neovain.references.languages.python.moves.followers import Followers
-from neovain.references.languages.python.moves.importers import is_free
+from neovain.references.languages.python.moves.importers import freely_bound
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.specs import Spec
 from neovain.references.languages.python.moves.load_order import LoadOrder
@@ -91,9 +92,7 @@ class Departure:
             return False
         editor, row = repair.editor(document), row_after(document.edits[self._done :], self._row)
         above = [each for each in parts_of(document.root) if each.start_point[0] < row]
-        spec = editor.habits.module_spec(target)
-        while not is_free(document, spec):
-            spec = spec._replace(alias=f"{spec.bound}_module")
+        spec = freely_bound(document, editor.habits.module_spec(target))
         if above:
             end = above[-1].end_point[0] + 1
             editor.changes.append(((end, 0), (end, 0), f"\n\n{spec}  # noqa: E402, F401\n"))
@@ -102,6 +101,12 @@ class Departure:
         editor.apply()
         repair.note(f"{document.name} imports {self._destination.name}, which registers things")
         return True
+
+    def follow_in_text(self) -> None:
+        modules = self._repair.modules
+        old, new = (modules.name_of(module_of(e.path)) for e in (self._document, self._destination))
+        if names := [e for e in self._names if (self._document, e) not in self._repair.pinned]:
+            follow_names(self._repair, old, new, names)
 
     def _repoint_others(self) -> dict[str, Access]:
         """Give the names that this file has to fetch at each use, each with a patch of it."""

@@ -2,10 +2,13 @@
 
 import os
 
+from neovain.messages.wording import a_few
+from neovain.references.languages.python.identifiers import parts_of
 from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves.accesses import is_init
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.belongings import Code
+from neovain.references.languages.python.moves.candidates import Candidates
 from neovain.references.languages.python.moves.own_module import (
     FOR_THE_MODULE,
     dependent_uses,
@@ -13,6 +16,8 @@ from neovain.references.languages.python.moves.own_module import (
 )
 from neovain.references.languages.python.moves.reads import uses_of
 from neovain.references.languages.python.moves.repair import Repair
+from neovain.references.languages.python.moves.timing import is_main_guard
+from neovain.references.languages.python.moves.unused import bindings_of
 from neovain.references.languages.python.scopes import global_variable
 from neovain.references.uses import listed
 from neovain.syntax.document import Document
@@ -32,6 +37,35 @@ def check_module_meaning(repair: Repair, advice: Advice, code: Code, destination
     if uses:
         new = repair.modules.name_of(module_of(destination.path))
         repair.note(f"the logger that is named by __name__ is now {new}")
+
+
+def check_script(repair: Repair, advice: Advice, code: Code) -> None:
+    """A script that imports code which imports the script would run a second time."""
+    document = code.document
+    variables = (global_variable(document, name) for name in code.needs)
+    own = [each for each in variables if len(bindings_of(each)) < len(each.bindings)]
+    if own and any(map(code.other_uses, code.names)) and _is_script(repair, document):
+        names = a_few([each.name for each in own])
+        problem = f"it needs {names} from {document.name}, which runs as a script"
+        raise advice.refusal("shared_state", problem, advice.along([], whole=True))
+
+
+def _is_script(repair: Repair, document: Document) -> bool:
+    statements, module = parts_of(document.root), module_of(document.path)
+    if not document.path.endswith(".py") or os.path.basename(module.path) == "__main__":
+        return True
+    is_guarded = any(map(is_main_guard, statements))
+    if repair.modules.is_package(os.path.dirname(document.path)):
+        if not is_guarded:
+            return False
+    elif is_guarded:
+        return True
+    candidates = Candidates(repair, module)
+    others = [each for each in candidates.holding(candidates.word) if each is not document]
+    calls = [parts_of(e)[0] for e in statements if e.type == "expression_statement"]
+    return (is_guarded or any(e.type == "call" for e in calls)) and not any(
+        map(candidates.may_name, others)
+    )
 
 
 def check_namesakes(

@@ -2,9 +2,10 @@
 
 import os
 
+from neovain.messages.errors import EditFailed
 from neovain.references.languages.python.identifiers import identifiers, is_plain
 from neovain.references.languages.python.imports import Import, import_at, imports
-from neovain.references.languages.python.modules import Module, module_of
+from neovain.references.languages.python.modules import Module
 from neovain.references.languages.python.moves.accesses import Access
 from neovain.references.languages.python.moves.dotted_strings import replaced
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
@@ -22,6 +23,7 @@ from neovain.references.languages.python.moves.unused import (
 )
 from neovain.references.languages.python.scopes import look_up, scope_of
 from neovain.references.occurrences import Occurrence
+from neovain.references.uses import place
 from neovain.syntax.document import Document
 
 
@@ -117,8 +119,14 @@ class Importer:
         like = next(
             (each for each in items if not is_for_types(each.node)), items[0] if items else None
         )
-        spec, text = self._module_import(access, like)
-        self.editor.changes.append(replaced(access.owner, text))
+        spec: Spec | None
+        if self._is_hidden():
+            spec = self._name_import(access, like)
+            change = replaced([*access.owner, access.name], spec.bound)
+        else:
+            spec, text = self._module_import(access, like)
+            change = replaced(access.owner, text)
+        self.editor.changes.append(change)
         self._release(access)
         if spec and like and len({each.statement.parent for each in items}) == 1:
             self.editor.add_beside(self._written(spec), like)
@@ -133,16 +141,26 @@ class Importer:
         if name := self._name_for_target(access.owner[0]):
             return None, name
         absolute = self._habits.absolute(self._target)
-        is_plain_import = like and not like.name and not like.alias
-        spec = self._habits.module_spec(self._target, like)
-        if absolute and (is_plain_import or self._is_hidden(spec)):
-            spec = Spec(absolute)
-            if is_plain_import and is_free(self._document, spec):
-                return spec, absolute
-            spec = spec._replace(alias=absolute.rpartition(".")[2])
-        while not is_free(self._document, spec):
-            spec = spec._replace(alias=f"{spec.bound}_module")
+        if (
+            absolute
+            and like
+            and not like.name
+            and not like.alias
+            and is_free(self._document, Spec(absolute))
+        ):
+            return Spec(absolute), absolute
+        spec = freely_bound(self._document, self._habits.module_spec(self._target, like))
         return spec, spec.bound
+
+    def _name_import(self, access: Access, like: Import | None) -> Spec:
+        if access.is_write or access.kind == "argument":
+            name = os.path.basename(self._target.path)
+            message = (
+                f"{place(access.name)} needs the module {name}, but its package has another {name}"
+            )
+            raise EditFailed("collision", message, "choose another name for the module")
+        spec = Spec(self._habits.source(self._target, like), access.name.word)
+        return freely_bound(self._document, spec, "_")
 
     def _name_for_target(self, use: Occurrence) -> str | None:
         """One that the file has imported by then."""
@@ -156,16 +174,22 @@ class Importer:
                     return item.bound
         return None
 
-    def _is_hidden(self, spec: Spec) -> bool:
-        """Whether the package has something else by the name of its submodule."""
-        package = Module(self._target.path.removesuffix(spec.name)[:-1])
-        if not spec.name or module_of(self._document.path) == package:
-            return False
-        return self._repair.origins.of_member(package, spec.name) != [self._target]
+    def _is_hidden(self) -> bool:
+        """Whether the package has something else by the name of the module."""
+        folder, name = os.path.split(self._target.path)
+        found = self._repair.origins.of_member(Module(folder), name)
+        return self._repair.modules.is_package(folder) and found != [self._target]
 
     def _written(self, spec: Spec) -> Spec:
         self._repair.written.add((self._document, spec))
         return spec
+
+
+def freely_bound(document: Document, spec: Spec, suffix: str = "_module") -> Spec:
+    """With an alias, if the file has another use for the name."""
+    while not is_free(document, spec):
+        spec = spec._replace(alias=spec.bound + suffix)
+    return spec
 
 
 def is_free(document: Document, spec: Spec) -> bool:

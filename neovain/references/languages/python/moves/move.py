@@ -19,6 +19,7 @@ from neovain.references.languages.python.moves.optional import keep_optional_apa
 from neovain.references.languages.python.moves.packages import check_name, make_packages
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.stubs import move_stubs
+from neovain.references.languages.python.scopes import global_variable
 from neovain.references.resolver import Move, Resolver
 from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document
@@ -41,11 +42,14 @@ class PythonMove(Move):
             make_packages(resolver.project, [destination.path])
         self._repair = repair = Repair(resolver, self.source, destination)
         if is_new:
-            check_name(repair, module_of(destination.path))
+            coming = [global_variable(self.source, name) for name in code.names]
+            check_name(repair, module_of(destination.path), coming=coming)
         self._advice = Advice(repair, blocks, destination, "Copy" if keeps_original else "Move")
         guards.check_module_meaning(repair, self._advice, code, destination)
         state.check_bindings(self._advice, code, [] if keeps_original else code.names)
         state.check_changes(self._advice, code, [] if keeps_original else code.names)
+        if not keeps_original:
+            guards.check_script(repair, self._advice, code)
         self._names = names = code.names if to_top else []
         guards.check_namesakes(
             repair, self._advice, code, destination, names, keeps_original=keeps_original
@@ -66,8 +70,10 @@ class PythonMove(Move):
         self._arrival.check()
         keep_optional_apart(self._repair, self._advice, self.source, self.destination)
         self._resolve_cycles()
-        if self._departure and self._departure.keep_registering():
-            self._resolve_cycles()
+        if self._departure:
+            if self._departure.keep_registering():
+                self._resolve_cycles()
+            self._departure.follow_in_text()
 
     def _resolve_cycles(self) -> None:
         starts = {module_of(self.source.path), module_of(self.destination.path)}

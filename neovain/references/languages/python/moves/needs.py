@@ -1,11 +1,13 @@
 """Work out how the destination gets each name that moved code needs."""
 
 import re
+import sys
 from collections.abc import Iterable
 
 from neovain.references.languages.python.identifiers import is_in_annotation
 from neovain.references.languages.python.imports import Import, imports, star_imports
 from neovain.references.languages.python.modules import module_of
+from neovain.references.languages.python.moves.accesses import is_init
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.belongings import Code
 from neovain.references.languages.python.moves.fallbacks import names_of_fallback
@@ -44,6 +46,7 @@ class Needs:
         self._source, self._destination = code.document, destination
         self.specs: list[Spec] = []
         self.for_types: list[Spec] = []
+        self.comments: dict[Spec, str] = {}
         self.statements: list[list[str]] = []
         """Each is a `try` or an `if` around imports."""
         self.renamed: dict[str, str] = {}
@@ -83,7 +86,11 @@ class Needs:
             self.local.append(name)
             if not any("." in item.module and not item.name for item in items):
                 return
-        if not variable.bindings:
+        package = module_of(self._source.path)
+        submodule = self._repair.modules.submodule(package, name) if is_init(self._source) else None
+        if submodule and not found:  # importing it has made it a name of its package
+            self.specs.append(self._repair.habits(self._destination).module_spec(submodule))
+        elif not variable.bindings:
             self._supply_starred(name)
         elif len(items) == len(variable.bindings) and all(map(self._is_plain, items)):
             self._copy(items, uses)
@@ -123,7 +130,14 @@ class Needs:
         return True
 
     def _is_plain(self, item: Import) -> bool:
-        statement = top_statement(item.node)
+        """Whether it would work as it is in another file."""
+        statement, rows = top_statement(item.node), self._source.rows_with("sys.path")
+        is_standard = item.module.partition(".")[0] in sys.stdlib_module_names
+        changes = (row for row in rows if re.match(r"sys\.path\b", self._source.lines[row]))
+        if not (is_standard or item.level) and any(
+            row < statement.start_point[0] for row in changes
+        ):
+            return False
         is_alone = is_for_types(item.node) and not statement.child_by_field_name("alternative")
         block = item.statement.parent
         return statement == item.statement or bool(is_alone and block and block.parent == statement)
@@ -138,6 +152,9 @@ class Needs:
             chosen = (real or items)[-1:]
         for item in chosen:
             (self.specs if item in real else self.for_types).append(self.respelled(item))
+            line = self._source.lines[item.statement.start_point[0]]
+            if pragma := re.search(r" *# *(?:type|pyright|ty): *ignore.*", line):
+                self.comments[self.respelled(item)] = pragma[0]
 
     def _copy_fallback(self, variable: Variable) -> bool:
         statements = {top_statement(each.node) for each in variable.bindings if each.node}

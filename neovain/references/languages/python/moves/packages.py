@@ -3,10 +3,11 @@
 import os
 import re
 import sys
+from collections.abc import Collection, Iterable
 
 from neovain.messages.errors import EditFailed
 from neovain.references.languages.python.imports import imports
-from neovain.references.languages.python.modules import SUFFIXES, Module, Modules, module_of
+from neovain.references.languages.python.modules import SUFFIXES, Module, module_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.origins import Origin
 from neovain.references.languages.python.scopes import Variable, global_variable
@@ -15,31 +16,41 @@ from neovain.store.paths import is_under
 from neovain.syntax.document import Document
 
 
-def make_packages(project: Project, new_paths: list[str], old: Modules | None = None) -> None:
-    """Give an `__init__.py` to each folder that held no Python before."""
-    others = {*project.paths(SUFFIXES)} - {*new_paths}
+def make_packages(project: Project, new_paths: list[str], old_paths: Iterable[str] = ()) -> None:
+    """Give an `__init__.py` to each folder that held no Python before, as at `old_paths`."""
+    others = {*project.paths(SUFFIXES)} - {*new_paths} | {*old_paths}
     for folder in dict.fromkeys(map(os.path.dirname, new_paths)):
         while folder != project.root and is_under(folder, project.root):
             name, init = os.path.basename(folder), os.path.join(folder, "__init__.py")
-            if name == "src" or not name.isidentifier() or (old and old.exists(Module(folder))):
-                break
-            if any(is_under(path, folder) for path in others):
+            inside = os.path.join(folder, "")
+            if (
+                name == "src"
+                or not name.isidentifier()
+                or any(p.startswith(inside) for p in others)
+            ):
                 break
             if not project.exists(init):
                 project.files.create(init)
             folder = os.path.dirname(folder)
 
 
-def check_name(repair: Repair, module: Module, old: Module | None = None) -> None:
-    """Refuse a new module that would hide something, or be hidden by it."""
-    if problem := _problem(repair, module, old):
+def check_name(
+    repair: Repair, module: Module, old: Module | None = None, coming: Collection[Variable] = ()
+) -> None:
+    """Refuse a new module that would hide something, or be hidden by it.
+
+    It is the new name of `old`, or else the new home of some variables.
+    """
+    if problem := _problem(repair, module, old, coming):
         name = repair.project.name_of(module.path)
         raise EditFailed(
             "collision", f"{name} cannot be a module: {problem}", "choose another name"
         )
 
 
-def _problem(repair: Repair, module: Module, old: Module | None) -> str | None:
+def _problem(
+    repair: Repair, module: Module, old: Module | None, coming: Collection[Variable]
+) -> str | None:
     modules, (folder, name) = repair.modules, os.path.split(module.path)
     is_file, is_package = (
         repair.project.exists(f"{module.path}.py"),
@@ -48,12 +59,13 @@ def _problem(repair: Repair, module: Module, old: Module | None) -> str | None:
     if (is_file or is_package) if old else (is_file and is_package):
         return "there is a module or a package of that name"
     for init in modules.documents(Module(folder)) if modules.is_package(folder) else ():
-        found = repair.origins.of(global_variable(init, name))
-        if (
-            repair.origins.defines(init, name)
-            and found not in ([module], [old])
-            and not _is_from(found, old)
-        ):
+        found = (
+            repair.origins.of(global_variable(init, name))
+            if repair.origins.defines(init, name)
+            else []
+        )
+        # `from .name import name` binds the name anew once the import has bound it.
+        if not all(e in (module, old, *coming) or _is_from(e, old) for e in found):
             return f"importing it would replace the {name} of {init.name}"
     if not modules.exists(Module(folder)) or modules.name_of(module) != name:
         return None
@@ -65,9 +77,8 @@ def _problem(repair: Repair, module: Module, old: Module | None) -> str | None:
     return None
 
 
-def _is_from(found: list[Origin], module: Module | None) -> bool:
-    """`from .name import name` binds the name after the import has."""
-    return all(isinstance(e, Variable) and module_of(e.document.path) == module for e in found)
+def _is_from(origin: Origin, module: Module | None) -> bool:
+    return isinstance(origin, Variable) and module_of(origin.document.path) == module
 
 
 def _imports_other(repair: Repair, document: Document, name: str, old: Module | None) -> bool:

@@ -20,6 +20,7 @@ from neovain.references.languages.python.moves.cycles import (
 from neovain.references.languages.python.moves.dotted_strings import (
     replaced,
 )
+from neovain.references.languages.python.moves.examples import follow_module
 from neovain.references.languages.python.moves.files.mentions import (
     Mention,
     module_mentions,
@@ -45,6 +46,7 @@ class FileRename:
         self._heads = [each for each in renaming.modules if renaming.is_head(each)]
         for module in self._heads:
             check_name(old, renaming.new(module), module)
+        self._old_names = {each: old.modules.name_of(each) for each in self._heads}
         moving = filter(None, map(self._project.document, [*renaming.paths, *renaming.stubs]))
         self._old_paths = {each: each.path for each in moving}
         self._mentions: dict[Document, list[Mention]] = defaultdict(list)
@@ -71,9 +73,8 @@ class FileRename:
         for old, path in renaming.stubs.items():
             project.files.rename_path(old, path)
             self._old.note(f"its stub is now {project.name_of(path)}")
-        make_packages(
-            project, [*renaming.paths.values(), *renaming.stubs.values()], self._old.modules
-        )
+        kept = [*renaming.paths, *(os.path.join(each, "_") for each in renaming.folders.values())]
+        make_packages(project, [*renaming.paths.values(), *renaming.stubs.values()], kept)
         new = Repair(self._resolver)
         for document in dict.fromkeys([*self._references, *self._mentions, *self._changes]):
             editor = new.editor(document)
@@ -92,6 +93,10 @@ class FileRename:
             raise EditFailed(
                 "import_cycle", "an import cycle would break", *described(new, fault), hint
             )
+
+        for module, name in self._old_names.items():
+            if not new.modules.exists(module):
+                follow_module(new, name, new.modules.name_of(renaming.new(module)))
 
     def _find_paths(self) -> None:
         """Settings name files too."""

@@ -172,7 +172,8 @@ class ImportEditor:
         above = text_above(document.lines, row)
         if body.parent:
             return (row, 0), (row, 0), "\n".join([*lines, "", ""])
-        gap = [""] * (2 if first.type in _DEFINITIONS else 1) if first else []
+        is_spaced = first and first.type in _DEFINITIONS and not document.path.endswith(".pyi")
+        gap = [""] * (2 if is_spaced else 1) if first else []
         lines = [*([""] if above >= 0 else []), *lines, *gap]
         return (above + 1, 0), (row, 0), "".join(f"{line}\n" for line in lines)
 

@@ -1,0 +1,91 @@
+"""Imports that stand in text, as in doctests, and the prose that names what has moved."""
+
+import re
+from collections.abc import Callable
+
+from neovain.messages.wording import a_few
+from neovain.references.languages.python.moves.dotted_strings import is_python
+from neovain.references.languages.python.moves.repair import Repair
+from neovain.references.occurrences import occurrences
+from neovain.syntax.document import Document
+from neovain.text.lines import LineEdit
+
+_DOCS = (".md", ".mdx", ".rst", ".txt")
+_HISTORY = r"(?i)change|history|news|release"
+_IS_RUN = r"\s*(?:>>> |\.\.\. |\.\. (?:auto\w+|(?:current)?module):: |::: )"
+
+
+def follow_names(repair: Repair, old: str, new: str, names: list[str]) -> None:
+    """`old` and `new` are the dotted names of two modules."""
+    source, name = re.escape(old), f"(?:{'|'.join(map(re.escape, names))})"
+
+    def repointed(line: str) -> list[str]:
+        found = re.search(rf"\bfrom {source} import ([\w, ]*\w)", line)
+        if not found:
+            is_directive = line.lstrip().startswith((".. auto", "::: "))
+            return [
+                re.sub(rf"(?<![\w.]){source}(?=\.{name}\b)", new, line) if is_directive else line
+            ]
+        items = re.split(", *", found[1])
+        moved = [each for each in items if re.match(rf"{name}\b", each)]
+        parts = [(old, [each for each in items if each not in moved]), (new, moved)]
+        texts = [f"from {module} import {', '.join(its)}" for module, its in parts if its]
+        before, after = line[: found.start()], line[found.end() :]
+        if not moved:
+            return [line]
+        if re.fullmatch(r"\s*(?:>>> |\.\.\. )?\s*", before) and not after.strip():
+            return [before + text for text in texts]
+        return [before + "; ".join(texts) + after]
+
+    pattern = rf"(?<![\w.]){source}(?:[.:]| import .*\b){name}\b"
+    _follow(repair, old, pattern, repointed, f"the old place of {a_few(names)}")
+
+
+def follow_module(repair: Repair, old: str, new: str) -> None:
+    source = re.escape(old)
+
+    def repointed(line: str) -> list[str]:
+        line = re.sub(rf"\bfrom {source}(?=[\w.]* import )(?!\w)", f"from {new}", line)
+        if re.match(_IS_RUN, line):
+            line = re.sub(
+                rf"""(?:(?<=import )|(?<=:: )){source}\b|(?<![\w."'/]){source}(?=\.\w)""", new, line
+            )
+        return [line]
+
+    is_dotted = rf"(?<![\w.]){source}\b" if "." in old else rf"(?:import|from|::) {source}\b"
+    _follow(repair, old, rf"{is_dotted}|^{_IS_RUN}.*\b{source}\.", repointed, old)
+
+
+def _follow(
+    repair: Repair, module: str, pattern: str, repointed: Callable[[str], list[str]], what: str
+) -> None:
+    """Repoint what is run, and tell of the rest."""
+    left = []
+    for document in _documents(repair, module):
+        edits = []
+        for row in _rows_in_text(document, module, pattern):
+            line = document.lines[row]
+            lines = repointed(line) if is_python(document) or re.match(_IS_RUN, line) else [line]
+            if lines == [line]:
+                left.append(f"{document.name}:{row + 1}")
+            else:
+                edits.append(LineEdit(row, row + 1, lines))
+        if edits:
+            document.edit(edits)
+    if left:
+        repair.note(f"text still names {what} at {a_few(left)}")
+
+
+def _documents(repair: Repair, module: str) -> list[Document]:
+    project = repair.project
+    docs = [p for p in project.paths(_DOCS) if not re.search(_HISTORY, p[len(project.root) :])]
+    paths = [*repair.spelling_paths(module.rpartition(".")[2]), *docs]
+    return project.spelling(module, filter(project.files.workspace.holds, paths))
+
+
+def _rows_in_text(document: Document, module: str, pattern: str) -> list[int]:
+    rows = [row for row in document.rows_with(module) if re.search(pattern, document.lines[row])]
+    if not is_python(document):
+        return rows
+    found = occurrences(document, module.rpartition(".")[2], rows)
+    return [*dict.fromkeys(each.row for each in found if each.role == "text")]
