@@ -27,7 +27,7 @@ TOOLS = {
     "go": Tool("go version", (1, 24), ("go-nocgo",)),
     "gopls": Tool("gopls version", (0, 20), ("gopls 0.20.*",)),
     # Unpinned, libclang13 brings a second LLVM. clang-22 has the headers, such as stddef.h.
-    "clangd": Tool("clangd --version", (18,), ("clang-tools 22.*", "libclang13 22.*", "clang-22")),
+    "clangd": Tool("clangd --version", (16,), ("clang-tools 22.*", "libclang13 22.*", "clang-22")),
     "pwsh": Tool("pwsh --version", packages=("powershell",)),
     "shellcheck": Tool("shellcheck --version", packages=("shellcheck",)),
     "actionlint": Tool("actionlint --version", packages=("actionlint",)),

@@ -44,6 +44,16 @@ jobs:
         run: python scripts/tools.py typescript go gopls clangd >>"$GITHUB_PATH"
       - run: python -m pytest -n auto ${{ matrix.tests }}
 
+  rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup component add rust-analyzer rust-src
+      - run: make test-rust
+
   lint:
     runs-on: ubuntu-latest
     timeout-minutes: 10

@@ -20,8 +20,8 @@ class Clangd(ServerSpec):
         "--limit-references=0",
         "--log=error",
     ]
-    how_to_get = "install clangd 18 or newer, from your system's packages or LLVM's"
-    least_version = (18,)
+    how_to_get = "install clangd 16 or newer, from your system's packages or LLVM's"
+    least_version = (16,)
     language_ids = dict.fromkeys(C.suffixes, "c") | dict.fromkeys(Cpp.suffixes, "cpp")
     environment = {"CLANGD_FLAGS": ""}  # --query-driver there would run the project's compiler
     codes = {

@@ -121,8 +121,13 @@ def _add_local(
     if macro_around(start):  # a macro's parameter
         return
     rows = function_rows(start) or range(len(start.document.lines))
-    near = [each for each in unplaced if each.row in rows and not is_accessed(each)]
-    others = (each for rival in rivals for each in rival.occurrences if not is_accessed(each))
+
+    def is_alike(each: Occurrence) -> bool:
+        """A field is local too, if its struct is."""
+        return not is_accessed(each) or bool(uses.thing and uses.thing.is_member)
+
+    near = [each for each in unplaced if each.row in rows and is_alike(each)]
+    others = (each for rival in rivals for each in rival.occurrences if is_alike(each))
     _add(uses, near, "another thing has that name" if any(e.row in rows for e in others) else "")
     # clangd puts a use in a macro's body where the macro is expanded.
     (answer,) = resolver.server.ask_at("textDocument/documentHighlight", [start])
@@ -132,9 +137,7 @@ def _add_local(
     ):
         found = whole_names(resolver.spelling(start.word), start.word)
         free = [e for e in found if (m := macro_around(e)) and e.word not in m.parameters]
-        _add(
-            uses, [e for e in free if not is_accessed(e)], "a macro uses it without being given it"
-        )
+        _add(uses, [*filter(is_alike, free)], "a macro uses it without being given it")
 
 
 def _add_unplaced(

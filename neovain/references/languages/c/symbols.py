@@ -16,6 +16,7 @@ from neovain.references.servers.connection import Message
 from neovain.references.servers.server import Server
 
 _LOCAL = re.compile(r"c:[^@]+@\d+(@.*F[@T]|$)|c:@F@\w+#?.*@\w+$")
+_MEMBER = r"@FI@\w+$|@[SU][TP]?[@>].*@F[@T].*#[\w&]*$"
 
 
 class Symbol(NamedTuple):
@@ -77,7 +78,7 @@ class Thing:
     @property
     def is_member(self) -> bool:
         """A class is none, although its constructors are."""
-        return all(re.search(r"@FI@\w+$|@[SU][TP]?[@>].*@F[@T]", each.usr) for each in self.symbols)
+        return all(re.search(_MEMBER, each.usr) for each in self.symbols)
 
     @property
     def paths(self) -> set[str]:

@@ -23,11 +23,15 @@ def sort_unsure(uses: Uses, documents: list[Document]) -> None:
     for each in [] if _is_variable(uses) else _in_attributes(documents, uses.name):
         uses.unsure[receiver_of(each)].append(each)
         doubts.append("an attribute has it in a string")
-    uses.doubts = [*dict.fromkeys(filter(None, doubts))]
+    # No choice would help with a name that cannot change.
+    uses.doubts = [] if foreign_owner(uses) else [*dict.fromkeys(filter(None, doubts))]
 
 
 def foreign_owner(uses: Uses) -> str:
-    """The trait or extern block that fixes its name, if the project does not."""
+    """What fixes its name, if the project does not."""
+    items = filter(None, map(shapes.item_named, uses.definitions))
+    if uses.name == "main" and any(e.parent and not e.parent.parent for e in items):
+        return "the language"
     containers = [*filter(None, map(shapes.container_of, uses.taking(uses.unsure)))]
     if any(each.type == "trait_item" for each in containers):
         return ""
