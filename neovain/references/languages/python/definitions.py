@@ -100,6 +100,25 @@ class Function(NamedTuple):
         names = (each.name for each in self.parameters if each.stars == 2)
         return next((Variable(self.document, self.node, name) for name in names), None)
 
+    @property
+    def passed(self) -> list[Parameter]:
+        """Less a method's `self`."""
+        parameters = self.parameters
+        is_bound = self.owner and "staticmethod" not in decorator_names(self.node)
+        return (
+            parameters[1:] if is_bound and parameters and parameters[0].by_position else parameters
+        )
+
+    def parameter_for(self, call: Node, argument: Node) -> Variable | None:
+        if argument.parent and argument.parent.type == "keyword_argument":
+            return self.keyword(text_of(argument.parent.child(0)))
+        arguments = parts_of(call.child_by_field_name("arguments"))
+        positional = [each for each in self.passed if each.by_position or each.stars == 1]
+        if not positional or argument not in arguments:
+            return None
+        index = min(arguments.index(argument), len(positional) - 1)
+        return Variable(self.document, self.node, positional[index].name)
+
     def results(self, keyword: str = "return") -> list[Node]:
         """What follows each of its own `return` or `yield` keywords."""
         tokens = (each.node for each in spelled(self.document, keyword) if each.node)

@@ -53,6 +53,8 @@ class Values:
         self.origins = origins
         self.suppliers: Callable[[Variable], list[Function]] = lambda parameter: []
         """The fixtures that give a parameter its value."""
+        self.overriding: Callable[[Class, str], list[Class]] = lambda of, name: []
+        """The classes beneath one that give an attribute another value."""
         self._known: dict[Node, list[Value]] = {}
         self._ancestors: dict[Class, list[Class]] = {}
         self._depth = 0
@@ -92,7 +94,7 @@ class Values:
         for value in self.of_bindings(definer.definitions(name)):
             is_property = isinstance(value, Function) and value.is_property
             found += self.result(value) if is_property else [value]
-        return found or [None]
+        return found
 
     def definer(self, owner: Class | Instance, name: str) -> Class | None:
         """The class in which an attribute is found."""
@@ -144,7 +146,13 @@ class Values:
                 return self.of(document, parts[-1])
             case "identifier" if kind_of(node) == "attribute":
                 owners = self.of(document, object_of(node))
-                return [v for each in owners for v in self.attribute(each, text_of(node))]
+                name = text_of(node)
+                if text_of(object_of(node)) in ("self", "cls"):
+                    classes = (each.of if isinstance(each, Instance) else each for each in owners)
+                    owners = owners + [
+                        h for c in classes if isinstance(c, Class) for h in self.overriding(c, name)
+                    ]
+                return [value for each in owners for value in self.attribute(each, name)]
             case "identifier":
                 variable = variable_of(document, node)
                 own = self_of(variable)
@@ -202,7 +210,7 @@ class Values:
             return [None]
         if binder.type in ("assignment", "named_expression"):
             value = binder.child_by_field_name("right") or binder.child_by_field_name("value")
-            return self.of(document, value)
+            return self.of(document, value) if value else [None]
         if binder.type == "as_pattern_target" and binder.parent:
             return self._entered(document, binder.parent)
         if parameter_list_of(target):

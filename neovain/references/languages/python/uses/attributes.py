@@ -35,6 +35,10 @@ from neovain.syntax.nodes import Node
 
 # These make an object that has whatever attributes it is given, or that stands for another.
 _OPEN_TYPES = r"Mock|Namespace|Proxy|Type$|Unpickler|Var$|Stub"
+_MAKE_THEIR_OWN = (
+    r"builtins\.(open|str|bytes|int|list|dict|set|tuple|sorted)$|inspect\.signature"
+    r"|(re|os|io|logging|datetime|hashlib|urllib|socket|subprocess|tempfile|codecs|gzip|sqlite3)\."
+)
 
 
 class Site(NamedTuple):
@@ -138,11 +142,11 @@ def _is_dotted(site: Site) -> bool:
 
 def _is_surely_outside(value: Outside) -> bool:
     """What a library's function returns may be an object of the project's."""
-    if value.name.endswith(".parse_args()"):
-        return True
     called, _, rest = value.name.partition("(")
-    last = called.rpartition(".")[2]
-    return not rest or (rest == ")" and last[:1].isupper() and not re.search(_OPEN_TYPES, last))
+    if not rest or value.name.endswith(".parse_args()"):
+        return True
+    is_class = called.rpartition(".")[2][:1].isupper() and not re.search(_OPEN_TYPES, called)
+    return rest == ")" and (is_class or bool(re.match(_MAKE_THEIR_OWN, called)))
 
 
 def _types(search: Search, sites: list[Site]) -> list[tuple[Site, list[Value]]]:

@@ -1,12 +1,13 @@
 """Which parameter or field takes a keyword argument, through constructors and `**kwargs`."""
 
+import re
 from typing import NamedTuple
 
 from neovain.references.languages.python.definitions import (
     Class,
     Function,
     Instance,
-    decorator_names,
+    decorators_of,
     functions_of,
     last_identifier,
     last_word,
@@ -87,11 +88,15 @@ class Calls:
             values = self._search.values.of(document, copied)
             fields = [Taker(v.of.member(self._name)) for v in values if isinstance(v, Instance)]
             return fields or [*found, Taker(None)]
+        if callee and callee.type == "call":  # such as `curry(f)(name=1)`
+            arguments = arguments_of(callee)
         is_partial = word in ("partial", "partialmethod")
         for argument in filter(last_identifier, arguments[:1] if is_partial else arguments):
             takers = self.of_callee(document, argument, is_called=False)
             passed = [t if is_partial else t._replace(is_sure=False) for t in takers]
             found += [each for each in passed if is_partial or isinstance(each.thing, Variable)]
+            if any(isinstance(each.thing, Variable) and each.is_sure for each in takers):
+                found = [each for each in found if each.thing]
         return found
 
     def of_callee(
@@ -115,7 +120,11 @@ class Calls:
             self._vague[name] = document
         named = search.functions_named(text_of(name)) if is_attribute else []
         found += [t._replace(is_sure=False) for each in named for t in self._of_function(each)]
-        is_held = not is_attribute or search.matches(text_of(name), rf"\b{text_of(name)} *(:.*)?= ")
+        word = text_of(name)
+        if is_attribute:
+            is_held = search.matches(word, rf"(\.|^    ){word} *(:.*)?= |^    {word}: ")
+        else:
+            is_held = not name or bool(search.origins.of(variable_of(document, name)))
         return [*found, Taker(None if is_held else _OUTSIDE)]
 
     def _of_keyword(self, document: Document, keyword: Node | None) -> list[Taker]:
@@ -148,9 +157,19 @@ class Calls:
             return found
         if isinstance(value, Class):
             classes = values.ancestors(value)
-            return self._of_constructor(classes, "__new__") + self._of_constructor(
-                classes, "__init__"
+            found = self._of_constructor(classes, "__init__")
+            new = next(
+                (
+                    f
+                    for each in classes
+                    if not self._is_metaclass(each)
+                    for f in each.functions("__new__")
+                ),
+                None,
             )
+            is_taken = any(isinstance(each.thing, Variable) for each in found)
+            is_relevant = new and (new.keyword(self._name) or not is_taken)
+            return found + (self._of_constructor(classes, "__new__") if is_relevant else [])
         if isinstance(value, Instance):
             methods = values.attribute(value, "__call__")
             return [
@@ -180,7 +199,7 @@ class Calls:
         for index, each in enumerate(classes):
             if functions := each.functions(method):
                 return [taker for function in functions for taker in self._of_function(function)]
-            if method == "__init__" and decorator_names(each.node) and self._field(classes[index:]):
+            if method == "__init__" and _makes_init(each) and self._field(classes[index:]):
                 return self._field(classes[index:])
         return (self._field(classes) or [Taker(_OUTSIDE)]) if method == "__init__" else []
 
@@ -248,3 +267,9 @@ class Calls:
                 elif name:
                     values += self._search.values.of_bindings([occurrence_at(document, name)])
             self._answers[node] = values
+
+
+def _makes_init(of: Class) -> bool:
+    decorators = " ".join(map(text_of, decorators_of(of.node)))
+    is_record = re.search(r"dataclass|define|frozen|mutable|attr\.s|attrs", decorators)
+    return bool(is_record) and "init=False" not in decorators

@@ -15,16 +15,13 @@ from neovain.references.languages.python.strings import (
 )
 from neovain.references.languages.python.uses.attributes import things_of
 from neovain.references.languages.python.uses.found import Found
+from neovain.references.languages.python.uses.other_files import words_in
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.languages.python.values import Value
 from neovain.references.occurrences import Occurrence
-from neovain.syntax.document import Document
-from neovain.text.lines import word_offsets
 
 _SETTINGS = (".toml", ".cfg", ".ini", ".conf", ".yaml", ".yml", ".json", ".sh", ".service")
 _SCRIPTS = ("Procfile", "Dockerfile", "Makefile", "entry_points.txt")
-_OTHER_PYTHON = (".ipynb", ".pyx", ".pxd", ".pxi", ".py.in", ".py.tmpl", ".py.j2", ".py.jinja")
-_TEMPLATES = (".html", ".htm", ".xml", ".jinja", ".jinja2", ".j2", ".mako", ".tmpl", ".tpl", ".txt")
 
 
 def meanings_of_type(search: Search, occurrence: Occurrence) -> list[Origin]:
@@ -45,54 +42,19 @@ def add_dotted_names(found: Found) -> None:
     settings = [
         o
         for each in search.other_files(found.name, _SETTINGS + _SCRIPTS)
-        for o in _words(each, found.name)
+        for o in words_in(each, found.name)
         if not re.search(r"(^|\s)#", o.before)
     ]
     for each in strings + settings:
         if not each.before.endswith((".", ":")):
             continue
         meanings = _meanings(search, each)
-        if any(_is_ours(found, thing) for thing in meanings):
+        if any(thing in found.variables for thing in meanings):
             is_path = not is_prose(each) and not re.search(r"<[\w.]+$|`", each.before)
             if is_path or each in settings:
                 found.sure.append(each)
         elif not meanings and each in strings and _is_patched(each) and not path_of(each)[0]:
             found.doubt_any("the target of a patch is put together", [each], likely=True)
-
-
-def add_other_files(found: Found, before: str, after: str = "") -> None:
-    """These have no scopes that are known. The patterns say what must stand around the name."""
-    search, name = found.search, found.name
-
-    def fitting(document: Document) -> list[Occurrence]:
-        return [
-            e
-            for e in _words(document, name)
-            if re.search(before, e.before) and re.match(after, e.after)
-        ]
-
-    tops = (
-        {
-            search.modules.name_of(module_of(each.document.path)).partition(".")[0]
-            for each in found.variables
-        }
-        if search.other_files(name, _OTHER_PYTHON)
-        else set()
-    )
-    for document in search.other_files(name, _OTHER_PYTHON):
-        if not document.path.endswith(".ipynb") or any(map(document.holds, tops)):
-            found.doubt_any(f"{document.name} may use it", fitting(document), likely=True)
-    for document in search.other_files(name, _TEMPLATES) if before or after else []:
-        inside = [
-            e
-            for e in fitting(document)
-            if re.search(r"(\{\{|\{%|\$\{|<%|^\s*% )((?!\}\}|%\}).)*$", e.before)
-        ]
-        found.doubt_any("a template may use it", inside, likely=True)
-
-
-def _is_ours(found: Found, thing: Origin) -> bool:
-    return thing in found.variables
 
 
 def _is_patched(occurrence: Occurrence) -> bool:
@@ -129,11 +91,3 @@ def _along(search: Search, owners: list[Value], names: list[str]) -> list[Origin
         search.values.definer(e, names[-1]) or e if isinstance(e, Class) else e for e in owners
     ]
     return [thing for each in owners for thing in things_of(search, each, names[-1])]
-
-
-def _words(document: Document, word: str) -> list[Occurrence]:
-    return [
-        Occurrence(document, row, column, word, "text")
-        for row in document.rows_with(word)
-        for column in word_offsets(document.lines[row], word)
-    ]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from neovain.references.languages.python.modules import Module
 from neovain.references.languages.python.scopes import Variable
@@ -21,6 +21,8 @@ class Found(Uses):
         """Those that get the new name: plain ones, parameters and members."""
         self.module: Module | None = None
         """Set if the thing is one of the project's modules."""
+        self.spelling: Callable[[str], str] = str
+        """How the methods that are named after a class spell it."""
         self._likely: list[Occurrence] = []
         self.optional: list[Variable] = []
         """Those that get it if their unsure occurrences are taken."""
@@ -48,7 +50,11 @@ class Found(Uses):
 
     def doubt_any(self, reason: str, found: Iterable[Occurrence], *, likely: bool = False) -> None:
         """There is a doubt only if some of these are not yet accounted for."""
-        known = {*self.sure, *(each for others in self.unsure.values() for each in others)}
+        known = {
+            *self.sure,
+            *self.definitions,
+            *(each for others in self.unsure.values() for each in others),
+        }
         if rest := [each for each in found if each not in known]:
             self.doubt(reason, rest, likely=likely)
 

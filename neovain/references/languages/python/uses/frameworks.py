@@ -7,32 +7,54 @@ from neovain.references.languages.python.definitions import (
     Class,
     Instance,
     decorator_names,
-    method_around,
 )
-from neovain.references.languages.python.identifiers import enclosing, is_within
-from neovain.references.languages.python.origins import Outside
 from neovain.references.languages.python.scopes import scope_of
-from neovain.references.languages.python.strings import computed_names, reflected_on
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.groups import Group
 from neovain.references.languages.python.uses.library import has_member, is_plain_base, is_standard
-from neovain.references.languages.python.uses.search import Search
-from neovain.references.languages.python.uses.vocabulary import CALLED_BY_NAME
+from neovain.references.languages.python.uses.lookups import assembled, lookups_on_self
 from neovain.references.occurrences import Occurrence
 from neovain.references.uses import place
-from neovain.syntax.document import Document
-from neovain.syntax.nodes import Node, text_of
+from neovain.syntax.nodes import text_of
 
 _DISPATCHED = r"(visit|depart|do|help|complete|http_error)_"
 _DISPATCHED_BY_LIBRARIES = r"(leave|clean|validate|resolve|on|action|watch)_"
-_REFLECTION = ("getattr", "hasattr", "globals()", "__dict__", "dir(", "vars(", "getmembers")
+_OF_STREAMS = (
+    "write",
+    "read",
+    "readline",
+    "readinto",
+    "flush",
+    "close",
+    "fileno",
+    "isatty",
+    "seek",
+    "tell",
+)
+_HOOKS = frozenset(
+    {
+        "find_spec",
+        "create_module",
+        "exec_module",
+        "aclose",
+        "_asdict",
+        "_repr_html_",
+        "_repr_pretty_",
+    }
+    | {
+        f"{step}_{unit}"
+        for step in ("setup", "teardown")
+        for unit in ("method", "class", "module", "function")
+    }
+    | {"setUpModule", "tearDownModule", "load_tests", "pytestmark"}
+)
 _SETTINGS = ("conf.py", "settings.py", "urls.py", "wsgi.py", "asgi.py")
 
 
 def outside_callers(found: Found, group: Group) -> list[str]:
     search, name = found.search, found.name
-    if reason := _is_special(name):
-        return [reason]
+    if _is_hook(found, group):
+        return [f"Python or a library may look for the name {name}"]
     for owner in group.classes:
         if owner.definitions(name) and (reason := _from_bases(found, group, owner)):
             return [reason]
@@ -42,7 +64,7 @@ def outside_callers(found: Found, group: Group) -> list[str]:
     is_in_body = any(owner.member(name).bindings for owner in group.classes)
     if is_in_body and (group.is_idle or (group.methods and name[0].isupper())):
         for owner in lineage:
-            if node := next(iter(computed_on_self(search, owner)), None):
+            if node := next(iter(lookups_on_self(search, owner)), None):
                 return [f"{owner.document.name}:{node.start_point.row + 1} may look it up by name"]
     return []
 
@@ -50,20 +72,9 @@ def outside_callers(found: Found, group: Group) -> list[str]:
 def module_callers(found: Found, definition: Occurrence) -> list[str]:
     """The same for a name at the top of a module."""
     name, parent = found.name, definition.node and definition.node.parent
-    if (
-        reason := _is_special(name)
-        if name.startswith(
-            ("__", "setup_", "teardown_", "setUp", "tearDown", "load_tests", "pytest")
-        )
-        else ""
-    ):
-        return [reason]
-    if name.startswith("pytest_") or os.path.basename(definition.document.path) in _SETTINGS:
-        return (
-            [f"a framework may look for {name} in {definition.document.name}"]
-            if len(found.sure) == 1 or name.startswith("pytest_")
-            else []
-        )
+    is_setting = os.path.basename(definition.document.path) in _SETTINGS and len(found.sure) == 1
+    if is_setting or _is_dunder(name) or name in _HOOKS or name.startswith("pytest_"):
+        return [f"Python or a library may look for the name {name}"]
     if definition.document.path.endswith(".pyi") and all(
         e.document.path.endswith(".pyi") for e in found.definitions
     ):
@@ -80,116 +91,29 @@ def module_callers(found: Found, definition: Occurrence) -> list[str]:
     return []
 
 
-def computed_on_self(search: Search, owner: Class) -> list[Node]:
-    """Where a class looks up its own attributes by computed names."""
-    document = owner.document
-    inside = (each for each in computed_names(document) if is_within(each, owner.node))
-    return [
-        e
-        for e in inside
-        if text_of(reflected_on(e)) in ("self", "cls", "type(self)", "self.__class__")
-        and not _is_hook(document, e)
-    ]
+def _is_hook(found: Found, group: Group) -> bool:
+    """Whether Python or a library looks for it on objects that inherit nothing from them."""
+    name, search = found.name, found.search
+    lineage = [each for owner in group.classes for each in search.values.ancestors(owner)]
 
+    def has(member: str) -> bool:
+        return any(each.functions(member) for each in lineage)
 
-def assembled(
-    search: Search, name: str, classes: list[Class], home: Document | None = None
-) -> Occurrence | None:
-    """A string such as `"visit_" + kind`, from which a member's or a global's name may be made."""
-    cuts = [each.start() for each in re.finditer(r"(?<=_)(?=[^_])|(?<=[a-z])(?=[A-Z])", name)]
-    ends = [each.start() for each in re.finditer(r"(?<=[^_])_|(?<=[a-z])(?=[A-Z])", name)]
-    if spliced := _spliced(search, name, ends):
-        return spliced
-    patterns = {name[:cut]: rf"""["']{name[:cut]}(?:["']\s*\+|%s|\{{)""" for cut in cuts}
-    for prefix in [each for each in patterns if re.search(r"[^_]{2}_$", each)]:
-        patterns[prefix] += rf"""|["']{prefix}["']"""  # for `startswith`, or kept in a constant
-    patterns |= {
-        name[end:]: rf"""(?:\+\s*["']|%s|\}}|endswith\(["']){name[end:]}["']""" for end in ends
-    }
-    documents = (
-        dict.fromkeys(each for word in _REFLECTION for each in search.holding(word))
-        if patterns
-        else {}
+    if name == "keys":
+        return has("__getitem__")
+    if name not in _OF_STREAMS:
+        return name in _HOOKS or _is_dunder(name)
+    readers = [f for each in lineage for f in each.functions("read")]
+    is_readable = any(
+        len(f.passed) == 1 and "classmethod" not in decorator_names(f.node) for f in readers
     )
-    for piece, pattern in patterns.items():
-        for document in documents:
-            for row in document.rows_with(piece):
-                match = re.search(pattern, document.lines[row])
-                if match and _may_reach(search, document, (row, match.start()), classes, home):
-                    return Occurrence(document, row, match.start(), piece, "text")
-    return None
+    is_stream = is_readable or has("readline") or (has("write") and (has("flush") or not readers))
+    is_closed = name == "close" and (has("__iter__") or bool(search.holding("closing(")))
+    return bool(group.methods) and (is_stream or is_closed)
 
 
-def _spliced(search: Search, name: str, ends: list[int]) -> Occurrence | None:
-    """As in `f"load_page{suffix('_async')}"`, which generated code may call."""
-    for end in [*ends[1:], len(name)] if ends else ():
-        piece, rest = name[:end], name[end:] and f""".*["']{name[end:]}["']"""
-        for document in search.holding(piece + "{"):
-            for row in document.rows_with(piece + "{"):
-                if match := re.search(rf"""f["'](?:.*\.)?{piece}\{{{rest}""", document.lines[row]):
-                    return Occurrence(document, row, match.start(), piece, "text")
-    return None
-
-
-def _may_reach(
-    search: Search,
-    document: Document,
-    point: tuple[int, int],
-    classes: list[Class],
-    home: Document | None,
-) -> bool:
-    node = document.root.descendant_for_point_range(point, point)
-    if not node or node.type == "comment":
-        return False
-    scope = enclosing(node, "function_definition") or scope_of(node)
-    is_constant = scope.type != "function_definition"
-    text = text_of(scope)
-    owners = [
-        search.exact.of(document, reflected_on(each))
-        for each in computed_names(document)
-        if is_within(each, scope)
-    ]
-    for value in (value for values in owners for value in values):
-        owner = value.of if isinstance(value, Instance) else value
-        if isinstance(owner, Class):
-            if any(search.hierarchy.are_related(owner, each) for each in classes):
-                return True
-        elif not isinstance(owner, Outside) and not (is_constant and scope.type == "module"):
-            return bool(classes) or owner is not None or "module" in text
-    if home:
-        return document is home and (
-            "globals()" in text or "vars()" in text or "sys.modules" in text
-        )
-    if (
-        re.search(r"\b(dir|vars|getmembers)\(|__dict__|(attrs|namespace|dct|ns)\.items", text)
-        and not is_constant
-    ):
-        return True
-    method = method_around(document, node)
-    owner = (
-        method.owner
-        if method
-        else Class(document, scope)
-        if scope.type == "class_definition"
-        else None
-    )
-    is_related = owner and any(search.hierarchy.are_related(owner, each) for each in classes)
-    return bool(
-        is_related
-        and owner
-        and any(computed_on_self(search, each) for each in search.hierarchy.relatives(owner))
-    )
-
-
-def _is_hook(document: Document, node: Node) -> bool:
-    """Such a method gets only names that some code has spelled."""
-    method = method_around(document, node)
-    return bool(method and method.name in ("__getattr__", "__setattr__", "__getattribute__"))
-
-
-def _is_special(name: str) -> str:
-    is_special = name in CALLED_BY_NAME or (name.startswith("__") and name.endswith("__"))
-    return f"Python or a library may look for the name {name}" if is_special else ""
+def _is_dunder(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
 
 
 def _from_bases(found: Found, group: Group, owner: Class) -> str:

@@ -1,6 +1,7 @@
 """The members of one name, sorted into groups that must be renamed together."""
 
 import os
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -13,18 +14,29 @@ from neovain.references.languages.python.definitions import (
 from neovain.references.languages.python.identifiers import enclosing, is_plain
 from neovain.references.languages.python.origins import Origin, Outside
 from neovain.references.languages.python.scopes import Variable, scope_of, variable_of
-from neovain.references.languages.python.strings import whole_string
+from neovain.references.languages.python.strings import (
+    is_format_field,
+    reflected_on,
+    string_of,
+    whole_string,
+)
 from neovain.references.languages.python.uses.attributes import (
     Site,
     exact_meanings,
     inferred_meanings,
     sites_of,
     start_ty_early,
+    things_of,
 )
+from neovain.references.languages.python.uses.flows import flow_of
 from neovain.references.languages.python.uses.library import has_member, is_plain_base
+from neovain.references.languages.python.uses.other_files import in_other_python
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.occurrences import Occurrence
-from neovain.syntax.nodes import text_of
+from neovain.syntax.nodes import Node, text_of
+
+_FORMATTED = r"(?<![{$])\{[\w.\[\]]*\.$"
+"""Before `name` in `"{job.name}"`, and not in a template's `{{job.name}}`."""
 
 
 class Group:
@@ -57,6 +69,8 @@ class Groups:
     def __init__(self, search: Search, name: str) -> None:
         self.search, self.name = search, name
         self.unknown: list[Site] = []
+        self.proxied: set[Site] = set()
+        """Those of the unknown ones whose receivers are of a class that has no such member."""
         self.mixed: dict[Site, list[Class]] = {}
         """These mean a member of some classes, and something else as well."""
         self.is_outside_too = False
@@ -66,12 +80,14 @@ class Groups:
         self._sites: dict[Site, list[Class]] = {}
         start_ty_early(search, name)
         self._read_bodies()
+        self._read_strings()
         self._read_sites()
         groups = self._joined()
         self.all = [each for each in groups if each.definitions]
         for each in groups:
             if not each.definitions and not self._is_inherited(each):
                 self.unknown += each.sites
+                self.proxied.update(each.sites)
         for each in self.all:
             each.is_idle = not (each.uses or self.unknown)
 
@@ -90,12 +106,37 @@ class Groups:
                     (self._definitions if is_definition else self._uses)[class_of(variable)].append(
                         each
                     )
+
+    def _read_strings(self) -> None:
         for each in self.search.texts(self.name):
-            assignment = enclosing(whole_string(each), "assignment", "augmented_assignment")
-            table = text_of(assignment and assignment.child_by_field_name("left"))
-            if assignment and table in ("__slots__", "__match_args__"):
-                owner = Class(each.document, scope_of(assignment))
-                (self._definitions if table == "__slots__" else self._uses)[owner].append(each)
+            string = whole_string(each)
+            if string and not reflected_on(string):
+                self._read_string(each, string)
+            elif string_of(each) and re.search(_FORMATTED, each.before) and is_format_field(each):
+                self.unknown.append(Site(each, None))
+        elsewhere = in_other_python(self.search, self.name)
+        self.unknown += [Site(each, None) for each in elsewhere if each.before.endswith(".")]
+
+    def _read_string(self, occurrence: Occurrence, string: Node) -> None:
+        document = occurrence.document
+        assignment = enclosing(string, "assignment", "augmented_assignment")
+        table = text_of(assignment and assignment.child_by_field_name("left"))
+        scope = scope_of(string)
+        owner = Class(document, scope) if scope.type == "class_definition" else None
+        if owner and table in ("__slots__", "__match_args__"):
+            (self._definitions if table == "__slots__" else self._uses)[owner].append(occurrence)
+            return
+        objects = flow_of(self.search, document, string).objects
+        if owner and any(text_of(node) in ("self", "cls") for _, node in objects):
+            self._add(Site(occurrence, None), [owner.member(self.name)], is_exact=False)
+        elif objects:
+            values = [value for each in objects for value in self.search.values.of(*each)]
+            things = [things_of(self.search, each, self.name) for each in values]
+            self._add(
+                Site(occurrence, None),
+                [e for t in things for e in t] if all(things) else [],
+                is_exact=False,
+            )
 
     def _read_sites(self) -> None:
         exact = {

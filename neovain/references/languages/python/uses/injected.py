@@ -1,5 +1,6 @@
 """The uses of a pytest fixture, and of a parameter that pytest fills."""
 
+import re
 from collections import defaultdict
 
 from neovain.references.languages.python.definitions import Function, decorator_names, is_parameter
@@ -42,7 +43,9 @@ def add_injected(found: Found, variable: Variable) -> bool:
             "xfail",
             "asyncio",
         }
-        if is_passed or not found.search.is_test(variable.document):
+        if is_passed or not re.search(
+            r"\btest_\w*\.py$|_test\.py$|conftest", variable.document.name
+        ):
             return False
         found.sure = [*variable.occurrences]  # it is one of pytest's own, or a plugin's
         return True

@@ -1,5 +1,6 @@
 """Keys of dictionaries that become keyword arguments through `**`."""
 
+import re
 from collections.abc import Iterator
 
 from neovain.references.languages.python.definitions import (
@@ -32,8 +33,13 @@ _DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 def add_keys(found: Found, calls: Calls, keywords: dict[Occurrence, list[Taker]]) -> None:
     search = found.search
     keys = {e: mapping_of(s) for e in search.texts(found.name) if (s := whole_string(e))}
-    loose = [each for each, takers in keywords.items() if Taker(STORED) in takers]
+    loose = [
+        each
+        for each, takers in keywords.items()
+        if Taker(STORED) in takers and not _has_variable(takers)
+    ]
     keys |= {each: mapping for each in keywords if each.node and (mapping := mapping_of(each.node))}
+    read: list[Occurrence] = []
     for each, mapping in keys.items():
         if (
             mapping
@@ -46,8 +52,8 @@ def add_keys(found: Found, calls: Calls, keywords: dict[Occurrence, list[Taker]]
             found.sure.append(each)
         elif any(taker.thing in found.variables for taker in takers):
             found.add_unsure([each], likely=True)
-        elif not any(isinstance(taker.thing, Variable) for taker in takers):
-            loose.append(each)
+        elif not _has_variable(takers) and (not takers or Taker(None) in takers):
+            (loose if _may_be_passed(found, each, mapping) else read).append(each)
     if splat := next(_open_splats(found, calls), None):
         data = (
             o
@@ -58,8 +64,39 @@ def add_keys(found: Found, calls: Calls, keywords: dict[Occurrence, list[Taker]]
             each for each in data if each.role == "name" and each.after.lstrip("\"' ")[:1] in ":="
         ]
         reason = f"{place(splat)} passes a dictionary's keys as keywords"
-        found.doubt_any(reason, [e for e in loose if e.document is splat.document], likely=True)
-        found.doubt_any(reason, loose)
+        found.doubt_any(reason, loose, likely=True)
+        if loose:
+            found.doubt_any(
+                reason,
+                [e for e in read if keys[e] and not e.after[1:].startswith(":")],
+                likely=True,
+            )
+
+
+def _has_variable(takers: list[Taker]) -> bool:
+    return any(isinstance(each.thing, Variable) for each in takers)
+
+
+def _may_be_passed(found: Found, key: Occurrence, mapping: Node | None) -> bool:
+    """A key that is only read gets into no dictionary, and a literal's other keys must fit too."""
+    if not mapping:
+        return False
+    if mapping.type != "dictionary" and last_word(callee_of(mapping)) != "dict":
+        return (
+            key.role == "name"
+            or bool(re.match(r"""["']\] = """, key.after))
+            or "setdefault(" in key.before
+        )
+    names = [
+        text_of(each.child(0)).strip("\"'")
+        for each in arguments_of(mapping) or mapping.named_children
+        if each.type in ("pair", "keyword_argument")
+    ]
+    functions = [
+        Function(e.document, e.scope) for e in found.variables if e.scope and not e.is_member
+    ]
+    takes_all = any(each.other_keywords() or all(map(each.keyword, names)) for each in functions)
+    return all(map(str.isidentifier, names)) and (takes_all or not functions)
 
 
 def _takers(calls: Calls, document: Document, mapping: Node) -> Iterator[Taker]:

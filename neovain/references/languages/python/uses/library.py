@@ -37,31 +37,37 @@ def has_member(search: Search, base: Outside, name: str) -> bool | None:
     known = "NamedTuple" if parts[-1] == "namedtuple()" else parts[-1]
     if known in _KNOWN:
         return name in _KNOWN[known].split()
-    if not all(map(str.isidentifier, parts)):
-        return None
-    # Where the module's name ends and that of the class begins is not known.
-    lines = []
-    for end in range(1, len(parts)):
-        owner = ".".join([f"m{end}", *parts[end:]])
-        lines.append(f"import {'.'.join(parts[:end])} as m{end}")
-        lines.append(f"def f{end}(x: {owner}): x.{name}; {owner}.{name}; {owner}")
-    probe = Document("probe.py", lines, os.path.join(search.project.root, "_neovain_probe.py"))
-    members = _ends(probe, rf"\.({name});")
-    answers = search.server.definitions(members + _ends(probe, r"; .*\.(\w+)$"))
-    if any(answers[: len(members)]):
+    if _definitions(search, base, f"x.{name}", name) or _definitions(
+        search, base, f"{{}}.{name}", name
+    ):
         return True
-    sources = {place.path for places in answers for place in places}
+    sources = _definitions(search, base, "{}", parts[-1])
     if name.startswith("_") and any(_defines(path, name) for path in sources):
         return True  # stubs leave out what is private
     return False if sources else None
 
 
-def _ends(probe: Document, pattern: str) -> list[Occurrence]:
-    return [
-        Occurrence(probe, row, each.start(1), each[1], "name")
-        for row, line in enumerate(probe.lines)
-        for each in re.finditer(pattern, line)
-    ]
+def has_keyword(search: Search, base: Outside, method: str, name: str) -> bool:
+    return bool(_definitions(search, base, f"x.{method}({name}=x)", name))
+
+
+def _definitions(search: Search, base: Outside, code: str, word: str) -> set[str]:
+    """The files that define the last such word of some code, in which `x` is an instance."""
+    parts = base.name.split(".")
+    if not all(map(str.isidentifier, parts)) or parts[-1] in _PLAIN:
+        return set()
+    if (base, code) not in search.probed:
+        lines = []
+        for end in range(1, len(parts)):  # where the module's name ends is not known
+            owner = ".".join([f"m{end}", *parts[end:]])
+            lines.append(f"import {'.'.join(parts[:end])} as m{end}")
+            lines.append(f"def f{end}(x: {owner}): {code.format(owner)}")
+        probe = Document("probe.py", lines, os.path.join(search.project.root, "_neovain_probe.py"))
+        rows = range(1, len(lines), 2)
+        asked = [Occurrence(probe, row, lines[row].rindex(word), word, "name") for row in rows]
+        answers = search.server.definitions(asked)
+        search.probed[base, code] = {e.path for found in answers for e in found} - {probe.path}
+    return search.probed[base, code]
 
 
 def _defines(path: str, name: str) -> bool:

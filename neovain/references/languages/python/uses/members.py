@@ -1,6 +1,7 @@
 """The uses of a method or a field."""
 
 import re
+from functools import cache
 
 from neovain.messages.wording import a_few
 from neovain.references.languages.python.definitions import (
@@ -9,9 +10,9 @@ from neovain.references.languages.python.definitions import (
     decorator_names,
     last_word,
 )
-from neovain.references.languages.python.identifiers import kind_of
+from neovain.references.languages.python.identifiers import enclosing, kind_of, spelled
 from neovain.references.languages.python.scopes import Variable
-from neovain.references.languages.python.strings import call_with, callee_of
+from neovain.references.languages.python.strings import call_with, callee_of, string_of
 from neovain.references.languages.python.uses.attributes import Site
 from neovain.references.languages.python.uses.calls import Calls, Taker
 from neovain.references.languages.python.uses.ducks import Ducks, are_alike
@@ -21,7 +22,6 @@ from neovain.references.languages.python.uses.groups import Group, Groups
 from neovain.references.languages.python.uses.keys import add_keys
 from neovain.references.languages.python.uses.member_strings import (
     add_member_strings,
-    sites_in_strings,
 )
 from neovain.references.occurrences import Occurrence, receiver_of
 from neovain.references.uses import place
@@ -32,6 +32,9 @@ _TAKE_ATTRIBUTES = r"\w*Mock|\w*Namespace|configure_mock|create_autospec|Bunch|p
 
 def add_member(found: Found, owner: Class | None) -> None:
     """With no owner, the start is an attribute of an unknown object."""
+    if owner and found.name.startswith("__") and not found.name.endswith("__"):
+        _add_private(found, owner)
+        return
     search, groups = found.search, Groups(found.search, found.name)
     ours = (
         groups.of(owner)
@@ -51,8 +54,26 @@ def add_member(found: Found, owner: Class | None) -> None:
             found.doubt(f"{place(site.occurrence)} also means another thing", [site.occurrence])
     taken = _add_unknown(found, groups, ours)
     _add_keywords(found, groups, taken)
-    add_member_strings(found, taken)
-    _add_other_spellings(found, ours)
+    others = {
+        e for group in groups.all if group not in taken for e in group.definitions + group.uses
+    }
+    add_member_strings(found, taken, others | {site.occurrence for site in groups.unknown})
+    _add_stripped_keywords(found, ours)
+
+
+def _add_private(found: Found, owner: Class) -> None:
+    """Python puts the class's name before `__name`, so each class has its own."""
+    search, name = found.search, found.name
+    found.variables[owner.member(name)] = None
+    found.definitions = owner.definitions(name)
+    for each in spelled(owner.document, name):
+        is_slot = each.role == "text" and "__slots__" in text_of(enclosing(each.node, "assignment"))
+        is_attribute = each.role == "name" and each.node and kind_of(each.node) == "attribute"
+        if (is_slot or is_attribute) and enclosing(each.node, "class_definition") == owner.node:
+            found.sure.append(each)
+    mangled = f"_{owner.name.lstrip('_')}{name}"
+    found.sure += owner.member(name).occurrences + search.names(mangled)
+    found.sure += [each for each in search.texts(mangled) if string_of(each)]
 
 
 def _name_joined(found: Found, classes: list[Class]) -> None:
@@ -72,39 +93,45 @@ def _add_ownerless(found: Found, groups: Groups) -> None:
 def _add_unknown(found: Found, groups: Groups, ours: Group) -> list[Group]:
     """Settle the unknown receivers, and tell which groups that would rename."""
     ducks = Ducks(groups)
-    pending = {site: ducks.judge(site) for site in groups.unknown + sites_in_strings(found)}
+    pending = {site: ducks.judge(site) for site in groups.unknown}
+    is_free = cache(lambda group: not outside_callers(found, group))
+
+    def can_go(rival: Group) -> bool:
+        is_kin = rival.methods or ducks.is_double(rival) or ducks.is_double(ours)
+        return (
+            are_alike(ours, rival)
+            and bool(is_kin or ducks.are_siblings(ours, rival))
+            and is_free(rival)
+        )
+
     taken = [ours]
     for group in taken:
-        stand_ins = [
-            g
-            for g in groups.all
-            if g not in taken and (ducks.stands_in(g, group) or ducks.stands_in(group, g))
-        ]
-        for rival in stand_ins:
-            is_safe = len(groups.all) == len({*taken, *stand_ins}) or _is_protocol(
-                found, rival, group
-            )
-            _take_along(found, rival, taken, likely=is_safe and not outside_callers(found, rival))
+        for rival in (each for each in groups.all if each not in taken):
+            if ducks.stands_in(rival, group) or ducks.stands_in(group, rival):
+                _take_along(found, rival, taken, likely=is_free(rival))
         for site, verdict in [item for item in pending.items() if group in item[1].groups]:
-            del pending[site]
             rivals = [each for each in verdict.groups if each not in taken]
-            can_go = all(
-                e.methods and are_alike(ours, e) and not outside_callers(found, e) for e in rivals
-            )
+            is_family = all(map(can_go, rivals))
+            if verdict.chosen and not (is_family and ours.methods):
+                if verdict.chosen not in taken:
+                    continue
+                rivals, is_family = [], True
+            del pending[site]
             if verdict.may_be_foreign:
                 found.doubt("objects from outside the project may have that attribute too")
-            if not can_go:
+            if not is_family:
                 found.doubt(f"it is also a member of {a_few([each.label for each in rivals])}")
-            is_likely = (can_go and not verdict.may_be_foreign) or verdict.favourite in taken
-            found.add_unsure([site.occurrence], _receiver(site), likely=is_likely)
-            for rival in rivals if can_go and not verdict.may_be_foreign else []:
+            is_settled = is_family and not verdict.may_be_foreign
+            found.add_unsure(
+                [site.occurrence], _receiver(site), likely=is_settled or verdict.favourite in taken
+            )
+            for rival in rivals if is_settled else []:
                 _take_along(found, rival, taken, likely=True)
+    left = [site.occurrence for site, verdict in pending.items() if ours in verdict.groups]
+    if left:
+        places = a_few([*dict.fromkeys(map(place, left))])
+        found.notes.append(f"left {places}: their other attributes show another class")
     return taken
-
-
-def _is_protocol(found: Found, *groups: Group) -> bool:
-    headers = (c.node.child_by_field_name("superclasses") for each in groups for c in each.classes)
-    return any("Protocol" in text_of(each) for each in headers)
 
 
 def _take_along(found: Found, rival: Group, taken: list[Group], *, likely: bool) -> None:
@@ -210,15 +237,9 @@ def _may_build(found: Found, keyword: Occurrence, takers: list[Taker], taken: li
     return is_model and (is_query or any(name in text_of(call) for name in names))
 
 
-def _add_other_spellings(found: Found, ours: Group) -> None:
-    """`_Class__name` for a private member, and attrs' keyword `name` for its field `_name`."""
+def _add_stripped_keywords(found: Found, ours: Group) -> None:
+    """attrs takes a field `_name` by the keyword `name`."""
     search, name = found.search, found.name
-    if name.startswith("__") and not name.endswith("__"):
-        for owner in ours.classes:
-            mangled = f"_{owner.name.lstrip('_')}{name}"
-            found.sure += search.names(mangled) + [
-                e for e in search.texts(mangled) if e.before.endswith(("'", '"'))
-            ]
     attrs = ("define", "frozen", "mutable", "s", "attrs")
     owners = [
         c for c in ours.classes if {*decorator_names(c.node)} & {*attrs} and c.member(name).bindings

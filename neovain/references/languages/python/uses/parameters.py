@@ -27,14 +27,13 @@ from neovain.references.languages.python.strings import (
     string_of,
 )
 from neovain.references.languages.python.uses.calls import Calls, Taker
-from neovain.references.languages.python.uses.ducks import implements
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.keys import add_keys, callee_names
-from neovain.references.languages.python.uses.library import has_member, is_standard
+from neovain.references.languages.python.uses.library import has_keyword, is_standard
 from neovain.references.languages.python.uses.search import Search
-from neovain.references.languages.python.uses.signatures import agree
+from neovain.references.languages.python.uses.shapes import implements
+from neovain.references.languages.python.uses.signatures import agree, fits
 from neovain.references.languages.python.uses.variables import add_occurrences
-from neovain.references.languages.python.uses.vocabulary import COMMON
 from neovain.references.occurrences import Occurrence
 from neovain.references.uses import place
 from neovain.syntax.nodes import Node, text_of
@@ -146,7 +145,9 @@ def _add_keyword(found: Found, keyword: Occurrence, takers: list[Taker]) -> None
             found.doubt(f"{place(keyword)} also sets a field", [keyword], likely=True)
         else:
             found.sure.append(keyword)
-    elif not (call and _accepts(found, call)):
+    elif not (call and _accepts(found, call)) or any(
+        t.is_sure and t.thing in others for t in takers
+    ):
         return
     elif ours:
         _add_guessed(found, keyword, call, [each for each in others if _may_take(each, call)])
@@ -168,12 +169,16 @@ def _add_guessed(found: Found, keyword: Occurrence, call: Node, rivals: list[Var
     are_alike = len(functions) == len(rivals) and all(
         f.name == own.name and f.owner and agree(own, f) for f in functions
     )
-    is_common = last_word(callee_of(call)) in COMMON and found.name in COMMON | {
+    is_common = found.search.is_common(own.name) and found.name in (
         "default",
         "encoding",
         "errors",
         "sep",
-    }
+        "key",
+        "timeout",
+        "mode",
+        "size",
+    )
     if is_common or not are_alike:
         found.doubt(f"other functions take {found.name} too")
     found.add_unsure([keyword], _callee_name(call), likely=are_alike)
@@ -213,7 +218,10 @@ def _accepts(found: Found, call: Node) -> bool:
     word, functions = last_word(callee_of(call)), [*map(_function, found.variables)]
     if word and found.search.functions_named(word) and all(each.name != word for each in functions):
         return True
-    return any(f.other_keywords() or all(map(f.keyword, _keywords(call))) for f in functions)
+    is_passed = any(last_word(each) in (f.name for f in functions) for each in arguments_of(call))
+    if is_passed or any(each.name in _CONSTRUCTORS for each in functions):
+        return any(f.other_keywords() or all(map(f.keyword, _keywords(call))) for f in functions)
+    return any(fits(call, each) or fits(call, each, is_bound=False) for each in functions)
 
 
 def _is_mocked(found: Found, keyword: Occurrence, call: Node) -> bool:
@@ -244,6 +252,8 @@ def _may_be_held(found: Found, call: Node) -> bool:
         return True
     if any(each.name in ("", "__call__") for each in functions):
         return True
+    if all(each.name.startswith("__") and each.name not in _CONSTRUCTORS for each in functions):
+        return False
     scope = enclosing(call, "function_definition")
     if "getattr(" in text_of(scope) and any(
         f.owner and f.name not in _CONSTRUCTORS for f in functions
@@ -328,7 +338,7 @@ def _doubt_callers(found: Found, function: Function) -> None:
         and (own.has_default or not own.by_position)
     ):
         for base in search.hierarchy.outside_bases(function.owner):
-            if has_member(search, base, function.name):
+            if has_keyword(search, base, function.name, name):
                 found.doubt(
                     f"{function.name} overrides that of {base.name}, whose callers may name it"
                 )

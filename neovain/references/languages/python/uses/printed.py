@@ -2,49 +2,75 @@
 
 import re
 
-from neovain.references.languages.python.identifiers import enclosing, spelled
-from neovain.references.languages.python.strings import string_of
+from neovain.references.languages.python.definitions import Class, decorator_names
+from neovain.references.languages.python.identifiers import enclosing, is_within, spelled
+from neovain.references.languages.python.strings import is_prose, is_type, string_of, whole_string
 from neovain.references.languages.python.uses.found import Found
+from neovain.references.languages.python.uses.search import Search
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.nodes import text_of
 
 _REASON = "a test may expect its name in some output"
+_TAKES_NAME = r"\.__(?:qual)?name__"
 
 
-def doubt_printed(
-    found: Found, *, is_class: bool = False, is_record: bool = False, is_enum: bool = False
-) -> None:
-    """If the project's own strings spell the name, those are taken to be what is expected."""
-    search = found.search
-    strings = [each for each in search.texts(found.name) if string_of(each)]
-    known = {*found.sure}
-    is_spelled = any(not search.is_test(each.document) and each not in known for each in strings)
-    expected = [each for each in strings if search.is_test(each.document)] + _outputs(found)
-    if is_class:
-        shown = [
-            e
-            for e in expected
-            if not is_spelled
-            or re.match(r"[(:]| object|'|$", e.after)
-            or e.before.endswith(("<", "."))
-        ]
-    elif is_enum:
+def doubt_printed(found: Found, *, is_record: bool = False, is_enum: bool = False) -> None:
+    """For anything but a class. What the project's own strings spell is not Python's doing."""
+    expected = _expected(found)
+    if is_enum:
         shown = [each for each in expected if each.before.endswith(".")]
     elif is_record:
         shown = [
-            e for e in expected if e.after.startswith("=") and re.search(r"\w\((.*, )?$", e.before)
+            e for e in expected if e.after.startswith("=") and re.search(r"[( \"']$", e.before)
         ]
+    elif _is_spelled(found):
+        shown = []
     else:
         shown = [
             e
             for e in expected
-            if not is_spelled
-            and _is_checked(e)
-            and re.match(r"\\?\(\\?\)|['\"`]\S|=| at ", e.after)
+            if _is_checked(e)
+            and not whole_string(e)
+            and re.match(r"\\?\(\\?\)|['`]\S| at ", e.after)
         ]
-    unsure = {each for others in found.unsure.values() for each in others}
-    found.printed += [each for each in shown if each not in unsure]
-    found.doubt_any(_REASON, shown, likely=True)
+    _doubt(found, shown)
+
+
+def add_printed_class(found: Found, classes: list[Class]) -> None:
+    """With no classes, it is one that a call such as `namedtuple` makes."""
+    search, expected = found.search, _expected(found)
+    is_shown = not classes or any(shows_its_name(search, each) for each in classes)
+    is_spelled = _is_spelled(found)
+    by_python = [
+        e
+        for e in expected
+        if re.match(r"' object|'>| object\b|: ", e.after)
+        and (_is_checked(e) or "." in e.before[-1:])
+        and not is_spelled
+    ]
+    in_repr = [e for e in expected if re.match(r"\\?\(", e.after) or e.before.endswith("<")]
+    checked = [each for each in expected if _is_checked(each)]
+    if not is_shown:
+        is_taken = not is_spelled and search.matches("name__", _TAKES_NAME)
+        _doubt(found, by_python + (checked if is_taken else []))
+        return
+    if not is_spelled:
+        plain = [
+            e
+            for e in expected
+            if string_of(e) and not is_prose(e) and " " not in text_of(string_of(e))
+        ]
+        _doubt(
+            found,
+            [e for e in plain if e in in_repr or (e in checked and "repr" in e.before + e.after)],
+            is_plain=True,
+        )
+    _doubt(
+        found,
+        by_python
+        + in_repr
+        + ([] if is_spelled else [e for e in expected if e in checked or not is_prose(e)]),
+    )
 
 
 def leave_printed(found: Found) -> Found:
@@ -58,13 +84,60 @@ def leave_printed(found: Found) -> Found:
     return found
 
 
+def shows_its_name(search: Search, of: Class) -> bool:
+    """Whether its repr, or some other method, gives the name of the class."""
+    bases = [each.name for each in search.hierarchy.outside_bases(of)]
+    lineage = search.values.ancestors(of)
+    if any(re.search(_TAKES_NAME, text_of(each.node)) for each in lineage):
+        return True
+    if any(each.functions("__repr__") for each in lineage):
+        return False
+    is_known = any(
+        re.search(r"Error$|Exception$|Warning$|Enum$|[tT]uple|Model$|Dict$", e) for e in bases
+    )
+    return is_known or any(decorator_names(each.node) for each in lineage)
+
+
+def _doubt(found: Found, shown: list[Occurrence], *, is_plain: bool = False) -> None:
+    unsure = {each for others in found.unsure.values() for each in others}
+    found.printed += [each for each in shown if each not in unsure]
+    if is_plain:
+        found.add_unsure(shown, likely=True)
+    else:
+        found.doubt_any(_REASON, shown, likely=True)
+
+
+def _expected(found: Found) -> list[Occurrence]:
+    """In the strings of tests, less the messages of failed assertions, and in doctests' output."""
+    search, known = found.search, set(found.sure)
+    strings = [e for e in search.texts(found.name) if string_of(e) and search.is_test(e.document)]
+    examples = search.examples_with(found.name)
+    outputs = [e for x in examples for e in spelled(x.host, found.name) if x.is_output(e.row)]
+    return [
+        e for e in strings if e not in known and not _is_complaint(e) and not is_type(e)
+    ] + outputs
+
+
+def _is_spelled(found: Found) -> bool:
+    search, known = found.search, set(found.sure)
+    strings = (e for e in search.texts(found.name) if string_of(e) and not is_type(e))
+    return any(
+        e not in known
+        and not search.is_test(e.document)
+        and "__all__" not in text_of(enclosing(e.node, "assignment"))
+        for e in strings
+    )
+
+
+def _is_complaint(occurrence: Occurrence) -> bool:
+    statement, node = enclosing(occurrence.node, "assert_statement"), occurrence.node
+    return bool(statement and node and not is_within(node, statement.named_children[0]))
+
+
 def _is_checked(occurrence: Occurrence) -> bool:
     statement = enclosing(
         occurrence.node, "assert_statement", "with_clause", "expression_statement"
     )
-    return not string_of(occurrence) or bool(re.search(r"assert|match=", text_of(statement)))
-
-
-def _outputs(found: Found) -> list[Occurrence]:
-    examples = found.search.examples_with(found.name)
-    return [e for x in examples for e in spelled(x.host, found.name) if x.is_output(e.row)]
+    return not string_of(occurrence) or bool(
+        re.search(r"assert|match=|expected", text_of(statement))
+    )

@@ -44,6 +44,8 @@ def _definitions(variable: Variable) -> list[Occurrence]:
 def _text_for(found: Found, occurrence: Occurrence, new: str) -> str:
     old, word, node = found.name, occurrence.word, occurrence.node
     if word != old:
+        if word == found.spelling(old):
+            return found.spelling(new)
         if not word.endswith(old):  # attrs strips the underscores from a keyword
             return new.lstrip("_")
         return word.removesuffix(old) + new if new.startswith("__") else new

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from neovain.references.languages.python.definitions import Function
+from neovain.references.languages.python.definitions import Class, Function, class_of
 from neovain.references.languages.python.hierarchy import Hierarchy
-from neovain.references.languages.python.identifiers import identifiers, spelled
+from neovain.references.languages.python.identifiers import binds, identifiers, spelled
 from neovain.references.languages.python.modules import Modules
 from neovain.references.languages.python.origins import Origins
+from neovain.references.languages.python.scopes import variable_of
 from neovain.references.languages.python.uses.examples import Example, example_rows
 from neovain.references.languages.python.uses.fixtures import Fixtures
+from neovain.references.languages.python.uses.vocabulary import COMMON, modules_with
 from neovain.references.languages.python.values import ExactValues, Values
 from neovain.references.occurrences import Occurrence
 from neovain.references.resolver import Resolver
@@ -24,7 +26,14 @@ if TYPE_CHECKING:
 
 _TEXTS = (".rst", ".md", ".txt", ".doctest")
 _RUNNERS = (".toml", ".cfg", ".ini", ".yml", ".yaml", ".sh", "Makefile", "justfile")
-_RUNS_DOCTESTS = r"--x?doctest|-m x?doctest|import .*doctest|from doctest|ext\.doctest"
+_RUNS_STRINGS = [
+    ("exec(", r"(?<![\w.])exec\("),
+    ("eval(", r"(?<![\w.])eval\("),
+    ("-c", "[\"']-c[\"']"),
+    ("makepyfile", ""),
+]
+_RUNS_DOCTESTS = r"--x?doctest|-m x?doctest|import .*doctest|from doctest|ext\.doctest|sybil"
+_RUNS_TEXTS = r"doctest-glob|-m doctest|testfile|DocFile|ext\.doctest|sybil"
 
 
 class Search:
@@ -37,8 +46,11 @@ class Search:
         self.hierarchy = Hierarchy(self.values)
         self.fixtures = Fixtures(self.holding)
         self.values.suppliers = self.fixtures.supplying
+        self.values.overriding = self._overriding
         self.examples: dict[str, Example] = {}
         """Those that have been read, by their paths."""
+        self.probed: dict[object, set[str]] = {}
+        """What ty has said of libraries' classes."""
         self._holding: dict[str, list[Document]] = {}
         self._examples: dict[tuple[Document, range], Example] = {}
 
@@ -61,10 +73,12 @@ class Search:
         return [*self.holding(word), *self.examples_with(word)]
 
     def examples_with(self, word: str) -> list[Example]:
-        hosts = [*self.holding(word), *self.other_files(word, _TEXTS)]
+        hosts = [
+            each for each in self.holding(word) if each.holds(">>>") and self._runs(_RUNS_DOCTESTS)
+        ]
+        if self._runs(_RUNS_TEXTS):
+            hosts += self.other_files(word, _TEXTS)
         keys = [(host, rows) for host in hosts for rows in example_rows(host, word)]
-        if not (keys and self._runs_doctests):
-            return []
         for key in keys:
             if key not in self._examples:
                 example = self._examples[key] = Example(*key, self.origins)
@@ -90,6 +104,22 @@ class Search:
         """Whether a line of Python that holds a text has a match."""
         return any(_matches(each, text, pattern) for each in self.holding(text))
 
+    def is_common(self, name: str) -> bool:
+        """Whether builtins have such an attribute, or objects of a module that is imported here."""
+        return name in COMMON or not self._imported.isdisjoint(modules_with(name))
+
+    def is_defined(self, name: str) -> bool:
+        """Whether some line looks as if it defined such an attribute."""
+        return self.matches(name, rf"(def|class) {name}\b|\b{name} *(:.*)?=[^=]|^\s+{name}:")
+
+    def runs_strings(self, document: Document) -> bool:
+        """Whether the strings of a file may be run as code."""
+        if self.is_test(document):
+            return any(_matches(document, *each) for each in _RUNS_STRINGS)
+        return any(
+            _matches(e, *_RUNS_STRINGS[0]) for e in self.holding("exec(") if not self.is_test(e)
+        ) or _matches(document, *_RUNS_STRINGS[1])
+
     def document_at(self, path: str) -> Document | None:
         """None for an installed package, even one within the project's folder."""
         return self.project.document(path) if path in self.sources else self.examples.get(path)
@@ -101,12 +131,32 @@ class Search:
         )
         return is_named or isinstance(document, Example)
 
-    @cached_property
-    def _runs_doctests(self) -> bool:
-        documents = [*self.holding("doctest"), *self.other_files("doctest", _RUNNERS)]
-        return any(_matches(each, "doctest", _RUNS_DOCTESTS) for each in documents) or bool(
-            self.holding("from sybil")
+    def _overriding(self, of: Class, name: str) -> list[Class]:
+        """Those of its descendants that bind a name in their bodies."""
+        bound = (
+            variable_of(d, n)
+            for d in self.holding(f" {name} = ")
+            for n in identifiers(d, name)
+            if binds(n)
         )
+        owners = dict.fromkeys(class_of(each) for each in bound if each.is_member)
+        return [each for each in owners if each != of and of in self.values.ancestors(each)]
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        lines = (
+            each.lines[row] for each in self.holding("import ") for row in each.rows_with("import ")
+        )
+        statements = (line for line in lines if line.lstrip().startswith(("import ", "from ")))
+        return set(re.findall(r"(?<= )\w+", "\n".join(statements)))
+
+    def _runs(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self._doctest_lines))
+
+    @cached_property
+    def _doctest_lines(self) -> str:
+        documents = [*self.holding("doctest"), *self.other_files("doctest", _RUNNERS)]
+        return "\n".join(each.lines[row] for each in documents for row in each.rows_with("doctest"))
 
 
 def _matches(document: Document, text: str, pattern: str) -> bool:

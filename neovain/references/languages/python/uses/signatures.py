@@ -1,6 +1,6 @@
 """Whether a call fits a function, and whether two functions could stand in for each other."""
 
-from neovain.references.languages.python.definitions import Function, Parameter, decorator_names
+from neovain.references.languages.python.definitions import Function, decorator_names
 from neovain.references.languages.python.strings import arguments_of
 from neovain.syntax.nodes import Node, text_of
 
@@ -10,11 +10,11 @@ _KEEP_SIGNATURES = frozenset(
 )
 
 
-def fits(call: Node, function: Function) -> bool:
-    """For a method, that is called on an instance. A decorator may change what is taken."""
+def fits(call: Node, function: Function, *, is_bound: bool = True) -> bool:
+    """A decorator may change what is taken."""
     if not _KEEP_SIGNATURES.issuperset(decorator_names(function.node)):
         return True
-    arguments, parameters = arguments_of(call), _passed(function)
+    arguments, parameters = arguments_of(call), function.passed if is_bound else function.parameters
     keywords = {text_of(each.child(0)) for each in arguments if each.type == "keyword_argument"}
     has_splat = any(each.type.endswith("splat") for each in arguments)
     count = sum(not each.type.endswith(("splat", "keyword_argument")) for each in arguments)
@@ -35,14 +35,8 @@ def agree(one: Function, other: Function) -> bool:
     return max(least, fewest) <= min(most, limit)
 
 
-def _passed(function: Function) -> list[Parameter]:
-    parameters = function.parameters
-    is_bound = function.owner and "staticmethod" not in decorator_names(function.node)
-    return parameters[1:] if is_bound and parameters and parameters[0].by_position else parameters
-
-
 def _counts(function: Function) -> tuple[float, float]:
-    parameters = _passed(function)
+    parameters = function.passed
     least = sum(each.by_position and not each.has_default for each in parameters)
     is_open = any(each.stars == 1 for each in parameters)
     return least, float("inf") if is_open else sum(each.by_position for each in parameters)

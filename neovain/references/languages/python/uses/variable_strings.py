@@ -18,7 +18,12 @@ from neovain.references.languages.python.identifiers import (
 )
 from neovain.references.languages.python.imports import exports
 from neovain.references.languages.python.modules import module_of
-from neovain.references.languages.python.scopes import Variable, global_variable, variable_of
+from neovain.references.languages.python.scopes import (
+    BUILTINS,
+    Variable,
+    global_variable,
+    variable_of,
+)
 from neovain.references.languages.python.strings import (
     COLLECTIONS,
     arguments_of,
@@ -30,20 +35,27 @@ from neovain.references.languages.python.strings import (
     is_prose,
     is_type,
     looked_up_in,
+    mapping_of,
     reflected_on,
     string_of,
     whole_string,
 )
 from neovain.references.languages.python.uses.dotted_names import (
     add_dotted_names,
-    add_other_files,
     meanings_of_type,
 )
+from neovain.references.languages.python.uses.flows import flow_of
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.frameworks import module_callers
-from neovain.references.languages.python.uses.library import is_plain_base
-from neovain.references.languages.python.uses.printed import doubt_printed
+from neovain.references.languages.python.uses.library import is_standard
+from neovain.references.languages.python.uses.other_files import add_imported_elsewhere
+from neovain.references.languages.python.uses.printed import (
+    add_printed_class,
+    doubt_printed,
+    shows_its_name,
+)
 from neovain.references.languages.python.uses.variables import has_getattr
+from neovain.references.languages.python.uses.visitors import add_visitors
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.nodes import Node, text_of
 
@@ -79,21 +91,18 @@ def add_variable_strings(found: Found) -> None:
     whole = {
         e: s for e in texts if (s := whole_string(e)) and not reflected_on(s) and not is_type(e)
     }
+    if classes or any(_names_itself(found, each) for each in whole):
+        add_printed_class(found, classes)
+    elif any(map(functions_of, found.variables)):
+        doubt_printed(found)
     found.doubt_any(
         "a string may name it",
         [e for e, s in whole.items() if _may_be_name(found, e, s, classes)],
         likely=True,
     )
-    is_named = bool(classes) or any(
-        each.node and last_word(callee_of(call_with(each.node.parent)))
-        for each in found.sure
-        if each.role == "text" and each.node and each.node.parent and _names_itself(found, each)
-    )
-    if is_named or any(map(functions_of, found.variables)):
-        doubt_printed(found, is_class=is_named)
     if classes:
-        _add_visitors(found)
-    add_other_files(found, "")
+        add_visitors(found)
+    add_imported_elsewhere(found)
 
 
 def _is_sure(found: Found, occurrence: Occurrence) -> bool:
@@ -188,19 +197,18 @@ def _add_embedded_code(found: Found, texts: list[Occurrence]) -> None:
     found.add_unsure(
         [e for e in texts if string_of(e) in scripts and not e.before.endswith(".")], likely=True
     )
-    if search.matches("exec(", r"(?<![\w.])exec\("):
-        called = [
-            e
-            for e in texts
-            if string_of(e) and re.match(r"\((?!\))", e.after) and not e.before.endswith((".", "<"))
-        ]
+    called = [
+        e for e in texts if string_of(e) and re.match(r"\((?!\))", e.after) and not is_prose(e)
+    ]
+    own = [
+        e
+        for e in called
+        if not (e.before.endswith((".", "<")) or search.is_test(e.document) or _is_in_repr(e))
+    ]
+    if found.name not in BUILTINS:
         found.doubt_any(
             "generated code may use it",
-            [
-                e
-                for e in called
-                if not search.is_test(e.document) and not is_prose(e) and not _is_in_repr(e)
-            ],
+            [e for e in own if search.runs_strings(e.document)],
             likely=True,
         )
 
@@ -214,32 +222,37 @@ def _may_be_name(found: Found, occurrence: Occurrence, string: Node, classes: li
     document, search = occurrence.document, found.search
     if re.search(r"__(qual)?name__", document.lines[occurrence.row]):
         return True
-    if re.match(rf"""["']: (\w+\.)*{found.name}\b""", occurrence.after):
-        return False  # a table that maps its own keys
-    if classes:
-        is_model = any(
-            not is_plain_base(b) for each in classes for b in search.hierarchy.outside_bases(each)
+    if (listed := exports(document)) and string in listed.strings:
+        return False
+    if any(not is_standard(b) for each in classes for b in search.hierarchy.outside_bases(each)):
+        return True  # a library's models name each other in strings
+    if any(not _is_plainly_decorated(f.node) for v in found.variables for f in functions_of(v)):
+        return not mapping_of(string)  # a decorator may have registered it by its name
+    if classes and _takes_class_names(
+        text_of(
+            enclosing(string, "function_definition") if search.is_test(document) else document.root
         )
-        return (
-            is_model
-            or search.is_test(document)
-            or search.matches("name__", r"\.__(qual)?name__")
-            or bool(computed_names(document))
-        )
-    if any(
-        decorators_of(f.node) and not _is_plainly_decorated(f.node)
-        for v in found.variables
-        for f in functions_of(v)
     ):
         return True
-    is_listed = (
-        string.parent
-        and string.parent.type in COLLECTIONS
-        and not enclosing(string, "function_definition")
-    )
-    if global_variable(document, found.name) in found.variables:
-        return bool(is_listed or document.holds("globals()") or document.holds("sys.modules"))
+    flow = flow_of(search, document, string)
     modules = {module_of(each.document.path) for each in found.variables if each.is_global}
+    if any(value in modules for each in flow.objects for value in search.values.of(*each)):
+        return True
+    if any(
+        _takes_class_names(text_of(a.node)) for c in classes for a in search.values.ancestors(c)
+    ):
+        return True
+    if not flow.is_lost:
+        return False
+    if classes and search.is_test(document) and any(shows_its_name(search, c) for c in classes):
+        return True
+    if global_variable(document, found.name) in found.variables:
+        is_listed = (
+            not enclosing(string, "function_definition")
+            and string.parent
+            and string.parent.type in COLLECTIONS
+        )
+        return bool(is_listed or document.holds("globals()") or document.holds("sys.modules"))
     owners = (
         v
         for each in computed_names(document)
@@ -248,48 +261,15 @@ def _may_be_name(found: Found, occurrence: Occurrence, string: Node, classes: li
     return any(each in modules for each in owners)
 
 
+def _takes_class_names(code: str) -> bool:
+    """Other than for a message."""
+    lines = re.findall(r"(?m)^.*(?:\)|__class__|cls)\.__(?:qual)?name__.*$", code)
+    return any(
+        not re.search(r"""\{[^}]*name__|["'].*%|format\(|raise |^\s*[\w.()]+[,)]*$""", each)
+        for each in lines
+    )
+
+
 def _is_plainly_decorated(function: Node) -> bool:
     plain = ("overload", "cache", "lru_cache", "contextmanager", "wraps", "fixture", "parametrize")
     return all(last_word(callee_of(each) or each) in plain for each in decorators_of(function))
-
-
-def _add_visitors(found: Found) -> None:
-    """A method such as `visit_Name` may be found by the name of the class."""
-    search, name = found.search, found.name
-    if not search.matches("__name__", r"\.__name__"):
-        return
-    snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-    prefixes = set()
-    for document in search.holding(".__name__"):
-        if document.holds("getattr"):
-            prefixes |= {
-                m
-                for row in document.rows_with(".__name__")
-                for m in re.findall(
-                    r"""["'](\w+)(?:["']\s*\+|%s|\{)""",
-                    " ".join(document.lines[max(row - 2, 0) : row + 3]),
-                )
-            }
-    for prefix in sorted(prefixes):
-        for spelling in dict.fromkeys([name, name.lower(), snake, name.upper()]):
-            word = prefix + spelling
-            named = [e for e in search.names(word) if not _is_library_visitor(found, e)]
-            if named and spelling == name:
-                parts = [e._replace(column=e.column + len(prefix), word=name) for e in named]
-                found.add_unsure(parts, word, likely=True)
-                found.joined |= {
-                    part: f"{method.owner.name}.{word}"
-                    for part, e in zip(parts, named, strict=True)
-                    if e.node
-                    and e.before.endswith("def ")
-                    and (method := method_around(e.document, e.node))
-                    and method.owner
-                }
-            elif named:
-                found.doubt(f"{word} may be found by its name, and must then be renamed too")
-
-
-def _is_library_visitor(found: Found, occurrence: Occurrence) -> bool:
-    method = occurrence.node and method_around(occurrence.document, occurrence.node)
-    bases = found.search.hierarchy.outside_bases(method.owner) if method and method.owner else []
-    return any(base.name.startswith(("ast.", "libcst.", "docutils.")) for base in bases)

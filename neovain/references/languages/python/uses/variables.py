@@ -5,10 +5,12 @@ from collections import defaultdict
 
 from neovain.references.languages.python.definitions import last_word
 from neovain.references.languages.python.identifiers import (
+    dotted,
     enclosing,
     identifiers,
     is_plain,
     kind_of,
+    object_of,
 )
 from neovain.references.languages.python.imports import Import, import_at, star_imports
 from neovain.references.languages.python.modules import Module, module_of
@@ -20,7 +22,12 @@ from neovain.references.languages.python.scopes import (
     scope_of,
     variable_of,
 )
-from neovain.references.languages.python.strings import call_with, callee_of
+from neovain.references.languages.python.strings import (
+    arguments_of,
+    call_with,
+    callee_of,
+    string_of,
+)
 from neovain.references.languages.python.uses.attributes import (
     Site,
     exact_meanings,
@@ -30,7 +37,7 @@ from neovain.references.languages.python.uses.attributes import (
 )
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.search import Search
-from neovain.references.languages.python.uses.vocabulary import COMMON
+from neovain.references.languages.python.uses.shapes import read_nearby
 from neovain.references.occurrences import Occurrence
 from neovain.references.uses import place
 from neovain.syntax.document import Document
@@ -39,7 +46,7 @@ from neovain.syntax.nodes import Node, text_of
 NAMES_A_MODULE = r"(?i)(?:^|_)(?:mod|module|pkg|package|backend|plugin|impl|lib)s?(?:$|_)"
 
 
-def add_variables(found: Found, start: list[Variable]) -> None:
+def add_variables(found: Found, start: list[Variable], *, with_unknown: bool = True) -> None:
     """These, and all that imports make one thing with them."""
     search = found.search
     is_shared = any(each.is_global or _imports_of(each) for each in start)
@@ -49,7 +56,9 @@ def add_variables(found: Found, start: list[Variable]) -> None:
     _name_joined(found, family, start)
     if is_shared:
         _add_imports(found)
-        _add_attributes(found)
+        unknown = _add_attributes(found)
+        if unknown and with_unknown:
+            _add_unknown(found, unknown)
 
 
 def add_occurrences(found: Found, variable: Variable) -> None:
@@ -120,9 +129,24 @@ def _linked(search: Search, variable: Variable) -> list[Variable]:
     if variable.is_global and star_imports(document) and not _hides_stars(variable):
         found += search.origins.starred(document, name)
     if variable.is_global and variable.bindings:
+        found += [source for each in variable.bindings for source in _passed_on(search, each)]
         twins = search.modules.documents(module_of(document.path))
         found += [global_variable(each, name) for each in twins if each.holds(name)]
     return [each for each in found if isinstance(each, Variable) and each != variable]
+
+
+def _passed_on(search: Search, binding: Occurrence) -> list[Origin]:
+    """`name = module.name` is a re-export too, and so is `name = wrapper(module.name)`."""
+    outer = binding.node and binding.node.parent
+    value = outer.child_by_field_name("right") if outer and outer.type == "assignment" else None
+    arguments = arguments_of(value)
+    path = dotted(arguments[0] if len(arguments) == 1 else value)
+    if len(path) < 2 or text_of(path[-1]) != binding.word:
+        return []
+    owners = search.origins.of_expression(binding.document, object_of(path[-1]))
+    return [
+        e for m in owners if isinstance(m, Module) for e in search.origins.members(m, binding.word)
+    ]
 
 
 def _hides_stars(variable: Variable) -> bool:
@@ -188,10 +212,11 @@ def _may_lead_to(search: Search, item: Import, modules: set[Module]) -> bool:
     return not modules.isdisjoint(search.modules.guesses(item.document.path, item.module))
 
 
-def _add_attributes(found: Found) -> None:
+def _add_attributes(found: Found) -> list[Site]:
+    """Tell which have unknown receivers."""
     search, pending = found.search, []
     if not any(each.is_global for each in found.variables):
-        return
+        return []
     for site in sites_of(search, found.name):
         meanings = exact_meanings(search, site)
         if not meanings:
@@ -202,8 +227,7 @@ def _add_attributes(found: Found) -> None:
     for site, meanings in inferred_meanings(search, pending).items():
         _add_site(found, site, meanings)
         unknown += [] if meanings else [site]
-    if unknown:
-        _add_unknown(found, unknown)
+    return unknown
 
 
 def _is_result_of_class(search: Search, site: Site) -> bool:
@@ -232,26 +256,41 @@ def _add_site(found: Found, site: Site, meanings: list[Origin]) -> None:
 
 def _add_unknown(found: Found, sites: list[Site]) -> None:
     """An unknown object can be our module only if that is passed around or loaded by name."""
-    search = found.search
+    search, name = found.search, found.name
     modules = {module_of(each.document.path) for each in found.variables if each.is_global}
-    like_modules = [each for each in sites if _looks_like_module(each)]
     is_passed = any(_is_passed(search, module) for module in modules)
-    if not (is_passed or like_modules):
-        return
-    name = found.name
-    others = search.matches(
+    is_member = search.is_common(name) or search.matches(
         name, rf"^\s+(async )?def {name}\b|\.{name} *(:.*)?=[^=]|^\s+{name} *[:=]"
     )
-    is_alone = len(found.definitions) >= len(search.functions_named(name))
-    if is_alone and not others and name not in COMMON:
-        found.add_unsure(
-            [each.occurrence for each in (sites if is_passed else like_modules)], likely=True
-        )
+    taken = [
+        e.occurrence
+        for e in sites
+        if _looks_like_module(e) or (is_passed and (not is_member or _fits_module(found, e)))
+    ]
+    if not taken:
         return
-    reason = "its module may be held in a variable"
-    found.doubt_any(reason, [each.occurrence for each in like_modules], likely=True)
-    if is_passed:
-        found.doubt_any(reason, [each.occurrence for each in sites])
+    variables = (global_variable(each, name) for each in search.holding(name))
+    rivals = [each for each in variables if each not in found.variables and own_bindings(each)]
+    found.add_unsure(taken, likely=True)
+    if (
+        rivals
+        or is_member
+        or any(string_of(e) and e.after.startswith(" = ") for e in search.texts(name))
+    ):
+        found.doubt("its module may be held in a variable")
+    for rival in rivals:
+        other = Found(own_bindings(rival)[0], search)
+        add_variables(other, [rival], with_unknown=False)
+        other.joined[other.start] = f"{rival.document.name}:{name}"
+        found.adopt(other, rival.document.name)
+
+
+def _fits_module(found: Found, site: Site) -> bool:
+    names = read_nearby(site)
+    homes = [each.document for each in found.variables if each.is_global]
+    return any(
+        all(found.search.origins.defines(home, each) for each in names) for home in homes
+    ) and bool(names)
 
 
 def _looks_like_module(site: Site) -> bool:
