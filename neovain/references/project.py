@@ -63,6 +63,10 @@ class Project:
             return self.files.document_at(path) is not None
         return os.path.isfile(path)
 
+    def is_held(self, path: str) -> bool:
+        """Whether a file has a draft, whose text need not be that on disk."""
+        return path in self._held
+
     def spelling(self, text: str, paths: Iterable[str]) -> list[Document]:
         """Those of some files that hold a text. The others are not decoded."""
         found = []

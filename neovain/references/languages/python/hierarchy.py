@@ -3,37 +3,47 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
 from neovain.references.languages.python.definitions import Class, classes_of
 from neovain.references.languages.python.identifiers import identifiers
-from neovain.references.languages.python.modules import SUFFIXES, module_of
+from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.origins import Outside
 from neovain.references.languages.python.scopes import global_variable
+from neovain.references.languages.python.texts import Texts
 from neovain.references.languages.python.values import Values
-from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
 
 # Each starts with plain text, which makes a search many times quicker.
 _HEADER = r"class +(\w+) *(?:\[[^\n]*?\])?\(((?:[^:#]|#.*){1,2000}?)\) *:"
 _IMPORTED_AS = r" as ([A-Z_]\w*)"
-_ASSIGNED = r"\n *([A-Z_]\w*) = ([\w.]+)(?:\[.*\])?(?=\s*\n)"
+_ASSIGNED = r" = ([\w.]*[A-Z]\w*)(?:\[.*\])?\n"
+_FEW_NAMES = 20
 
 
 class Hierarchy:
-    def __init__(self, values: Values) -> None:
-        self.values, self._modules = values, values.origins.modules
+    def __init__(self, values: Values, texts: Texts) -> None:
+        self.values, self._modules, self._texts = values, values.origins.modules, texts
+        self._unread = dict.fromkeys(texts.by_path)
+        self._heirs: dict[str, list[tuple[str, str, bool]]] = defaultdict(list)
+        """By a word: the classes that have it among their bases, with their files, and aliases."""
+        self._descendants: dict[tuple[Class, bool], list[Class]] = {}
         self._relatives: dict[Class, set[Class]] = {}
 
     def descendants(self, of: Class, *, only_mixed: bool = False) -> list[Class]:
         """`only_mixed` asks for those with several bases."""
-        names, found = [of.name], []
+        if (of, only_mixed) in self._descendants:
+            return self._descendants[of, only_mixed]
+        names, seen, found = [of.name], {of.name}, []
         for name in names:
-            for heir, path, is_mixed in self._heirs.get(name, []):
-                names += [] if heir in names else [heir]
+            texts = self._texts
+            self._read(texts.paths_with(name) if len(names) < _FEW_NAMES else [*self._unread])
+            for heir, path, is_mixed in [*self._heirs[name]]:
+                names += [] if heir in seen else [heir]
+                seen.add(heir)
                 if path and (is_mixed or not only_mixed):
                     found += self._classes(path, heir)
-        return [c for c in dict.fromkeys(found) if c != of and of in self.values.ancestors(c)]
+        heirs = [c for c in dict.fromkeys(found) if c != of and of in self.values.ancestors(c)]
+        return self._descendants.setdefault((of, only_mixed), heirs)
 
     def relatives(self, of: Class) -> set[Class]:
         """Its ancestors, and the classes that it is mixed with in some descendant."""
@@ -75,24 +85,22 @@ class Hierarchy:
             Class(document, p) for p in parents if document and p and p.type == "class_definition"
         ]
 
-    @cached_property
-    def _heirs(self) -> dict[str, list[tuple[str, str, bool]]]:
-        """By a word: the classes that have it among their bases, with their files, and aliases."""
-        found = defaultdict(list)
-        project = self._modules.project
-        for path in project.paths(SUFFIXES):
+    def _read(self, paths: list[str]) -> None:
+        found = self._heirs
+        for path in (each for each in paths if each in self._unread):
             checkpoint()
-            text = _text_of(project.document(path))
+            del self._unread[path]
+            text = self._texts.by_path[path]
             for name, bases in re.findall(_HEADER, text):
                 for word in set(re.findall(r"\w+", bases)):
                     found[word].append((name, path, "," in bases))
             for alias in re.finditer(_IMPORTED_AS, text):
                 before = text[max(alias.start() - 100, 0) : alias.start()].split()
                 found[before[-1].strip("(") if before else ""].append((alias[1], "", False))
-            for name, value in re.findall(_ASSIGNED, text):
-                found[value.rpartition(".")[2]].append((name, "", False))
-        return found
-
-
-def _text_of(document: Document | None) -> str:
-    return "\n".join(["", *document.lines, ""]) if document else ""
+            for alias in re.finditer(_ASSIGNED, text):
+                name = (
+                    text[text.rindex("\n", 0, alias.start()) : alias.start()]
+                    .partition(":")[0]
+                    .strip()
+                )
+                found[alias[1].rpartition(".")[2]].append((name, "", False))

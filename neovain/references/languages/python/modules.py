@@ -41,6 +41,7 @@ class Modules:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._found: dict[tuple[str, str, int], Module | None] = {}
         self._roots: dict[str, list[str]] = {}
 
     def files(self, module: Module) -> list[str]:
@@ -62,6 +63,12 @@ class Modules:
 
     def find(self, importer: str, name: str, level: int = 0) -> Module | None:
         """What a file gets by importing a dotted name. None if it is outside the project."""
+        key = importer, name, level
+        if key not in self._found:
+            self._found[key] = self._find(*key)
+        return self._found[key]
+
+    def _find(self, importer: str, name: str, level: int) -> Module | None:
         parts = name.split(".") if name else []
         if level:
             base = importer

@@ -19,6 +19,7 @@ from neovain.references.languages.python.identifiers import (
     is_within,
     kind_of,
     parameter_list_of,
+    parts_of,
     type_parameters_of,
 )
 from neovain.references.occurrences import Occurrence
@@ -74,6 +75,9 @@ def variable_of(document: Document, node: Node) -> Variable:
 
 def look_up(document: Document, node: Node, name: str) -> Variable:
     """What a name would stand for if it were read at a node, such as a quoted annotation."""
+    own = scope_of(node)
+    if name in _parameter_names(document, own):  # which spares a search for each `self`
+        return Variable(document, own, name)
     bound, declared = _bindings(document, name), _declarations(document, name)
     is_direct = True
     for scope in scopes_around(node):
@@ -130,6 +134,13 @@ def is_bound_before(node: Node, binding: Node) -> bool:
     if binder.type == "for_statement":
         binder = binder.child_by_field_name("right") or binder
     return binder.end_byte <= node.start_byte
+
+
+@per_text
+def _parameter_names(document: Document, scope: Node) -> list[str]:
+    """Less those with stars."""
+    items = parts_of(scope.child_by_field_name("parameters"))
+    return [text_of(each.child(0) or each) for each in items]
 
 
 @per_text

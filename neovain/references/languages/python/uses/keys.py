@@ -124,7 +124,9 @@ def _open_splats(found: Found, calls: Calls) -> Iterator[Occurrence]:
     names = [*dict.fromkeys(name for each in found.variables for name in callee_names(found, each))]
     homes = [*dict.fromkeys(each.document for each in found.variables)]
     for name in names:
-        documents = homes if name in ("cls", "__init__", "__class__") else search.holding(name)
+        documents = (
+            homes if name in ("cls", "__init__", "__class__") else search.code.with_word(name)
+        )
         for document in (each for each in documents if each.holds("**")):
             for node, occurrence in identifiers(document, name).items():
                 call = call_of(node) or call_with(node)

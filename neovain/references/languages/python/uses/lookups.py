@@ -40,26 +40,35 @@ def assembled(
     """A string such as `"visit_" + kind`, from which a member's or a global's name may be made."""
     if spliced := _spliced(search, name):
         return spliced
-    patterns = dict(_pieces(name))
-    documents = [each for word in _REFLECTION for each in search.holding(word)] if patterns else []
-    for piece, pattern in patterns.items():
-        for document in dict.fromkeys(documents):
-            for row in document.rows_with(piece):
-                match = re.search(pattern, document.lines[row])
-                point = (
-                    row,
-                    len(document.lines[row][: match.end()].encode(errors="replace")) - 1
-                    if match
-                    else 0,
-                )
-                node = match and document.root.descendant_for_point_range(point, point)
+    for piece, pattern in _pieces(name):
+        marks = (
+            {piece + e for e in ("'", '"', "%", "{")}
+            if name.startswith(piece)
+            else {piece + "'", piece + '"'}
+        )
+        for path in sorted({path for mark in marks for path in search.code.paths_with(mark)}):
+            text = search.code.by_path[path]
+            is_reflective = any(word in text for word in _REFLECTION)
+            for match in re.finditer(pattern, text) if is_reflective else ():
+                where = _occurrence_at(search, path, match.end() - 1, piece)
                 if (
-                    node
-                    and node.type != "comment"
-                    and _may_reach(search, document, node, classes, home)
+                    where
+                    and where.node
+                    and _may_reach(search, where.document, where.node, classes, home)
                 ):
-                    return Occurrence(document, row, 0, piece, "text", node)
+                    return where
     return None
+
+
+def _occurrence_at(search: Search, path: str, offset: int, word: str) -> Occurrence | None:
+    """None in a comment."""
+    document, text = search.project.document(path), search.code.by_path[path]
+    before = text[text.rindex("\n", 0, offset) + 1 : offset]
+    point = text.count("\n", 0, offset) - 1, len(before.encode(errors="replace"))
+    node = document and document.root.descendant_for_point_range(point, point)
+    if not (document and node) or node.type == "comment":
+        return None
+    return Occurrence(document, point[0], len(before), word, "text", node)
 
 
 def _spliced(search: Search, name: str) -> Occurrence | None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from neovain.references.languages.python.identifiers import binds, identifiers, 
 from neovain.references.languages.python.modules import Modules
 from neovain.references.languages.python.origins import Origins
 from neovain.references.languages.python.scopes import variable_of
+from neovain.references.languages.python.texts import Texts
 from neovain.references.languages.python.uses.examples import Example, example_rows
 from neovain.references.languages.python.uses.fixtures import Fixtures
 from neovain.references.languages.python.uses.vocabulary import COMMON, modules_with
@@ -26,12 +26,7 @@ if TYPE_CHECKING:
 
 _TEXTS = (".rst", ".md", ".txt", ".doctest")
 _RUNNERS = (".toml", ".cfg", ".ini", ".yml", ".yaml", ".sh", "Makefile", "justfile")
-_RUNS_STRINGS = [
-    ("exec(", r"(?<![\w.])exec\("),
-    ("eval(", r"(?<![\w.])eval\("),
-    ("-c", "[\"']-c[\"']"),
-    ("makepyfile", ""),
-]
+_RUNS_STRINGS = r"""(?<![\w.])(exec|eval)\(|["']-c["']|makepyfile"""
 _RUNS_DOCTESTS = r"--x?doctest|-m x?doctest|import .*doctest|from doctest|ext\.doctest|sybil"
 _RUNS_TEXTS = r"doctest-glob|-m doctest|testfile|DocFile|ext\.doctest|sybil"
 
@@ -39,43 +34,39 @@ _RUNS_TEXTS = r"doctest-glob|-m doctest|testfile|DocFile|ext\.doctest|sybil"
 class Search:
     def __init__(self, resolver: Resolver, modules: Modules) -> None:
         self.project, self.modules, self._resolver = resolver.project, modules, resolver
-        self.sources = dict.fromkeys(self.project.sources(resolver.language))
+        self.code = Texts(self.project, self.project.sources(resolver.language))
+        self.holding, self.matches = self.code.holding, self.code.matches
         self.origins = Origins(modules, guess=True)
         self.values = Values(self.origins)
         self.exact = ExactValues(self.values)
-        self.hierarchy = Hierarchy(self.values)
-        self.fixtures = Fixtures(self.holding)
+        self.hierarchy = Hierarchy(self.values, self.code)
+        self.fixtures = Fixtures(self.code.with_word)
         self.values.suppliers = self.fixtures.supplying
         self.values.overriding = self._overriding
         self.examples: dict[str, Example] = {}
         """Those that have been read, by their paths."""
         self.probed: dict[object, set[str]] = {}
         """What ty has said of libraries' classes."""
-        self._holding: dict[str, list[Document]] = {}
+        self._code_with: dict[str, list[Document]] = {}
         self._examples: dict[tuple[Document, range], Example] = {}
 
     @cached_property
     def server(self) -> "Server":
         return self._resolver.server
 
-    def holding(self, text: str) -> list[Document]:
-        """The Python files that hold a text."""
-        if text not in self._holding:
-            self._holding[text] = self.project.spelling(text, self.sources)
-        return self._holding[text]
-
-    def other_files(self, text: str, endings: Iterable[str]) -> list[Document]:
-        paths = [path for path in self.project.paths(endings) if not holds_secrets(path)]
-        return self.project.spelling(text, paths)
+    def other_files(self, text: str, endings: tuple[str, ...]) -> list[Document]:
+        paths = (path for path in self._other_paths if path.endswith(endings))
+        return self.project.spelling(text, (path for path in paths if not holds_secrets(path)))
 
     def code_with(self, word: str) -> list[Document]:
         """The Python files and the doctests that hold a word."""
-        return [*self.holding(word), *self.examples_with(word)]
+        if word not in self._code_with:
+            self._code_with[word] = [*self.code.with_word(word), *self.examples_with(word)]
+        return self._code_with[word]
 
     def examples_with(self, word: str) -> list[Example]:
-        hosts = [
-            each for each in self.holding(word) if each.holds(">>>") and self._runs(_RUNS_DOCTESTS)
-        ]
+        hosts = [each for each in self.code.with_word(word) if each.holds(">>>")]
+        hosts = hosts if hosts and self._runs(_RUNS_DOCTESTS) else []
         if self._runs(_RUNS_TEXTS):
             hosts += self.other_files(word, _TEXTS)
         keys = [(host, rows) for host in hosts for rows in example_rows(host, word)]
@@ -94,19 +85,15 @@ class Search:
         return [each for each in found if each.role == "text"]
 
     def functions_named(self, name: str) -> list[Function]:
-        documents = self.holding(f"def {name}")
+        documents = self.code.with_word(f"def {name}")
         parents = ((each, node.parent) for each in documents for node in identifiers(each, name))
         return [
             Function(d, node) for d, node in parents if node and node.type == "function_definition"
         ]
 
-    def matches(self, text: str, pattern: str) -> bool:
-        """Whether a line of Python that holds a text has a match."""
-        return any(_matches(each, text, pattern) for each in self.holding(text))
-
     def is_common(self, name: str) -> bool:
         """Whether builtins have such an attribute, or objects of a module that is imported here."""
-        return name in COMMON or not self._imported.isdisjoint(modules_with(name))
+        return name in COMMON or any(map(self._imports, modules_with(name)))
 
     def is_defined(self, name: str) -> bool:
         """Whether some line looks as if it defined such an attribute."""
@@ -114,15 +101,16 @@ class Search:
 
     def runs_strings(self, document: Document) -> bool:
         """Whether the strings of a file may be run as code."""
-        if self.is_test(document):
-            return any(_matches(document, *each) for each in _RUNS_STRINGS)
-        return any(
-            _matches(e, *_RUNS_STRINGS[0]) for e in self.holding("exec(") if not self.is_test(e)
-        ) or _matches(document, *_RUNS_STRINGS[1])
+        if re.search(_RUNS_STRINGS, self.code.by_path.get(document.path, "")):
+            return True
+        others = (each for each in self.holding("exec(") if not self.is_test(each))
+        return not self.is_test(document) and any(
+            re.search(r"(?<![\w.])exec\(", self.code.by_path[e.path]) for e in others
+        )
 
     def document_at(self, path: str) -> Document | None:
         """None for an installed package, even one within the project's folder."""
-        return self.project.document(path) if path in self.sources else self.examples.get(path)
+        return self.project.document(path) if path in self.code.by_path else self.examples.get(path)
 
     def is_test(self, document: Document) -> bool:
         parts = os.path.relpath(document.path, self.project.root).split(os.sep)
@@ -135,7 +123,7 @@ class Search:
         """Those of its descendants that bind a name in their bodies."""
         bound = (
             variable_of(d, n)
-            for d in self.holding(f" {name} = ")
+            for d in self.holding(f"  {name} = ")
             for n in identifiers(d, name)
             if binds(n)
         )
@@ -143,21 +131,19 @@ class Search:
         return [each for each in owners if each != of and of in self.values.ancestors(each)]
 
     @cached_property
-    def _imported(self) -> set[str]:
-        lines = (
-            each.lines[row] for each in self.holding("import ") for row in each.rows_with("import ")
-        )
-        statements = (line for line in lines if line.lstrip().startswith(("import ", "from ")))
-        return set(re.findall(r"(?<= )\w+", "\n".join(statements)))
+    def _other_paths(self) -> list[str]:
+        return [path for path in self.project.paths() if path not in self.code.by_path]
+
+    def _imports(self, module: str) -> bool:
+        return self.matches(f" {module}", rf"^\s*(from|import) .*\b{module}\b")
 
     def _runs(self, pattern: str) -> bool:
-        return bool(re.search(pattern, self._doctest_lines))
+        return bool(self._doctest_lines and re.search(pattern, self._doctest_lines))
 
     @cached_property
     def _doctest_lines(self) -> str:
-        documents = [*self.holding("doctest"), *self.other_files("doctest", _RUNNERS)]
-        return "\n".join(each.lines[row] for each in documents for row in each.rows_with("doctest"))
-
-
-def _matches(document: Document, text: str, pattern: str) -> bool:
-    return any(re.search(pattern, document.lines[row]) for row in document.rows_with(text))
+        settings = self.other_files("doctest", _RUNNERS)
+        lines = [each.lines[row] for each in settings for row in each.rows_with("doctest")]
+        return "\n".join(
+            [*lines, *self.code.lines_with("doctest"), *self.code.lines_with("from sybil")]
+        )

@@ -269,7 +269,7 @@ def _add_unknown(found: Found, sites: list[Site]) -> None:
     ]
     if not taken:
         return
-    variables = (global_variable(each, name) for each in search.holding(name))
+    variables = (global_variable(each, name) for each in search.code.with_word(name))
     rivals = [each for each in variables if each not in found.variables and own_bindings(each)]
     found.add_unsure(taken, likely=True)
     if (
@@ -308,7 +308,7 @@ def _looks_like_module(site: Site) -> bool:
 def _is_passed(search: Search, module: Module) -> bool:
     """Whether a module is used as a value, and not only before a dot."""
     stem = re.split(r"[\\/]", module.path)[-1]
-    for document in search.holding(stem):
+    for document in search.code.with_word(stem):
         if any(
             re.search(
                 rf"[(\[,=:\s]{re.escape(stem)}\s*(?:[,)\]}}]|$| if | else )", document.lines[row]

@@ -21,9 +21,7 @@ def add_visitors(found: Found) -> None:
     if not search.matches(".__name__", r"(\)|__class__|cls|type)\.__name__"):
         return
     for spelling in dict.fromkeys(spell(name) for spell in SPELLINGS):
-        lines = (
-            each.lines[row] for each in search.holding(spelling) for row in each.rows_with(spelling)
-        )
+        lines = search.code.lines_with(f"{spelling}(")
         pattern = rf"^\s+(?:async )?def (\w+_|\w*[a-z](?=[A-Z])){spelling}\("
         for prefix in dict.fromkeys(each for line in lines for each in re.findall(pattern, line)):
             for method in search.functions_named(prefix + spelling):
