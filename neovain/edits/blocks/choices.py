@@ -44,15 +44,20 @@ def _unsure(uses: Uses, step: str) -> EditFailed:
     for receiver, found in [*uses.unsure.items()][:_MOST_RECEIVERS]:
         line = clip(found[0].document.lines[found[0].row].strip(), 80)
         more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
-        rows.append(f"  {receiver}: {place(found[0])}: {line}{more}")
+        label = "" if receiver == found[0].document.name else f"{receiver}: "
+        rows.append(f"  {label}{place(found[0])}: {line}{more}")
     if len(uses.unsure) > _MOST_RECEIVERS:
         rows.append(f"  and {counted(len(uses.unsure) - _MOST_RECEIVERS, 'more receiver')}")
     everything = [*uses.unsure]
     if uses.likely and set(uses.likely) != set(everything):
         rows.append(f"`{step} also {','.join(uses.likely)}` takes the likely ones")
     if everything:
-        rows.append(f"`{step} also {','.join(everything)}` takes all; leave out any that are not")
-    rows.append(f"`{step} only` takes just the {counted(len(set(uses.sure)), 'sure use')}")
+        rows.append(
+            f"`{step} also {','.join(everything)}` takes all; drop those that are another's"
+        )
+        rows.append(f"`{step} only` takes none")
+    else:
+        rows.append(f"if you know that to be harmless, `{step} only` goes ahead")
     rows += [uses.advice] if uses.advice else []
     message = f"cannot be sure of every use of {uses.name}: {'; '.join(uses.doubts[:3])}"
     return EditFailed("unsure", message, *rows)

@@ -26,9 +26,7 @@ def changes_for(uses: Uses, taken: list[Occurrence], new: str) -> Changes:
     for each in taken:
         roles = uses.roles.get(each, [])
         is_half = len(roles) == 1 and roles[0].is_shorthand
-        changes[each.document].append(
-            spelled_out(roles[0], new) if is_half else each.replaced(new)
-        )
+        changes[each.document].append(spelled_out(roles[0], new) if is_half else each.replaced(new))
     return changes
 
 
