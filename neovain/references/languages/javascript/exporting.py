@@ -72,12 +72,11 @@ def unexport(imports: Imports, export: Export) -> bool:
     entry = export.node.parent if kind(export.node.parent) == "pair" else export.node
     if statement.type == "export_statement" and not has_token(statement, "default"):
         imports.remove(True, export.name)
+    elif statement.type != "export_statement" and export.name != export.local:
+        return False  # such a key is rather part of a value
     elif entry and entry.parent and entry.parent.type == "object" and len(parts(entry.parent)) > 1:
         document.change(without_item(document, entry))
-    elif (
-        export.name == WHOLE
-        or kind(field(parts(statement)[-1], "right")) == "assignment_expression"
-    ):
+    elif kind(field(parts(statement)[-1], "right")) == "assignment_expression":
         return False
     else:
         document.change(without_statement(document, statement))
@@ -98,7 +97,11 @@ def _assign(imports: Imports, variable: str) -> None:
         document.change(appended(document, value, variable, habits.padding))
         return
     end = len(document.lines), 0
-    if exports(document):
+    if whole and whole.local:  # tsc does not see `module.exports.a` beside `module.exports = B`
+        text = f"{whole.local}.{variable} = {variable}"
+        if text + habits.semicolon in document.lines:
+            return
+    elif exports(document):
         is_short = not whole and any(line.startswith("exports.") for line in document.lines)
         text = f"{'exports' if is_short else 'module.exports'}.{variable} = {variable}"
     else:

@@ -11,6 +11,7 @@ from neovain.references.languages.javascript.configs import strings_in
 from neovain.references.languages.javascript.modules import Modules
 from neovain.references.languages.javascript.specifiers import (
     Specifier,
+    declarations_beside,
     is_relative,
     relative,
     specifiers,
@@ -73,6 +74,8 @@ def rename_files(
                 doubtful.append(f"{document.name}:{each.start[0] + 1}")
         for document, edits in changes.items():
             document.change(edits)
+        beside = (declarations_beside(path) for path in paths)
+        doubtful += [project.name_of(path) for path in beside if project.exists(path)]
         if doubtful := [*dict.fromkeys([*doubtful, *_left(new, paths)])]:
             message = f"check the paths at {a_few(doubtful)}, which may mean what was moved"
             warnings.append(Diagnostic("warning", "still_used", message))

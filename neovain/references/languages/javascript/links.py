@@ -27,6 +27,7 @@ from neovain.references.languages.javascript.scopes import (
     is_variable,
     top_binding,
 )
+from neovain.references.languages.javascript.specifiers import declarations_beside
 from neovain.references.languages.javascript.statements import (
     WHOLE,
     exports,
@@ -163,6 +164,7 @@ class Links:
         self.join(sense, _sense_of(binding))
         if each not in binding.declarations:
             return True
+        self._join_declared(sense, document)
         value = field(parent_if(node, "variable_declarator", "name"), "value")
         if kind(value) in ("function_expression", "class"):
             self._join_node(sense, document, field(value, "name"))
@@ -217,6 +219,15 @@ class Links:
         is_set = keys.assignment_to(key) or keys.declaring_list(key)
         if is_set and not (keys.is_shorthand(key) or self._join_node(sense, document, value)):
             self._declare(sense)
+
+    def _join_declared(self, sense: Sense, document: Document) -> None:
+        """An export is one thing with its declaration in the .d.ts file beside it."""
+        export, path = exports(document).get(self.word), declarations_beside(document.path)
+        is_exported = export and export.local == self.word
+        top = top_binding(document, self.word) if is_exported and path else None
+        if top and _sense_of(top) == sense and (other := self.modules.project.document(path)):
+            declared = exports(other).get(self.word)
+            self._join_node(sense, other, declared.node if declared else None)
 
     def _join_export(self, sense: Sense, importer: Document, specifier: str) -> bool:
         module = self.modules.module(importer, specifier)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 
 from neovain.references.languages.javascript import keys
 from neovain.references.languages.javascript.known import (
@@ -14,6 +15,7 @@ from neovain.references.languages.javascript.links import Links, Sense
 from neovain.references.languages.javascript.modules import Modules
 from neovain.references.languages.javascript.nodes import (
     COMPONENTS,
+    TYPED,
     ancestors,
     field,
     has_token,
@@ -23,17 +25,22 @@ from neovain.references.languages.javascript.nodes import (
 )
 from neovain.references.languages.javascript.scopes import (
     binding_at,
+    is_assigned,
     top_binding,
+    uses_of,
 )
 from neovain.references.languages.javascript.shapes import (
     Shape,
+    arity_of,
     interfaces_of,
     list_of,
     owner_name,
     shape_of,
 )
 from neovain.references.languages.javascript.statements import form_of, imported
-from neovain.references.occurrences import receiver_of
+from neovain.references.languages.javascript.trial import compiles_alone
+from neovain.references.occurrences import Occurrence, receiver_of
+from neovain.references.resolver import Resolver
 from neovain.references.uses import place
 from neovain.syntax.nodes import Node, text_of
 
@@ -47,7 +54,7 @@ def link_strings(found: LinkedUses) -> None:
             links.join(found.sense, each)
 
 
-def suspect_members(found: LinkedUses, program: str) -> None:
+def suspect_members(found: LinkedUses, resolver: Resolver) -> None:
     links, name = found.links, found.name
     if found.start.before.endswith("#"):
         return
@@ -56,6 +63,7 @@ def suspect_members(found: LinkedUses, program: str) -> None:
     found.may_inherit = any(each.unknown_bases for each in shapes)
     _doubt_callers(found, shapes)
     _doubt_interfaces(found)
+    _doubt_computed(found)
     others = [each for each in links.found if each.is_key and each not in found.senses]
     rivals = [each for each in others if each in links.declared]
     untyped = [e for e in others if e in links.unknown and may_be_member(links, e)]
@@ -68,28 +76,62 @@ def suspect_members(found: LinkedUses, program: str) -> None:
             found.likely.append(receiver)
         else:
             found.doubt("a string spells it")
-    namesakes = [
-        e for e in others if (links.found[e].role == "name" or e in rivals) and e not in untyped
-    ]
-    for each in rivals:
-        shape, owner = _shape(links, each), owner_name(links.node(each))
-        fits = shape and any(shape.accepts(own) or own.accepts(shape) for own in shapes)
-        is_sibling = bool(untyped and shape and any(shape.bases & own.bases for own in shapes))
-        if (fits or untyped) and links.group(each) <= links.found.keys():
-            found.suspect(owner, each)
-            found.namesakes[links.found[each]] = owner
-            found.likely += [owner] if fits or is_sibling else []
-            if is_sibling:
-                namesakes = [one for one in namesakes if one not in links.group(each)]
-            elif fits:
-                found.doubt(f"{owner} at {place(links.found[each])} has the same shape")
+    namesakes = {e for e in others if links.found[e].role == "name" or e in rivals} - {*untyped}
+    namesakes -= _suspect_rivals(found, resolver, rivals, shapes, bool(untyped))
     if untyped and namesakes:
         found.doubt("another thing has that name")
-    elif untyped and is_builtin_member(name, program):
+    elif untyped and is_builtin_member(name, resolver.program or ""):
         found.doubt("a built-in type has a member of that name")
     elif untyped and (data := _data_with(links.modules, name)):
         found.doubt(f"it is a key in {data}")
     found.likely = [each for each in dict.fromkeys(found.likely) if each in found.unsure]
+
+
+def _suspect_rivals(
+    found: LinkedUses, resolver: Resolver, rivals: list[Sense], shapes: list[Shape], is_open: bool
+) -> set[Sense]:
+    """Other members of that name. `is_open` says that an untyped use may mean any of them.
+
+    A method that takes the same arguments then goes along, which leaves no doubt. Give those.
+    """
+    links, along = found.links, set[Sense]()
+    arities = [arity_of(links.node(each)) for each in found.declared if each.is_key]
+    may_be_other = any(map(_has_changing_receiver, found.sure))
+    compiles = cache(lambda: compiles_alone(found, resolver.server))
+    for each in rivals:
+        node, shape, group = links.node(each), _shape(links, each), links.group(each)
+        if not group <= links.found.keys():
+            continue
+        fitting = [own for own in shapes if shape and (shape.accepts(own) or own.accepts(shape))]
+        is_sibling = shape and any(shape.bases & own.bases for own in shapes)
+        is_alike = (arity := arity_of(node)) is not None and (is_sibling or arity in arities)
+        goes_along = is_alike and (is_open or may_be_other)
+        if fitting and shape and not (is_open or goes_along):
+            # The compiler misses a member that is optional, and a literal that passes as `any`.
+            is_checked = all(
+                found.name in e.required and e.kind != "object" for e in (shape, *fitting)
+            )
+            fitting = [] if is_checked and compiles() else fitting
+        if not (fitting or is_open or goes_along):
+            continue
+        found.suspect(owner := owner_name(node), each)
+        found.namesakes[links.found[each]] = owner
+        if goes_along:
+            along |= group
+        elif fitting:
+            found.doubt(f"{owner} at {place(links.found[each])} has the same shape")
+        found.likely += [owner] if fitting or each in along else []
+    return along
+
+
+def _has_changing_receiver(use: Occurrence) -> bool:
+    """In JavaScript, a variable has the type of its first value, whatever it is set to later."""
+    receiver = keys.object_of(use.node) if use.node else None
+    if use.document.name.endswith(TYPED) or not receiver or receiver.type != "identifier":
+        return False
+    binding = binding_at(use.document, receiver)
+    others = uses_of(use.document, binding) if binding else ()
+    return any(each.node and is_assigned(each.node) for each in others)
 
 
 def _doubt_callers(found: LinkedUses, shapes: list[Shape]) -> None:
@@ -102,6 +144,21 @@ def _doubt_callers(found: LinkedUses, shapes: list[Shape]) -> None:
     for base in (name for each in shapes for name in each.unknown_bases):
         if (overrides or is_unused) and not _is_global(found, base):
             found.doubt(f"it may override a member of {base}")
+
+
+def _doubt_computed(found: LinkedUses) -> None:
+    """As in `this["visit" + kind]`."""
+    for boundary in re.finditer(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]_)", found.name):
+        prefix = found.name[: boundary.start()]
+        pattern = rf"""[`"']{re.escape(prefix)}(?:\$\{{|["'] *\+)"""
+        documents = [
+            d for end in ("${", '"', "'") for d in found.links.modules.spelling(prefix + end)
+        ]
+        for document in documents:
+            for row in document.rows_with(prefix):
+                if re.search(pattern, document.lines[row]):
+                    found.doubt(f"{document.name}:{row + 1} may put its name together")
+                    return
 
 
 def _doubt_interfaces(found: LinkedUses) -> None:

@@ -14,7 +14,11 @@ from neovain.references.languages.javascript.moved import Moved
 from neovain.references.languages.javascript.nodes import parts, statement_of
 from neovain.references.languages.javascript.offers import refusal
 from neovain.references.languages.javascript.scopes import binding_at, top_binding, variables
-from neovain.references.languages.javascript.specifiers import is_relative, specifiers
+from neovain.references.languages.javascript.specifiers import (
+    declarations_beside,
+    is_relative,
+    specifiers,
+)
 from neovain.references.languages.javascript.statements import (
     Form,
     Name,
@@ -81,7 +85,8 @@ class ModuleMove(Move):
     def above(self) -> Block | None:
         """The first that uses them, below all that they need as they load."""
         document = self.destination
-        needed = (top_binding(document, name) for name in self._early)
+        early = [*self._early, *(name for name in self.needs if name in imported(document))]
+        needed = (top_binding(document, name) for name in early)
         floor = max((each.declarations[-1].row for each in needed if each), default=-1)
         skipped = {statement_of(each.node) for each in statements(document)}
         rows = {each.row for name in self.names for each in variables(document, name)}
@@ -104,6 +109,9 @@ class ModuleMove(Move):
         for name in self.needs:
             self._bring(name)
         self._refuse_early_use()
+        described = declarations_beside(self.source.path)
+        if self._exports and not self.keeps_original and self.modules.project.exists(described):
+            self.notes.append(f"{self.modules.project.name_of(described)} is as it was")
 
     def _refuse(self, moved: Moved) -> None:
         source, destination = self.source, self.destination
@@ -131,6 +139,8 @@ class ModuleMove(Move):
         if self._has_default and any(e.name == "default" and not e.local for e in self._exports):
             message = f"{destination.name} has a default export already"
             raise EditFailed("exists", message, "give this one a name first")
+        if self.form == "require" and not self.keeps_original:
+            self._refuse_assigned_exports(moved)
         is_elsewhere = os.path.dirname(source.path) != os.path.dirname(destination.path)
         if is_elsewhere and "__dirname" in moved.outer_uses:
             message = "it uses __dirname, which would be another folder there"
@@ -139,6 +149,15 @@ class ModuleMove(Move):
             if name in self.needs or not self.keeps_original:
                 cause = f"{name} would be assigned outside its own module"
                 raise self._refusal(cause)
+
+    def _refuse_assigned_exports(self, moved: Moved) -> None:
+        """In CommonJS, `exports` is another object in each file."""
+        uses = (each for name in ("exports", "module") for each in moved.outer_uses.get(name, ()))
+        if node := next(uses, None):
+            place = f"{self.source.name}:{node.start_point[0] + 1}"
+            message = f"{text_of(node)} at {place} would be that of another file"
+            hint = "declare it under a name of its own first, and move that"
+            raise EditFailed("bad_target", message, hint)
 
     def _respell_inside(self) -> None:
         """The `require` and `import()` in the moved code."""

@@ -26,9 +26,10 @@ def refusal(cause: str, before: Modules, moved: Moved, destination: Document) ->
         offer(assigning, destination.name, "keeps it with what assigns it")
     if closed.names != assigning.names and not is_imported:
         offer(closed, destination.name, "takes along all that it needs")
+    has_code = bool((old := before.project.document(destination.path)) and old.lines)
     name = next(iter(moved.names), "") + split_suffix(source.name)[1]
     is_free = not before.project.exists(os.path.join(os.path.dirname(source.path), name))
-    if moved.names and is_free and loading.loads(destination.path):
+    if moved.names and is_free and has_code:
         offer(
             closed,
             source.name.removesuffix(os.path.basename(source.name)) + name,

@@ -24,21 +24,15 @@ _RESERVED = words(
 
 
 def changes_for(uses: LinkedUses, taken: list[Occurrence], new: str) -> Changes:
-    """A shorthand keeps the sense that is not renamed."""
     _refuse_foreign(uses, new)
-    old, changes = uses.name, defaultdict(list)
+    changes = defaultdict(list)
     as_variables = [each for each in taken if Sense(each.location, False) in uses.senses]
     as_keys = [each for each in taken if Sense(each.location, True) in uses.senses]
     _refuse_bad_name(as_variables, new)
     if clashes := [*_captured(as_variables, new), *_duplicated(as_keys, new)]:
         raise _taken(new, clashes)
     for each in taken:
-        text = new
-        if keys.is_shorthand(each.node) and Sense(each.location, True) not in uses.senses:
-            text = f"{old}: {new}"
-        elif keys.is_shorthand(each.node) and Sense(each.location, False) not in uses.senses:
-            text = f"{new}: {old}"
-        changes[each.document].append(each.replaced(text))
+        changes[each.document].append(uses.edit(each, new))
     return changes
 
 

@@ -52,6 +52,8 @@ def owner_name(key: Node) -> str:
     """One word for whatever has the member."""
     body = list_of(key)
     holder = body and body.parent
+    while holder and holder.type in ("union_type", "intersection_type", "parenthesized_type"):
+        holder = holder.parent
     name = field(holder, "name") or field(holder, "left") or field(holder, "key")
     is_plain = kind(name).endswith("identifier")
     return keys.constructor_of(key) or (text_of(name) if is_plain else "{}")
@@ -80,6 +82,17 @@ def shape_of(modules: Modules, document: Document, body: Node) -> Shape:
     is_open = has_token(body, "spread_element")
     bases = frozenset(each for _, each in bodies[1:])
     return Shape(body.type, frozenset(members), required, is_nominal, is_open, bases, (*unknown,))
+
+
+def arity_of(key: Node) -> int | None:
+    """How many parameters a method needs. None for a field or an accessor."""
+    member = key.parent
+    value = field(keys.assignment_to(key), "right") or field(member, "value")
+    parameters = field(value or member, "parameters")
+    if not (member and parameters) or has_token(member, "get") or has_token(member, "set"):
+        return None
+    optional = ("optional_parameter", "assignment_pattern", "rest_pattern")
+    return sum(e.type not in optional and not field(e, "value") for e in parts(parameters))
 
 
 def interfaces_of(body: Node) -> list[str]:

@@ -19,7 +19,7 @@ from neovain.syntax.document import Document, per_text
 from neovain.syntax.nodes import Node, text_of
 from neovain.syntax.points import Point, TextEdit
 
-SUFFIXES = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs")
+SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
 """In the order in which they are tried."""
 COMPILED = {
     **dict.fromkeys([".d.ts", ".ts", ".tsx"], ".js"),
@@ -95,6 +95,11 @@ def split_suffix(path: str) -> tuple[str, str]:
     """`.d.ts` counts as one suffix."""
     found = re.search(r"\.d\.[cm]?ts$", path)
     return (path[: found.start()], found[0]) if found else os.path.splitext(path)
+
+
+def declarations_beside(path: str) -> str:
+    """The file that may give the types of a JavaScript file."""
+    return re.sub(r"\.([cm]?)jsx?$", r".d.\1ts", path) if re.search(r"jsx?$", path) else ""
 
 
 def relative(importer: str, path: str) -> str:

@@ -45,8 +45,9 @@ def uses(resolver: Resolver, modules: Modules, start: Occurrence) -> LinkedUses:
     found.is_member = is_member
     if found.foreign or links.refusal or not found.definitions:
         return found
+    found.suspect_declarations()
     if is_member:
-        suspect_members(found, resolver.program or "")
+        suspect_members(found, resolver)
     else:
         suspect_imports(found)
     suspect_templates(found, documents)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from neovain.references.languages.javascript.keys import owner_of_this
+from neovain.references.languages.javascript.linked_uses import LinkedUses
 from neovain.references.languages.javascript.nodes import field, has_token, kind, parent_if, parts
 from neovain.references.languages.javascript.scopes import binding_at, variables
 from neovain.references.languages.javascript.signatures.aliases import Aliases
@@ -19,7 +20,6 @@ from neovain.references.languages.javascript.signatures.values import (
     is_assigned_on,
     is_inspected,
 )
-from neovain.references.languages.javascript.uses import LinkedUses
 from neovain.references.occurrences import Location, Occurrence
 from neovain.references.signatures.family import Argument, Obstacle, Parameter, Part, Signature
 from neovain.references.signatures.reader import AS_VALUE, OVERRIDES, SignatureReader
