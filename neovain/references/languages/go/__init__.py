@@ -41,6 +41,13 @@ class GoResolver(Resolver):
 
         return Builds(self.server, self.packages)
 
+    @property
+    def plain_builds(self) -> "Builds":
+        """Faster, for a second opinion."""
+        from neovain.references.languages.go.builds import Builds
+
+        return Builds(self.server, self.packages, sets_tags=False)
+
     def forget(self) -> None:
         """Say that an edit has changed what names mean."""
         vars(self).pop("packages", None)
@@ -76,6 +83,8 @@ class GoResolver(Resolver):
 
         if to_top and all(map(is_declaration, blocks)):
             return GoMove(self, blocks, destination, keeps_original)
+        if not keeps_original:
+            self.before_delete(blocks)
         return super().move(blocks, destination, keeps_original=keeps_original, to_top=to_top)
 
     def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:

@@ -20,8 +20,9 @@ from neovain.syntax.nodes import follow, text_of
 class Builds:
     """gopls gets copies of such files that it does take in, with every name in its place."""
 
-    def __init__(self, server: Server, packages: Packages) -> None:
-        self._server, self._packages = server, packages
+    def __init__(self, server: Server, packages: Packages, *, sets_tags: bool = True) -> None:
+        """Each setting of tags makes gopls load again. Without, those files get no answer."""
+        self._server, self._packages, self._sets_tags = server, packages, sets_tags
 
     def definitions(self, found: Sequence[Occurrence]) -> list[list[Location]]:
         return self.locations("textDocument/definition", found)
@@ -55,22 +56,27 @@ class Builds:
     def _ask(
         self, method: str, params: Sequence[tuple[Document, object]], *, is_exact: bool = False
     ) -> list[Message]:
-        if not params:
-            return []
-        documents = [*dict.fromkeys(document for document, _ in params)]
-        self._open(documents)
-        answers = self._server.ask(method, [each for _, each in params])
-        left_out = defaultdict(list)
+        groups = defaultdict(list)
         for index, (document, _) in enumerate(params):
-            needed = constraints.written_in(document) if is_left_out(answers[index]) else ""
-            if needed and not (is_exact and constraints.names_platform(needed)):
-                left_out[needed].append(index)
-        for needed, indexes in left_out.items():
-            self._open(documents, needed)
-            again = self._server.ask(method, [params[index][1] for index in indexes])
-            for index, answer in zip(indexes, again, strict=True):
+            groups[self._tags_for(document)].append(index)
+        answers: list[Message] = [{}] * len(params)
+        for needed, indexes in sorted(groups.items()):
+            if needed and (
+                not self._sets_tags or (is_exact and constraints.names_platform(needed))
+            ):
+                continue
+            self._open([*dict.fromkeys(params[index][0] for index in indexes)], needed)
+            its = self._server.ask(method, [params[index][1] for index in indexes])
+            for index, answer in zip(indexes, its, strict=True):
                 answers[index] = answer
         return answers
+
+    def _tags_for(self, document: Document) -> str:
+        """gopls finds a platform for a file by itself, and takes a script alone."""
+        written = constraints.written_in(document)
+        if self._packages.package_of(document).script or not constraints.needs_tags(written):
+            return ""
+        return written
 
     def _open(self, documents: list[Document], needed: str = "") -> None:
         """Show the project as a build with cgo sees it, that also meets a constraint."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import clip
+from neovain.references.languages.go.builds import Builds
 from neovain.references.languages.go.gopls import GOPLS
 from neovain.references.languages.go.modules import is_standard
 from neovain.references.servers.connection import Message, ServerFailed
@@ -23,7 +24,7 @@ def true_diagnostics(resolver: "GoResolver", documents: list[Document]) -> list[
     for path in resolver.project.differing():
         if os.path.basename(path) in GOPLS.config:
             raise ServerFailed(f"gopls reads {resolver.project.name_of(path)} as it is on disk")
-    return _errors(resolver, documents)
+    return _errors(resolver, resolver.builds, documents)
 
 
 class CompileErrors:
@@ -46,16 +47,19 @@ class CompileErrors:
     def _found(self) -> list[tuple[str, str, str]]:
         """The place, the code and the message of each."""
         documents = [each for each in self._documents if each.lines]
+        errors = _errors(self._resolver, self._resolver.plain_builds, documents)
         return [
             (f"{document.name}:{each['range']['start']['line'] + 1}", code, _first_line(each))
-            for document, its in zip(documents, _errors(self._resolver, documents), strict=True)
+            for document, its in zip(documents, errors, strict=True)
             for each in its
             if (code := str(each.get("code"))) != "UnusedImport"
         ]
 
 
-def _errors(resolver: "GoResolver", documents: list[Document]) -> list[list[Message]]:
-    answers = resolver.builds.diagnostics(documents)
+def _errors(
+    resolver: "GoResolver", builds: Builds, documents: list[Document]
+) -> list[list[Message]]:
+    answers = builds.diagnostics(documents)
     return [
         [_shortened(each) for each in its if _is_true(resolver, document, each)]
         for document, its in zip(documents, answers, strict=True)

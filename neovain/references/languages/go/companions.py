@@ -26,6 +26,7 @@ def companions(packages: Packages, uses: Uses) -> list[Occurrence]:
         found += _in_own_comment(each)
         if owner or not is_member:
             found += _in_links(packages, package, owner, each.word)
+        if (owner or not is_member) and source.is_exported(each.word):
             found += _in_examples(packages, package, owner, each.word)
         if not is_member:
             found += _in_assembly(packages, package, each.word)

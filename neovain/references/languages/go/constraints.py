@@ -69,6 +69,13 @@ def tags_of(constraint: str) -> set[str]:
     return set(re.findall(r"[\w.]+", constraint))
 
 
+def needs_tags(constraint: str) -> bool:
+    """Whether no platform meets it, unless tags are set."""
+    own = tags_of(constraint) - _SYSTEMS - _ARCHITECTURES - {"unix", "gc"}
+    unset = [f"!{tag}" for tag in sorted(own) if not tag.startswith("go1.")]
+    return not can_hold(both(constraint, *unset))
+
+
 def names_platform(constraint: str) -> bool:
     return not tags_of(constraint).isdisjoint({*_SYSTEMS, *_ARCHITECTURES, "unix"})
 

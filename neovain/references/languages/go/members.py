@@ -103,6 +103,10 @@ def owner_name(declared: Occurrence) -> str:
     return text_of(follow(spec, "name")) if spec and spec.type.startswith("type_") else ""
 
 
+def owner_key(declared: Occurrence) -> tuple[str, str]:
+    return os.path.dirname(declared.document.path), owner_name(declared)
+
+
 def label(declared: Occurrence) -> str:
     owner = owner_name(declared)
     return f"{owner}.{declared.word}" if owner else f"that at {place(declared)}"

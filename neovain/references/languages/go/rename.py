@@ -34,10 +34,10 @@ class Rename:
         self._package = meaning if isinstance(meaning, Package) else None
         self._has_members = any(packages.is_member(e.document, node_of(e)) for e in self._taken)
         self._has_members |= any(members.is_embedded(node_of(each)) for each in self._taken)
-        self._refuse_name()
+        along = [each for each in companions(packages, uses) if each not in taken]
+        self._refuse_name(along)
         self._refuse_collision()
 
-        along = [each for each in companions(packages, uses) if each not in taken]
         self.changes = replacing([*taken, *along], new)
         taken += along  # they are no longer mentions
         if others := [*dict.fromkeys(map(members.label, uses.definitions))][1:]:
@@ -60,6 +60,8 @@ class Rename:
         if self._new != "_":
             found = names(dict.fromkeys(self._documents), self._new)
             found.sort(key=lambda each: each.location)
+            if len(found) != len(self._before):
+                raise self._taken_by("it has a meaning of its own in some of these", found)
             pairs = zip(found, self._before, self._meanings(found), strict=True)
             if changed := [each for each, old, new in pairs if old not in (new, _UNKNOWN)]:
                 raise self._taken_by("these would change their meaning", changed)
@@ -75,7 +77,7 @@ class Rename:
     def _text_only(self) -> str:
         return f"`:Rename! {self._uses.name} {self._new}` changes the word in the FILEs regardless"
 
-    def _refuse_name(self) -> None:
+    def _refuse_name(self, along: list[Occurrence]) -> None:
         packages, old, new = self._resolver.packages, self._uses.name, self._new
         own = {packages.package_of(each.document) for each in self._uses.definitions}
         if self._uses.refusal:
@@ -89,8 +91,9 @@ class Rename:
             raise EditFailed("still_used", f"{old} is in use, and _ cannot be", *listed(used))
         if is_exported(old) and not is_exported(new):
             far = [e for e in self._taken if packages.package_of(e.document) not in own]
+            far += [each for each in along if each.before.startswith("func Example")]
             if far := far or (self._uses.definitions[1:] if len(own) > 1 else []):
-                message = f"other packages use {old}, and could not see {new}"
+                message = f"other packages or examples use {old}, and could not see {new}"
                 hint = "pick a name that starts with a capital"
                 raise EditFailed("still_used", message, *listed(far), hint)
             if self._is_member:
@@ -114,6 +117,7 @@ class Rename:
             rivals += [each for each in self._uses.definitions if self._has_already(each)]
             if rivals:
                 raise self._taken_by("the type of these has or inherits such a member", rivals)
+            rivals += self._hiding()
         if rivals:
             raise self._taken_by("it is declared here", rivals)
 
@@ -132,12 +136,28 @@ class Rename:
         builds = self._resolver.builds
         return any(builds.has_member(each, self._new) for each in types if _embeds(each))
 
+    def _hiding(self) -> list[Occurrence]:
+        """The members of the new name in types that get the renamed one by embedding."""
+        spelling = self._resolver.spelling
+        found = names(spelling(self._new), self._new)
+        declared = [each for each in found if members.is_declaration(node_of(each))]
+        owners = [members.owner_name(each) for each in self._uses.definitions] if declared else []
+        outer = set()
+        for owner in filter(None, owners):  # it grows meanwhile
+            for each in names(spelling(owner), owner):
+                if members.is_embedded(node_of(each)) and members.owner_key(each) not in outer:
+                    outer.add(members.owner_key(each))
+                    owners.append(members.owner_name(each))
+        return [each for each in declared if members.owner_key(each) in outer]
+
     def _meanings(self, found: list[Occurrence]) -> list[Hashable]:
         """In terms that the rename leaves alone: a declaration goes by its place in `found`."""
         packages = self._resolver.packages
         index = {each.location: number for number, each in enumerate(found)}
         asked = [e for e in found if self._has_members and members.is_use(packages, e)]
-        answers = dict(zip(asked, self._resolver.builds.definitions(asked), strict=True))
+        has_rivals = len(found) > len(self._taken)
+        builds = self._resolver.builds if has_rivals else self._resolver.plain_builds
+        answers = dict(zip(asked, builds.definitions(asked), strict=True))
         meanings: list[Hashable] = []
         for each in found:
             meaning = packages.meaning(each.document, node_of(each))

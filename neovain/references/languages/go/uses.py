@@ -1,10 +1,11 @@
 """Sort the occurrences of a name. Scopes settle all but members and the keys of literals."""
 
+import os
 from typing import TYPE_CHECKING
 
 from neovain.references.languages.go import members, reflection, source
 from neovain.references.languages.go.members import GoUses
-from neovain.references.languages.go.packages import Meaning, Package
+from neovain.references.languages.go.packages import Meaning, Package, is_package_name
 from neovain.references.languages.go.scopes import local_declaration, scope_of
 from neovain.references.languages.go.source import Import, is_field, may_be_field_key, node_of
 from neovain.references.occurrences import Occurrence, names, occurrences, receiver_of
@@ -28,6 +29,13 @@ def declarations(document: Document, name: str) -> list[Occurrence]:
 
 def find_uses(resolver: "GoResolver", start: Occurrence) -> GoUses:
     packages, uses = resolver.packages, GoUses(start)
+    if is_package_name(node_of(start)):
+        folder = packages.project.name_of(os.path.dirname(start.document.path))
+        uses.definitions, uses.sure = [start], [start]
+        uses.refusal = (
+            f"{start.word} is a package: :RenameFile renames it with its folder, {folder}"
+        )
+        return uses
     declared = start
     if members.is_use(packages, start):
         (answer,) = resolver.builds.definitions([start])
