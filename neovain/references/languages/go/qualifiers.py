@@ -50,12 +50,12 @@ class Qualifiers:
         self.imports: list[Import] = []
         by_path = defaultdict(list)
         for each in references:
-            by_path[each.path].append(each)
+            if each.package == package or Import(each.path, ".") in source.imports(file).values():
+                self._qualify(each, "")
+            else:
+                by_path[each.path].append(each)
         for path, its in by_path.items():
-            is_plain = (
-                its[0].package == package or Import(path, ".") in source.imports(file).values()
-            )
-            name = "" if is_plain else self._import(path, its)
+            name = self._import(path, its)
             for each in its:
                 self._qualify(each, name)
 
