@@ -140,7 +140,7 @@ def is_bound_before(node: Node, binding: Node) -> bool:
 def _parameter_names(document: Document, scope: Node) -> list[str]:
     """Less those with stars."""
     items = parts_of(scope.child_by_field_name("parameters"))
-    return [text_of(each.child(0) or each) for each in items]
+    return [text_of((each.children or [each])[0]) for each in items]
 
 
 @per_text

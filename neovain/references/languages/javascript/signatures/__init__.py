@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from neovain.messages.errors import EditFailed
 from neovain.references.languages.javascript.keys import owner_of_this
 from neovain.references.languages.javascript.linked_uses import LinkedUses
 from neovain.references.languages.javascript.nodes import field, has_token, kind, parent_if, parts
@@ -111,6 +112,8 @@ class JavascriptSignatures(SignatureReader):
     def _obstacles(self, signature: Signature) -> Iterator[Obstacle]:
         name, function = signature.name, signature.function
         if has_token(function, "get") or has_token(function, "set"):
+            if name == self._own:
+                raise EditFailed("bad_target", f"{name.word} is an accessor, whose list is fixed")
             yield Obstacle(name, "an accessor gets no other arguments")
         annotation = parts(field(name.node and name.node.parent, "type"))
         if signature.body and annotation and annotation[0].type != "function_type":

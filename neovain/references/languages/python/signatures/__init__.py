@@ -59,6 +59,7 @@ class PythonSignatures(SignatureReader):
     def widened(self, uses: Uses) -> Uses:
         assert isinstance(uses, Found)
         self._search, uses = uses.search, leave_printed(uses)
+        self._search.keeps_name = True
         kinds = ("function_definition", "class_definition")
         starts = (
             [uses.start, *uses.definitions] if uses.start in uses.definitions else uses.definitions

@@ -1,5 +1,6 @@
 """The calls that reach one class's `__init__`."""
 
+import re
 from collections.abc import Callable
 
 from neovain.messages.errors import EditFailed
@@ -23,6 +24,7 @@ from neovain.references.occurrences import Occurrence, receiver_of
 from neovain.references.signatures.family import Obstacle
 from neovain.references.signatures.reader import merge
 from neovain.references.uses import Uses
+from neovain.syntax.document import Document
 from neovain.syntax.nodes import text_of
 
 METHODS = ("__init__", "__new__")
@@ -41,8 +43,10 @@ class Constructor:
             raise self._missing()
         self._own = [*dict.fromkeys([owner, *search.hierarchy.twins(owner)])]
         self.functions = [f for each in self._own for f in each.functions(self._method)]
-        below = search.hierarchy.descendants(owner)
-        self._heirs = [each for each in below if self._is_first(search.values.ancestors(each))]
+        self._below = search.hierarchy.descendants(owner)
+        self._heirs = [
+            each for each in self._below if self._is_first(search.values.ancestors(each))
+        ]
         """The subclasses that inherit it."""
         self.obstacles: dict[Occurrence, Obstacle] = {}
 
@@ -56,10 +60,23 @@ class Constructor:
             self._check_class(each)
         for each in dict.fromkeys(a for c in classes for a in self._search.values.ancestors(c)):
             self._add_own_class(uses, each)
-        for name in self._search.names(self._method):
-            self._add_direct(uses, name)
+        for document in self._calling():
+            for name in identifiers(document, self._method).values():
+                self._add_direct(uses, name)
         uses.sure += self.obstacles
         return uses
+
+    def _calling(self) -> list[Document]:
+        """`super()` can lead here only from a class that shares a descendant with ours."""
+        search, method = self._search, self._method
+        classes = [self._owner, *self._below]
+        related = {a.document for each in classes for a in search.values.ancestors(each)}
+        pattern = re.compile(rf"^(?!.*\bsuper\().*\.{method}\b")
+        return [
+            each
+            for each in search.holding(f".{method}")
+            if each in related or any(pattern.match(each.lines[r]) for r in each.rows_with(method))
+        ]
 
     def _is_first(self, classes: list[Class]) -> bool:
         """Whether a search through some classes ends at this constructor."""

@@ -47,6 +47,8 @@ class Search:
         """Those that have been read, by their paths."""
         self.probed: dict[object, set[str]] = {}
         """What ty has said of libraries' classes."""
+        self.keeps_name = False
+        """The thing is not to be renamed, so the names that are made from its own stay too."""
         self._code_with: dict[str, list[Document]] = {}
         self._examples: dict[tuple[Document, range], Example] = {}
 

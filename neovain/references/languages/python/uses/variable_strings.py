@@ -100,7 +100,7 @@ def add_variable_strings(found: Found) -> None:
         [e for e, s in whole.items() if _may_be_name(found, e, s, classes)],
         likely=True,
     )
-    if classes:
+    if classes and not search.keeps_name:
         add_visitors(found)
     add_imported_elsewhere(found)
 
