@@ -70,7 +70,7 @@ def test_steps_that_take_every_file(tool):
         ":%s/return old/return one/",
         ":g/return one/normal A  # x",
         ":v/./d",
-        ":Rename one two",
+        ":Rename! one two",
         ":Rewrite two($A, $B) => three($B, $A)",
         ":Replace all\n# x\n:With\n# y\n.",
         ":Delete gone*",
@@ -87,7 +87,7 @@ def test_a_step_for_each_file(tool):
         old, new = f"d{n % 10}/m{n}.py", f"e/m{n}.py"
         steps += [f"@^def f{n}(", "jA  # x<Esc>"]
         steps += [f":ReplaceBody gone{n}\nreturn 1\n.", f":RenameFile {old} {new}"]
-    steps += [f":Move gone{n} to all.py" for n in range(FILES)]
+    steps += [f":Move! gone{n} to all.py" for n in range(FILES)]
     steps += [f":DeleteFile e/m{n}.py" for n in range(0, FILES, 2)]
     steps += [step for n in range(FILES) for step in (f":edit new/{n}.txt", f":a\n{n}\n.")]
     expected = {
@@ -109,7 +109,7 @@ def test_steps_that_take_every_block(tool):
     steps = [
         ":%s/return old/return one/",
         ":g/return one/normal A  # x",
-        ":Rename one two",
+        ":Rename! one two",
         ":Rewrite two($A, $B) => three($B, $A)",
         ":Replace all\n# x\n:With\n# y\n.",
     ]
@@ -158,7 +158,7 @@ def test_a_step_for_each_block(tool):
         lambda n: ([f":ReplaceBlock f{n}\n{block(n, name='h')}."], [block(n, name="h")], []),
         lambda n: ([f":ReplaceBody f{n}\npass\n."], [block(n, "pass")], []),
         lambda n: ([f":Wrap f{n} with b:"], [block(n, "with b:", f"    return g{n}(a)")], []),
-        lambda n: ([f":Rename f{n} h{n}"], [block(n, name="h")], []),
+        lambda n: ([f":Rename! f{n} h{n}"], [block(n, name="h")], []),
         lambda n: ([f":Rename! g{n} k in f{n}"], [block(n, "return k(a)")], []),
         lambda n: ([f":Rewrite g{n}($A) => k($A)"], [block(n, "return k(a)")], []),
         lambda n: ([f":Replace\ng{n}(\n:With\nk(\n."], [block(n, "return k(a)")], []),

@@ -232,7 +232,9 @@ class Types:
         name = name_at(document, heads[-1]) if heads else None
         if not name or not (_is_type(name) or name.around.has(name.language.extensions)):
             return Type(document, node)
-        is_whole = name.level and not name.language.has_open_types
+        # Go and C have versions of a type for several platforms.
+        has_versions = name.language.modules == "folders" or name.language.has_macros
+        is_whole = name.level and not (name.language.has_open_types or has_versions)
         found = None if is_whole else self._meant(self._lookup.meaning(name))
         return found if found and found is not FOREIGN else Type(document, node)
 
