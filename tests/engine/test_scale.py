@@ -86,7 +86,7 @@ def test_a_step_for_each_file(tool):
     for n in range(FILES):
         old, new = f"d{n % 10}/m{n}.py", f"e/m{n}.py"
         steps += [f"@^def f{n}(", "jA  # x<Esc>"]
-        steps += [f":ReplaceBody gone{n}\nreturn 1\n.", f":RenameFile {old} {new}"]
+        steps += [f":ReplaceBody gone{n}\nreturn 1\n.", f":RenameFile! {old} {new}"]
     steps += [f":Move! gone{n} to all.py" for n in range(FILES)]
     steps += [f":DeleteFile e/m{n}.py" for n in range(0, FILES, 2)]
     steps += [step for n in range(FILES) for step in (f":edit new/{n}.txt", f":a\n{n}\n.")]
