@@ -1,12 +1,11 @@
 """What else may be a use of a member: untyped receivers, strings and types of its shape."""
 
-import os
 import re
 from functools import cache
 
 from neovain.references.languages.javascript import keys
+from neovain.references.languages.javascript.callers import doubt_callers
 from neovain.references.languages.javascript.known import (
-    CALLED_BY_NAME,
     GLOBAL_OBJECTS,
     is_builtin_member,
 )
@@ -26,13 +25,11 @@ from neovain.references.languages.javascript.nodes import (
 from neovain.references.languages.javascript.scopes import (
     binding_at,
     is_assigned,
-    top_binding,
     uses_of,
 )
 from neovain.references.languages.javascript.shapes import (
     Shape,
     arity_of,
-    interfaces_of,
     list_of,
     owner_name,
     shape_of,
@@ -61,9 +58,7 @@ def suspect_members(found: LinkedUses, resolver: Resolver) -> None:
     declared = [each for each in found.declared if each.is_key]
     shapes = [shape for each in declared if (shape := _shape(links, each))]
     found.may_inherit = any(each.unknown_bases for each in shapes)
-    _doubt_callers(found, shapes)
-    _doubt_interfaces(found)
-    _doubt_computed(found)
+    doubt_callers(found, shapes)
     others = [each for each in links.found if each.is_key and each not in found.senses]
     rivals = [each for each in others if each in links.declared]
     untyped = [e for e in others if e in links.unknown and may_be_member(links, e)]
@@ -97,12 +92,15 @@ def _suspect_rivals(
     links, along = found.links, set[Sense]()
     arities = [arity_of(links.node(each)) for each in found.declared if each.is_key]
     may_be_other = any(map(_has_changing_receiver, found.sure))
+    is_static = all(_is_static(links.node(each)) for each in found.declared)
     compiles = cache(lambda: compiles_alone(found, resolver.server))
     for each in rivals:
         node, shape, group = links.node(each), _shape(links, each), links.group(each)
         if not group <= links.found.keys():
             continue
         fitting = [own for own in shapes if shape and (shape.accepts(own) or own.accepts(shape))]
+        if _is_static(node) != is_static:
+            fitting = []
         is_sibling = shape and any(shape.bases & own.bases for own in shapes)
         is_alike = (arity := arity_of(node)) is not None and (is_sibling or arity in arities)
         goes_along = is_alike and (is_open or may_be_other)
@@ -124,6 +122,10 @@ def _suspect_rivals(
     return along
 
 
+def _is_static(key: Node) -> bool:
+    return bool(key.parent and has_token(key.parent, "static"))
+
+
 def _has_changing_receiver(use: Occurrence) -> bool:
     """In JavaScript, a variable has the type of its first value, whatever it is set to later."""
     receiver = keys.object_of(use.node) if use.node else None
@@ -132,50 +134,6 @@ def _has_changing_receiver(use: Occurrence) -> bool:
     binding = binding_at(use.document, receiver)
     others = uses_of(use.document, binding) if binding else ()
     return any(each.node and is_assigned(each.node) for each in others)
-
-
-def _doubt_callers(found: LinkedUses, shapes: list[Shape]) -> None:
-    """Code that the server cannot see may call it by its name."""
-    if found.name in CALLED_BY_NAME and any(each.kind != "enum_body" for each in shapes):
-        found.doubt(f"the runtime may use {found.name} by that name")
-    members = [each.node.parent for each in found.definitions if each.node and each.node.parent]
-    overrides = all(has_token(each, "override_modifier") for each in members)
-    is_unused = len(found.sure) == len(found.definitions)
-    for base in (name for each in shapes for name in each.unknown_bases):
-        if (overrides or is_unused) and not _is_global(found, base):
-            found.doubt(f"it may override a member of {base}")
-
-
-def _doubt_computed(found: LinkedUses) -> None:
-    """As in `this["visit" + kind]`."""
-    for boundary in re.finditer(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]_)", found.name):
-        prefix = found.name[: boundary.start()]
-        pattern = rf"""[`"']{re.escape(prefix)}(?:\$\{{|["'] *\+)"""
-        documents = [
-            d for end in ("${", '"', "'") for d in found.links.modules.spelling(prefix + end)
-        ]
-        for document in documents:
-            for row in document.rows_with(prefix):
-                if re.search(pattern, document.lines[row]):
-                    found.doubt(f"{document.name}:{row + 1} may put its name together")
-                    return
-
-
-def _doubt_interfaces(found: LinkedUses) -> None:
-    """Those of a package that is not installed."""
-    modules = found.links.modules
-    for each in found.definitions:
-        body = list_of(each.node) if each.node else None
-        is_hidden = re.search(r"\b(?:private|protected|static)\b", each.before)
-        for name in interfaces_of(body) if body and not is_hidden else ():
-            origin = modules.origin(each.document, name.partition(".")[0]).path
-            if not (os.path.isabs(origin) or modules.is_installed(each.document.path, origin)):
-                found.doubt(f"it may implement a member of {name}")
-
-
-def _is_global(found: LinkedUses, name: str) -> bool:
-    root = re.split(r"\W", name)[0]
-    return not any(top_binding(each.document, root) for each in found.definitions)
 
 
 def _shape(links: Links, sense: Sense) -> Shape | None:

@@ -44,6 +44,7 @@ class Modules:
 
     def __init__(self, project: Project) -> None:
         self.project, self.configs = project, Configs(project)
+        self._built: dict[Document, bool] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
 
     @cached_property
@@ -56,6 +57,11 @@ class Modules:
 
     def is_built(self, document: Document) -> bool:
         """Whether a compiler or a bundler wrote it, and will write it again."""
+        if document not in self._built:
+            self._built[document] = self._is_built(document)
+        return self._built[document]
+
+    def _is_built(self, document: Document) -> bool:
         path, lines = document.path, document.lines
         options = self.configs.options(path)
         for folder in filter(None, map(options.get, ("outDir", "declarationDir"))):

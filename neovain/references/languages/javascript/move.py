@@ -3,7 +3,7 @@
 import os
 
 from neovain.messages.errors import EditFailed
-from neovain.messages.wording import a_few, quote_name
+from neovain.messages.wording import a_few
 from neovain.references.languages.javascript.cycles import as_it_was, new_early_use
 from neovain.references.languages.javascript.exporting import drop_default, export, unexport
 from neovain.references.languages.javascript.importers import Importers, NewExport
@@ -12,6 +12,7 @@ from neovain.references.languages.javascript.loading import Loading
 from neovain.references.languages.javascript.modules import Modules
 from neovain.references.languages.javascript.moved import Moved
 from neovain.references.languages.javascript.nodes import parts, statement_of
+from neovain.references.languages.javascript.obstacles import refuse_move
 from neovain.references.languages.javascript.offers import refusal
 from neovain.references.languages.javascript.scopes import binding_at, top_binding, variables
 from neovain.references.languages.javascript.specifiers import (
@@ -20,10 +21,10 @@ from neovain.references.languages.javascript.specifiers import (
     specifiers,
 )
 from neovain.references.languages.javascript.statements import (
+    Export,
     Form,
     Name,
     exports,
-    form_of,
     imported,
     is_directive,
     statements,
@@ -65,18 +66,17 @@ class ModuleMove(Move):
             labels = [each.name or f"line {each.start[0] + 1}" for each in along]
             notes.append(f"took along what belongs to it: {a_few(labels)}")
         self.needs, self._rows = moved.needs, moved.rows
-        self._exports = [
-            e
-            for e in exports(self._old).values()
-            if e.local in self.names or e.statement.start_point[0] in moved.rows
-        ]
-        self._origins = {name: modules.origin(source, name) for name in [*self.needs, *self.names]}
+        self._exports = (
+            [each for each in exports(self._old).values() if self._leaves(each)] if to_top else []
+        )
         self._relative = {
             e.text for e in specifiers(source) if e.start[0] in moved.rows and e.use != "other"
         }
         self._early = _needed_at_load(modules, moved)
         self._has_default = "default" in exports(destination)
-        self._refuse(moved)
+        refuse_move(
+            modules, moved, destination, self.form, keeps_original=keeps_original, to_top=to_top
+        )
 
     def opening(self) -> list[str] | None:
         own = parts(self._old.root)[:2]
@@ -113,60 +113,19 @@ class ModuleMove(Move):
         if self._exports and not self.keeps_original and self.modules.project.exists(described):
             self.notes.append(f"{self.modules.project.name_of(described)} is as it was")
 
-    def _refuse(self, moved: Moved) -> None:
-        source, destination = self.source, self.destination
-        if form_of(destination) not in (None, self.form):
-            message = (
-                f"{source.name} and {destination.name} are not both CommonJS or both ES modules"
-            )
-            raise EditFailed("bad_target", message, "pick a file of the same kind")
-        for name, nodes in moved.outer_uses.items():
-            own = top_binding(destination, name)
-            origin = self._origins.get(name)
-            if own and (nodes or origin) and self.modules.origin(destination, name) != origin:
-                raise _taken(name, destination, own.declarations[0].row)
-        for name in self.names:
-            own = top_binding(destination, name)
-            if own and self.modules.origin(destination, name) != self._origins[name]:
-                raise _taken(name, destination, own.declarations[0].row)
-            free = (
-                e
-                for e in variables(destination, name)
-                if e.node and not binding_at(destination, e.node)
-            )
-            if form_of(destination) and (first := next(free, None)):
-                raise _taken(name, destination, first.row)
-        if self._has_default and any(e.name == "default" and not e.local for e in self._exports):
-            message = f"{destination.name} has a default export already"
-            raise EditFailed("exists", message, "give this one a name first")
-        if self.form == "require" and not self.keeps_original:
-            self._refuse_assigned_exports(moved)
-        is_elsewhere = os.path.dirname(source.path) != os.path.dirname(destination.path)
-        if is_elsewhere and "__dirname" in moved.outer_uses:
-            message = "it uses __dirname, which would be another folder there"
-            raise EditFailed("bad_target", message, "pick a file in the same folder")
-        for name, _ in moved.assigned_across():
-            if name in self.needs or not self.keeps_original:
-                cause = f"{name} would be assigned outside its own module"
-                raise self._refusal(cause)
-
-    def _refuse_assigned_exports(self, moved: Moved) -> None:
-        """In CommonJS, `exports` is another object in each file."""
-        uses = (each for name in ("exports", "module") for each in moved.outer_uses.get(name, ()))
-        if node := next(uses, None):
-            place = f"{self.source.name}:{node.start_point[0] + 1}"
-            message = f"{text_of(node)} at {place} would be that of another file"
-            hint = "declare it under a name of its own first, and move that"
-            raise EditFailed("bad_target", message, hint)
+    def _leaves(self, export: Export) -> bool:
+        if export.local:
+            return export.local in self.names
+        return export.statement.start_point[0] in self._rows
 
     def _respell_inside(self) -> None:
         """The `require` and `import()` in the moved code."""
-        document, edits = self.destination, []
-        old = {line.strip() for line in self._old_lines[document]}
-        for each in specifiers(document) if self._relative else ():
-            if each.text in self._relative and document.lines[each.start[0]].strip() not in old:
-                edits.append(each.replaced(self._respelled(each.text)))
-        document.change(edits)
+        document, old = self.destination, self._old_lines[self.destination]
+        pairs = enumerate(zip(old, document.lines, strict=False))
+        first = next((row for row, (was, now) in pairs if was != now), len(old))
+        rows = range(first, first + len(document.lines) - len(old))
+        own = [e for e in specifiers(document) if e.start[0] in rows and e.text in self._relative]
+        document.change([each.replaced(self._respelled(each.text)) for each in own])
 
     def _respelled(self, specifier: str) -> str:
         source, destination = self.source.path, self.destination.path
@@ -178,7 +137,7 @@ class ModuleMove(Move):
 
     def _drop_own_imports(self) -> None:
         """The destination may have imported what it now declares, under another name too."""
-        document, old = self.destination, self._old_lines[self.destination]
+        document = self.destination
         for alias, (statement, name) in imported(document).items():
             if alias in self.names:
                 self._there.remove(False, alias)
@@ -187,12 +146,12 @@ class ModuleMove(Move):
                 and self.modules.module(document, statement.specifier) is self.source
             ):
                 local = next((e.local for e in self._exports if e.name == name.original), "")
-                if local and old:
+                if local:
                     raise self._aliased(alias, local)
 
     def _aliased(self, alias: str, name: str) -> EditFailed:
         message = f"{self.destination.name} imports {name} as {alias}"
-        step = f":Rename {quote_name(self.destination.name)}:{alias} {name}"
+        step = f":Rename {self.destination.name}:{alias} {name}"
         return EditFailed("exists", message, f"put `{step}` before this step")
 
     def _repoint(self) -> None:
@@ -280,8 +239,3 @@ def _is_needed(source: Document, name: str) -> bool:
     """Whether the rest of a file uses a name that has left it."""
     is_free = any(e.node and not binding_at(source, e.node) for e in variables(source, name))
     return is_free or is_used(source, name)
-
-
-def _taken(name: str, destination: Document, row: int) -> EditFailed:
-    message = f"{name} means something else at {destination.name}:{row + 1}"
-    return EditFailed("exists", message, "rename one of them first, or pick another file")
