@@ -73,8 +73,9 @@ class ItemList:
         is_last = stop == len(items)
         if not before and is_last and not self._has_comment(self._opener, start):
             return [(self._opener, self._closer, "")]
-        if self._starts_line(start) and after[0] > last.stop[0]:
-            rows = (start[0], 0), (self._line_end(last.stop)[0] + 1, 0), ""
+        last_row = self._line_end(last.stop)[0]
+        if self._starts_line(start) and after[0] > last_row:
+            rows = (start[0], 0), (last_row + 1, 0), ""
             if before and before.comma and not last.comma:
                 return [(before.comma, before.stop, ""), rows]
             return [rows]
