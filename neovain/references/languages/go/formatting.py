@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from neovain.references.occurrences import Changes
+from neovain.references.servers.positions import as_text
 from neovain.references.servers.server import Server
 from neovain.syntax.document import Document
 
@@ -18,11 +19,15 @@ def format_again(server: Server, documents: Iterable[Document]) -> None:
             document.change(changes)
 
 
+def _can_format(document: Document) -> bool:
+    """Not one with invalid bytes, which gopls sees as other characters."""
+    is_exact = as_text(document.lines) == "\n".join([*document.lines, ""])
+    return is_exact and bool(document.lines) and document.path.endswith(".go")
+
+
 def _changes(server: Server, documents: Iterable[Document]) -> Changes:
     """A file that does not parse is left out."""
-    documents = [
-        each for each in dict.fromkeys(documents) if each.path.endswith(".go") and each.lines
-    ]
+    documents = [*filter(_can_format, dict.fromkeys(documents))]
     server.open(documents)
     uris = [server.uri(each.path) for each in documents]
     options = {"tabSize": 8, "insertSpaces": False}

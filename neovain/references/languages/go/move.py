@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from neovain.messages.errors import EditFailed
@@ -54,10 +55,7 @@ class GoMove(Move):
         except EditFailed as failure:
             failure.hints += self._other_steps(blocks)
             raise
-        if along := [each for each in self.blocks if each not in blocks]:
-            asked = {name for each in blocks for name in label(each)}
-            more = [f"{e.document.name}:{n}" for e in along for n in label(e) if n not in asked]
-            resolver.notes += [f"along with {', '.join(more)}"] if more else []
+        self._note_others(blocks)
 
         repairs = self._repairs = self._relocation.repairs()
         self.arriving = _arriving(self.blocks, repairs.qualifiers)
@@ -84,6 +82,12 @@ class GoMove(Move):
         if self._errors:
             self._errors.refuse_new(f"in package {self._target.name}")
         format_again(self._resolver.server, self._formatted)
+
+    def _note_others(self, blocks: list[Block]) -> None:
+        asked = {name for each in blocks for name in label(each)}
+        for document, own in groupby(self.blocks, lambda each: each.document):
+            if others := [name for each in own for name in label(each) if name not in asked]:
+                self._resolver.notes.append(f"along with {', '.join(others)} of {document.name}")
 
     def _planned(self, blocks: list[Block]) -> tuple[list[Block], Relocation]:
         """Raises EditFailed."""
@@ -114,8 +118,9 @@ class GoMove(Move):
                 raise EditFailed("bad_target", f"{names} embeds files from its own folder")
             if is_far and block.is_function and block.role == "function" and not block.bodies:
                 raise EditFailed("bad_target", f"{names} has its body in its own folder's assembly")
-            if self._resolver.packages.package_of(document) != self._target and names == "main":
-                raise EditFailed("bad_target", "main has to stay in its package")
+            is_leaving = self._resolver.packages.package_of(document) != self._target
+            if is_leaving and names in ("init", "main"):
+                raise EditFailed("bad_target", f"Go runs {names} as a part of its own package")
         if cgo := next((each for each in relocation.inner if each.path == "C"), None):
             message = f"C.{cgo.name} comes from the C code in {cgo.document.name}"
             raise EditFailed("bad_target", message, "move that too, by :Move! and :Replace")

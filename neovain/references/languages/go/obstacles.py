@@ -16,6 +16,7 @@ from neovain.references.languages.go.scopes import local_declaration
 from neovain.references.languages.go.source import is_exported, node_of, occurrence_of
 from neovain.references.occurrences import Location, Occurrence, names
 from neovain.references.uses import listed, place
+from neovain.syntax.document import Document
 from neovain.syntax.nodes import text_of
 
 
@@ -25,6 +26,7 @@ def refuse_obstacles(relocation: Relocation, constraint: str) -> None:
         return
     _refuse_namesakes(relocation, constraint)
     _refuse_stray_methods(relocation)
+    _refuse_stray_versions(relocation)
     crossing = [
         e for e in relocation.inner + relocation.outer if e.package != relocation.user_of(e)
     ]
@@ -69,29 +71,28 @@ def _refuse_namesakes(relocation: Relocation, constraint: str) -> None:
 
 
 def _refuse_stray_methods(relocation: Relocation) -> None:
-    """A method is declared in the package of its type, and so is each platform's version."""
+    """A method is declared in the package of its type."""
     packages = relocation.packages
     for package in {packages.package_of(each) for each in relocation.moved} - {relocation.target}:
-        for document in packages.files(package):
-            for node in document.root.children:
-                is_method = node.type == "method_declaration"
-                if is_method and not (
-                    relocation.is_copy and not relocation.is_moved(document, node)
-                ):
-                    owner = source.receiver_type(node)
-                    if ((package, owner) in relocation.names) != relocation.is_moved(
-                        document, node
-                    ):
-                        where = place(occurrence_of(document, node))
-                        message = f"{owner} and its method at {where} must be in one package"
-                        raise EditFailed("bad_target", message)
+        for method in (each for file in packages.files(package) for each in _methods(file)):
+            owner, is_moved = source.receiver_type(node_of(method)), _is_moved(relocation, method)
+            is_parted = is_moved != ((package, owner) in relocation.names)
+            if is_parted and (is_moved or not relocation.is_copy):
+                message = f"{owner} and its method at {place(method)} must be in one package"
+                raise EditFailed("bad_target", message)
+
+
+def _methods(file: Document) -> list[Occurrence]:
+    return [occurrence_of(file, n) for n in file.root.children if n.type == "method_declaration"]
+
+
+def _refuse_stray_versions(relocation: Relocation) -> None:
     for package, name in () if relocation.is_copy else relocation.names:
-        for each in packages.declarations(package, name):
-            if not relocation.is_moved(each.document, node_of(each)):
+        for each in relocation.packages.declarations(package, name):
+            if not _is_moved(relocation, each):
                 message = f"{name} is also declared for other builds, at {place(each)}"
-                raise EditFailed(
-                    "bad_target", message, "move each with :Move!, and repair the uses"
-                )
+                hint = "move each with :Move!, and repair the uses"
+                raise EditFailed("bad_target", message, hint)
 
 
 def _why_not_importable(relocation: Relocation, reference: Reference) -> str:
@@ -126,7 +127,7 @@ def _refuse_unexported(relocation: Relocation, crossing: list[Reference]) -> Non
 
 
 def _crossing_members(relocation: Relocation) -> Iterator[tuple[Occurrence, Occurrence]]:
-    """Each unexported field or method with a use from which the move parts it."""
+    """Each unexported field or method with a use, or an interface, from which the move parts it."""
     packages, declared, used = relocation.packages, dict[Location, Occurrence](), []
     for package in {packages.package_of(each) for each in relocation.moved}:
         found = ((d, n) for d, n in relocation.identifiers() if packages.package_of(d) == package)
@@ -140,7 +141,10 @@ def _crossing_members(relocation: Relocation) -> Iterator[tuple[Occurrence, Occu
             uses = [each for each in everywhere if members.is_use(packages, each)]
             used += [each for each in uses if sides - {_is_moved(relocation, each)}]
     used = [each for each in used if _is_moved(relocation, each) or not relocation.is_copy]
-    for use, answer in zip(used, relocation.resolver.builds.definitions(used), strict=True):
+    builds = relocation.resolver.builds
+    required = [e for e in declared.values() if source.is_field(node_of(e), "method_elem", "name")]
+    answers = builds.definitions(used) + builds.locations("textDocument/implementation", required)
+    for use, answer in zip(used + required, answers, strict=True):
         for declaration in filter(None, map(declared.get, answer)):
             if _is_moved(relocation, declaration) != _is_moved(relocation, use):
                 yield declaration, use

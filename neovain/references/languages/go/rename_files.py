@@ -117,6 +117,9 @@ class FileRenames:
         for document in documents:
             if document.holds(imports.DIRECTIVES["embed"]) and len(documents) == 1:
                 raise EditFailed("bad_target", f"{document.name} embeds files from its own folder")
+            if "init" in source.top_level_names(document):
+                name = self._target(document).name
+                self._resolver.notes.append(f"init now runs only where {name} is imported")
         relocation = self._relocation(own)
         self._repairs = relocation.repairs()
         for document in documents:
