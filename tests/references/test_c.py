@@ -108,3 +108,15 @@ def test_an_engine_sees_what_changed_between_calls(tmp_path, monkeypatch):
         write(tmp_path, {"c.c": '#include "a.h"\nint c(void) { return old(); }\n'})
         engine.edit("a.c", [":Rename old new_name"])
     assert "new_name()" in (tmp_path / "c.c").read_text()
+
+
+@pytest.mark.parametrize(("folder", "is_found"), [("include", True), ("lib", False)])
+def test_an_installed_copy_of_a_header(folder, is_found, run, tmp_path, tmp_path_factory):
+    system = tmp_path_factory.mktemp("system")
+    text = f"--- {folder}/a.h\ntypedef int «old|fresh»;\n--- a.c\n#include <a.h>\n«old|fresh» n;\n"
+    write(system, {"a.h": "typedef int old;\n"})
+    write(tmp_path, files_of(text))
+    env = {"C_INCLUDE_PATH": str(system)}
+    done = run(f"{folder}/a.h", ":Rename old fresh", env=env)
+    assert read(tmp_path) == files_of(text, 2 if is_found else 1), done.err
+    assert is_found or "two headers of one name" in done.err

@@ -39,7 +39,13 @@ class Flags:
         own = self._recorded(path, is_cpp)
         fitting = [each for each in own if not each.startswith("-std=") or ("++" in each) == is_cpp]
         is_exact = path in self._commands
-        return ["-x", language, *standard, *fitting, *([] if is_exact else self._guessed(path))]
+        return [
+            "-x",
+            language,
+            *standard,
+            *fitting,
+            *([] if is_exact else self._guessed(path, own)),
+        ]
 
     def _is_cpp(self, path: str, lines: list[str]) -> bool:
         if not path.endswith(".h"):
@@ -81,7 +87,7 @@ class Flags:
                     commands[path] = folder, command
         return {path: each for path, each in commands.items() if is_under(path, root)}
 
-    def _guessed(self, path: str) -> list[str]:
+    def _guessed(self, path: str, own: list[str]) -> list[str]:
         """Only a folder that is meant for it may hide a header of the system, such as time.h."""
         root = self._project.root
 
@@ -89,9 +95,11 @@ class Flags:
             return -len(os.path.commonpath([path, folder])), folder
 
         folders = sorted(self._header_folders, key=distance)
-        public = [each for each in folders if os.path.basename(each) in ("include", "inc")]
+        public = [e for e in folders if e == root or os.path.basename(e) in ("include", "inc")]
         flags = [f"-I{each}" for each in public] + [f"-iquote{each}" for each in folders]
-        return [*flags, *(f"-idirafter{each}" for each in folders if each != root), f"-I{root}"]
+        # A folder that is also given with -idirafter loses its place before the system's.
+        taken = {*public, *(os.path.normpath(each[2:]) for each in own if each.startswith("-I"))}
+        return flags + [f"-idirafter{each}" for each in folders if each not in taken]
 
     @cached_property
     def _header_folders(self) -> set[str]:

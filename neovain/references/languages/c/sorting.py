@@ -51,6 +51,7 @@ def find_uses(resolver: Resolver, start: Occurrence) -> CUses:
     else:
         _add_unplaced(uses, thing, unplaced, rivals)
         _add_twins(uses, thing, rivals)
+        _add_copies(uses, thing, rivals)
         _add_fragments(resolver, uses, thing)
     uses.definitions = _definitions(resolver, uses, thing)
     return uses
@@ -195,6 +196,16 @@ def _add_twins(uses: CUses, thing: Thing, rivals: list[Thing]) -> None:
         )
         if rival.global_keys & thing.global_keys and not are_apart:
             _add(uses, rival.occurrences, "the project defines it more than once")
+
+
+def _add_copies(uses: CUses, thing: Thing, rivals: list[Thing]) -> None:
+    """An `#include` may have led clangd to another copy of a header, such as an installed one."""
+    paths = {place.path for place in thing.places if place.path.endswith(HEADERS)}
+    names = {*map(os.path.basename, paths)}
+    for rival in rivals:
+        others = {place.path for place in rival.places} - paths
+        if not names.isdisjoint(map(os.path.basename, others)) and not rival.is_local:
+            _add(uses, rival.occurrences, "there are two headers of one name")
 
 
 def _add_fragments(resolver: Resolver, uses: CUses, thing: Thing) -> None:

@@ -24,7 +24,6 @@ class RustAnalyzer(ServerSpec):
     codes = {
         "E0425": "undefined_name",
         "E0432": "broken_import",
-        "E0559": "missing_member",
         "E0560": "missing_member",
         "E0407": "missing_member",
         "E0107": "bad_call",

@@ -24,7 +24,7 @@ _STANDARD = words("""AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop
     ToString TryFrom TryInto Unpin Vec align_of align_of_val alloc clamp clone cmp core default drop
     eq fmt from hash into into_iter max min ne partial_cmp size_of size_of_val std to_owned
     to_string try_from try_into""")
-_FOREIGN_GLOB = r"\binclude!|\buse (?!(crate|self|super)(::[a-z_\d]+)*::\*)[^;]*\*"
+_GLOB = r"(?m)^\s*(?:pub\S* )?use (?:::)?(\w+)([\w\s:{},*]*\*)"
 
 
 def findings(resolver: Resolver, edit: ProjectEdit) -> list[Finding]:
@@ -83,7 +83,7 @@ def _message(fault: Finding, name: str) -> str:
 
 def _is_real(resolver: Resolver, finding: Finding, gone: set[str]) -> bool:
     name, is_module = finding.name, finding.message.startswith("mod ")
-    if finding.code in ("bad_call", "missing_member") or is_module:
+    if finding.code == "bad_call" or is_module:
         return True
     own = [each for each in names([finding.document], name) if each.row == finding.row]
     if not own or name in _STANDARD:
@@ -93,7 +93,7 @@ def _is_real(resolver: Resolver, finding: Finding, gone: set[str]) -> bool:
     if name in gone:
         return True
     found = names(resolver.spelling(name), name)
-    return not (any(map(_may_supply, found)) or _has_unknown_glob(resolver, finding.document))
+    return not (any(map(_may_supply, found)) or _may_be_globbed(resolver, own[0]))
 
 
 def _may_supply(occurrence: Occurrence) -> bool:
@@ -111,8 +111,17 @@ def _items_around(occurrence: Occurrence) -> Iterator[Node]:
     return shapes.ancestors(occurrence) if is_let or shapes.item_named(occurrence) else iter(())
 
 
-def _has_unknown_glob(resolver: Resolver, document: Document) -> bool:
+def _may_be_globbed(resolver: Resolver, occurrence: Occurrence) -> bool:
     """A glob of the project's own can pass on what one from elsewhere brings."""
-    has_glob = document.holds("::*")
-    others = resolver.spelling("::*") + resolver.spelling("include!") if has_glob else []
-    return any(re.search(_FOREIGN_GLOB, "\n".join(each.lines)) for each in [document, *others])
+    documents = [occurrence.document]
+    if occurrence.document.holds("::*"):
+        documents += resolver.spelling("::*") + resolver.spelling("include!")
+    for document in documents:
+        for root, rest in re.findall(_GLOB, "\n".join(document.lines)):
+            is_of_enum = rest.count("*") == 1 and re.search(r"\b[A-Z]\w*::\*", root + rest)
+            is_unknown = (
+                occurrence.word[0].isupper() if is_of_enum else root not in shapes.OWN_ROOTS
+            )
+            if is_unknown:
+                return True
+    return any(each.holds("include!") for each in documents)
