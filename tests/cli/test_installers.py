@@ -123,8 +123,9 @@ def failed(done):
 def test_sh_installs_upgrades_survives_a_failure_and_uninstalls(user, repository, wheel):
     profile = user.home / ".profile"
     profile.write_text("# mine\n")
-    succeeded(user.install("sh", NEOVAIN_ADD_TO_PATH="yes"))
+    succeeded(user.install("sh", NEOVAIN_ADD_TO_PATH="yes", NEOVAIN_INSTALL_TYPESCRIPT="yes"))
     assert user.can_edit()
+    assert (user.installs.parent / "typescript/bin/tsc").exists() == bool(shutil.which("npm"))
     assert list(user.installs.glob("*/lib/*/site-packages/neovain/__pycache__/request.*.pyc"))
     assert user.run("sh", "-c", ". ./.profile; command -v neovain").stdout == f"{user.command}\n"
 
