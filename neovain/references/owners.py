@@ -56,6 +56,9 @@ def rows_of(block: Block) -> list[int]:
     if block.role == "type" and block.name and not block.language.is_data:
         others = definitions(block.document, outer_word=block.path[-1].rpartition(" ")[2])
         blocks += [other for other in others if other.path[:-1] == block.path]
+    if block.is_function and block.name and (prototype := block.language.prototype):
+        others = definitions(block.document, f"{block.path[-1]}.{prototype}")
+        blocks += [other for other in others if other.path[:-1] == (*block.path, prototype)]
     return sorted({row for each in blocks for row in range(each.first, each.last + 1)})
 
 

@@ -98,6 +98,8 @@ class StructureTraits:
     """A `[table]` takes in every key below it."""
     has_enum_members = False
     """An enum keeps fields and methods in an arm below its constants."""
+    prototype = ""
+    """The member of a function that is given the methods of its instances."""
     has_macros = False
     """Where the grammar fails, `fallback/macros/` reads the file."""
 

@@ -48,6 +48,7 @@ class Javascript(Language):
     closing_lines = {r"<([\w.-]*).*(?<![/=])>$": r"</\1>"}
     trailing_comma = True
     has_braces = True
+    prototype = "prototype"
     keywords = words("""await break case catch class const continue debugger default delete do else
         enum export extends false finally for function if import in instanceof let new null return
         super switch this throw true try typeof var void while with yield""")

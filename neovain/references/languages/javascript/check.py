@@ -20,7 +20,7 @@ from neovain.syntax.positions import comment_at
 def findings(resolver: Resolver, edit: ProjectEdit) -> list[Finding]:
     check = _Check(edit)
     edited = [each.new for each in edit.files if each.new and not check.modules.is_built(each.new)]
-    spelling = [each for word in sorted(check.changed) for each in check.modules.spelling(word)]
+    spelling = check.modules.spelling_any(check.changed)
     documents = [*dict.fromkeys([*edited, *spelling, *check.importers_of_stars()])]
     lost = check.lost_imports(edited)
     rows = {(each.document, each.row) for each in lost}

@@ -25,6 +25,7 @@ from neovain.references.languages.javascript.scopes import (
     Binding,
     binding_at,
     is_variable,
+    overloaded_with,
     top_binding,
 )
 from neovain.references.languages.javascript.specifiers import declarations_beside
@@ -165,6 +166,8 @@ class Links:
         if each not in binding.declarations:
             return True
         self._join_declared(sense, document)
+        if function := overloaded_with(node):
+            self.join(sense, self._by_owner.setdefault((document.path, function), sense))
         value = field(parent_if(node, "variable_declarator", "name"), "value")
         if kind(value) in ("function_expression", "class"):
             self._join_node(sense, document, field(value, "name"))

@@ -29,6 +29,7 @@ from neovain.syntax.document import Document
 from neovain.syntax.languages import language_named
 
 _ENTRY_KEYS = ("source", "main", "module", "types", "exports", "browser", "bin")
+_MOST_SEARCHES = 20
 _BUILT_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs", "types")
 
 
@@ -44,6 +45,7 @@ class Modules:
 
     def __init__(self, project: Project) -> None:
         self.project, self.configs = project, Configs(project)
+        self._entries: dict[str, set[str | None]] = {}
         self._built: dict[Document, bool] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
 
@@ -54,6 +56,20 @@ class Modules:
 
     def spelling(self, text: str) -> list[Document]:
         return [d for d in self.project.spelling(text, self.sources) if not self.is_built(d)]
+
+    def spelling_any(self, words: set[str]) -> list[Document]:
+        """It may give more. For many words, one pass is quicker than a search for each."""
+        if len(words) <= _MOST_SEARCHES:
+            return [*dict.fromkeys(each for word in sorted(words) for each in self.spelling(word))]
+        wanted = {part for word in words for part in re.findall(r"[\w$]+", word)[:1] or [""]}
+        documents = [
+            e for e in map(self.project.document, self.sources) if e and not self.is_built(e)
+        ]
+        if "" in wanted:
+            return documents
+        return [
+            e for e in documents if not wanted.isdisjoint(re.findall(r"[\w$]+", "\n".join(e.lines)))
+        ]
 
     def is_built(self, document: Document) -> bool:
         """Whether a compiler or a bundler wrote it, and will write it again."""
@@ -118,7 +134,11 @@ class Modules:
 
     def is_entry(self, path: str) -> bool:
         folder, package = self.configs.package_of(path)
-        return bool(package) and path in (*self.entries(folder), self._index(folder))
+        if folder not in self._entries:
+            self._entries[folder] = (
+                {*self.entries(folder), self._index(folder)} if package else set()
+            )
+        return path in self._entries[folder]
 
     def is_foreign(self, importer: str, specifier: str) -> bool:
         """Whether it surely names a package of someone else's."""
@@ -137,9 +157,11 @@ class Modules:
         """Each specifier that leads to one of some files, with that file."""
         wanted = set(paths)
         words = {word for path in wanted for word in self._words_for(path)}
-        folders = {os.path.dirname(path) for path in wanted if self._stands_for_folder(path)}
-        near = [path for path in self.sources if any(is_under(path, f) for f in folders)]
-        documents = [each for word in sorted(words) for each in self.spelling(word)]
+        folders = (
+            *{os.path.join(os.path.dirname(e), "") for e in wanted if self._stands_for_folder(e)},
+        )
+        near = [path for path in self.sources if path.startswith(folders)]
+        documents = self.spelling_any(words)
         for document in dict.fromkeys(
             [*documents, *filter(None, map(self.project.document, near))]
         ):

@@ -135,6 +135,18 @@ def is_assigned(node: Node) -> bool:
     return bool(parent_if(node, assigning, "left") or parent_if(node, "update_expression"))
 
 
+def overloaded_with(name: Node) -> str | None:
+    """For a parameter, what its function has in common with that function's overloads."""
+    parameters = parent_if(
+        parent_if(name, "required_parameter optional_parameter"), "formal_parameters"
+    )
+    function = parent_if(
+        parameters, "function_signature function_declaration method_signature method_definition"
+    )
+    body = next((each for each in ancestors(function) if each.type != "export_statement"), None)
+    return f"{body.start_byte} {body.type} {text_of(field(function, 'name'))}" if body else None
+
+
 def is_declaration(node: Node) -> bool:
     return is_variable(node) and _declared(node) is not None
 

@@ -67,7 +67,8 @@ def declarations(document: Document, name: str) -> list[Occurrence]:
 
 
 def _is_field(key: Node) -> bool:
-    return bool(keys.assignment_to(key)) and kind(keys.object_of(key)) == "this"
+    is_own = kind(keys.object_of(key)) == "this" or keys.constructor_of(key)
+    return bool(keys.assignment_to(key) and is_own)
 
 
 def _sense_of(start: Occurrence) -> Sense:
