@@ -1,6 +1,7 @@
 """Take several blocks out of their documents, and say which."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from neovain.edits.blocks import insertion
 from neovain.edits.blocks.destinations import Bookmark, follow
@@ -54,6 +55,19 @@ def remove(blocks: list[Block], bystanders: Sequence[Bookmark] = ()) -> int:
             return removals[-1].first
         follow(left[::-1], changes)
         marks, blocks = left, [mark.block() for mark in left]
+
+
+def with_emptied_groups(blocks: list[Block]) -> list[Block]:
+    """Go's `const ( )` stands in for its members, if they are all among the blocks."""
+    found = []
+    for _, run in groupby(blocks, lambda block: block.body.node):
+        own = [*run]
+        body, count = own[0].body, sum(block.stop - block.index for block in own)
+        if body.owner and own[0].node.type in body.language.grouped and count == len(body.members):
+            body.document.need(body.owner.first, body.owner.last + 1)
+            own = [body.owner]
+        found += own
+    return found
 
 
 def _touch(upper: Block, lower: Block) -> bool:

@@ -4,7 +4,7 @@
 """
 
 from neovain.edits.blocks import guards
-from neovain.edits.blocks.removal import described, remove
+from neovain.edits.blocks.removal import described, remove, with_emptied_groups
 from neovain.edits.blocks.targets import by_document, find_blocks
 from neovain.edits.steps.arguments import take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -33,7 +33,7 @@ def delete(context: VerbContext, step: VerbStep) -> str:
         if not step.bang and context.has_resolver(document):
             context.resolver(document).before_delete(own)
             context.release_imports(own)
-        context.go(document, remove(own))
+        context.go(document, remove(with_emptied_groups(own)))
     return report
 
 

@@ -76,6 +76,12 @@ class GoResolver(Resolver):
     def check_renamed(self, uses: Uses, changes: Changes, new: str) -> None:
         self._rename.finish()
 
+    def separate(self, document: Document, name: str) -> None:
+        from neovain.references.languages.go.constants import separate
+
+        separate(document, name)
+        self.forget()
+
     def move(
         self, blocks: list[Block], destination: Document, *, keeps_original: bool, to_top: bool
     ) -> Move:

@@ -1,9 +1,16 @@
-"""In a `const` group, a value can depend on the members above it."""
+"""Constants and variables that share a declaration, where one value can depend on the others."""
 
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import a_few
-from neovain.references.languages.go.source import declared_by, descendants, specs_of
+from neovain.references.languages.go.source import (
+    declared_by,
+    descendants,
+    extent,
+    specs_of,
+    top_level_names,
+)
 from neovain.syntax.blocks import Block
+from neovain.syntax.document import Document
 from neovain.syntax.nodes import Node, text_of
 
 
@@ -19,6 +26,23 @@ def refuse_changing_values(blocks: list[Block]) -> None:
             steps = " ".join(f"`:Rename {blocks[0].document.name}:{name} _`" for name in gone)
             hint = f"{steps} keeps their values; `:Delete! {' '.join(gone)}` lets them change"
             raise EditFailed("still_used", f"that would change {a_few(changed)}", hint)
+
+
+def separate(document: Document, name: str) -> None:
+    """Make two declarations of `var a, b = 1, 2`, unless the names share a value."""
+    for spec in filter(None, (each.parent for each in top_level_names(document).get(name, []))):
+        names, listed = declared_by(spec), spec.child_by_field_name("value")
+        values = [each for each in listed.named_children if not each.is_extra] if listed else []
+        if len(names) < 2 or len(values) not in (0, len(names)) or not stands_alone(spec):
+            continue
+        kind = f" {text_of(spec.child_by_field_name('type'))}".rstrip()
+        tails = [f" = {text_of(each)}" for each in values] or [""] * len(names)
+        start, end = extent(document, spec)
+        margin = document.lines[start[0]][: start[1]]
+        if margin.strip() in ("", "var", "const"):
+            specs = (text_of(each) + kind + tail for each, tail in zip(names, tails, strict=True))
+            document.change([(start, end, f"\n{margin}".join(specs))])
+            return
 
 
 def stands_alone(spec: Node) -> bool:
