@@ -68,9 +68,9 @@ def _may_fit_foreign_interface(name: Name) -> bool:
 
 
 def _foreign_owner(lookup: Lookup, name: Name) -> str:
-    language, where = name.language, place(name.occurrence)
+    where = place(name.occurrence)
     if name.role == "key":
-        return f"code outside the project may read the key at {where}" if language.exported else ""
+        return f"code outside the project may read the key at {where}"
     if name.level != "member":
         return ""
     if name.is_in_shape:

@@ -190,7 +190,8 @@ def _declare(name: Name) -> bool:
             break
     else:
         return False
-    if how == "implicit" and name.dot:
+    is_self = name.word in language.self_names.split()  # Lua's may be assigned to
+    if (how == "implicit" and name.dot) or (how == "globals" and is_self):
         return False
     name.role, name.top = _ROLES.get(how, "declaration"), nodes[index]
     if how == "aliased":
