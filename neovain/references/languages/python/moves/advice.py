@@ -159,8 +159,5 @@ class Advice:
 
 def _pattern(block: Block) -> str:
     """A target for a statement that has no name."""
-    lines, first = block.document.lines, block.start[0]
-    text = r"\n".join(
-        re.sub(r"([\\/])", r"\\\1", line) for line in lines[first : min(first + 2, block.last + 1)]
-    )
-    return rf"/\V\^{text}/"
+    text = re.sub(r"([\\/])", r"\\\1", block.document.lines[block.start[0]])
+    return rf"/\V\^{text}\$/"

@@ -79,9 +79,9 @@ def _belongs(use: Occurrence, node: Node, names: list[str]) -> bool:
         return False
     statement = top_statement(node)
     if use in global_variable(use.document, use.word).bindings:
-        return _binds_only(use.document, statement, names) and not enclosing(
-            node, "delete_statement"
-        )
+        is_choice = statement.type in ("try_statement", "if_statement")
+        is_own = is_choice or _binds_only(use.document, statement, names)
+        return is_own and not enclosing(node, "delete_statement")
     if not amends(use):
         return False
     return statement.type == "for_statement" or _binds_only(use.document, statement, names)

@@ -3,7 +3,7 @@
 import os
 import re
 
-from neovain.references.languages.python.identifiers import parts_of
+from neovain.messages.wording import a_few
 from neovain.references.languages.python.imports import imports
 from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves import listing
@@ -15,13 +15,14 @@ from neovain.references.languages.python.moves.examples import follow_names
 from neovain.references.languages.python.moves.followers import Followers
 from neovain.references.languages.python.moves.importers import freely_bound
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
-from neovain.references.languages.python.moves.layout.specs import Spec
+from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
 from neovain.references.languages.python.moves.load_order import LoadOrder
 from neovain.references.languages.python.moves.lookups import computed_lookups, unresolved_lookups
 from neovain.references.languages.python.moves.reads import paths_in, uses_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import (
     is_at_load,
+    load_places,
     top_statement,
 )
 from neovain.references.languages.python.moves.unused import bindings_of, drop_unused, is_exported
@@ -36,14 +37,25 @@ from neovain.text.lines import row_after
 class Departure:
     """It is made before any text has moved."""
 
-    def __init__(self, repair: Repair, code: Code, destination: Document, names: list[str]) -> None:
+    def __init__(
+        self,
+        repair: Repair,
+        code: Code,
+        destination: Document,
+        names: list[str],
+        *,
+        stays: str | None,
+    ) -> None:
+        """`stays` is a reason why the module must go on loading the code."""
         self._repair, self._names = repair, names
         self._document, self._destination = code.document, destination
         self._accesses = Accesses(repair, module_of(code.document.path))
         self._released = paths_in(code.blocks)
         self._exported = [name for name in names if is_exported(code.document, name)]
         self._computed = [each for each in computed_lookups(self._accesses) if not code.holds(each)]
-        self._kept = {name: reason for name in names if (reason := self._reason_to_keep(name))}
+        self._kept = {
+            name: reason for name in names if (reason := stays or self._reason_to_keep(name))
+        }
         self._called_inside = [name for name in names if any(map(is_in_def, code.uses(name)))]
         self._row, self._done = code.blocks[-1].first, len(code.document.edits)
         self._registers = any(
@@ -51,6 +63,7 @@ class Departure:
             for block in code.blocks
             for holder in registries(repair.origins, code.document, block.node)
         )
+        self._is_in_place = False
         self._handed_over: list[str] = []
         """The imports that only the code used, whose patches follow it."""
         self.patched: dict[str, Access] = {}
@@ -90,17 +103,36 @@ class Departure:
         order = LoadOrder(repair.modules, repair.project.document)
         if not self._registers or target in order.reached([module_of(document.path)]):
             return False
-        editor, row = repair.editor(document), row_after(document.edits[self._done :], self._row)
-        above = [each for each in parts_of(document.root) if each.start_point[0] < row]
+        editor = repair.editor(document)
         spec = freely_bound(document, editor.habits.module_spec(target))
-        if above:
-            end = above[-1].end_point[0] + 1
-            editor.changes.append(((end, 0), (end, 0), f"\n\n{spec}  # noqa: E402, F401\n"))
-        else:
-            editor.add(spec, comment="  # noqa: F401")
+        editor.add_at([spec], self._old_place(), is_used=False)
         editor.apply()
         repair.note(f"{document.name} imports {self._destination.name}, which registers things")
         return True
+
+    def import_in_place(self) -> bool:
+        """Move the new imports down to where the code stood. Tell whether there were any."""
+        document, repair = self._document, self._repair
+        variables = (global_variable(document, name) for name in self._names)
+        items = [item for variable in variables for item in bindings_of(variable)]
+        if not items or self._is_in_place:
+            return False
+        uses = [use for item in items for use in uses_of(document, item.bound)]
+        rows = [each.row for each in load_places(uses, [document])]
+        editor, names = repair.editor(document), [item.bound for item in items]
+        for item in items:
+            editor.remove(item)
+        is_used = all(uses_of(document, e) or listing.is_listed(document, e) for e in names)
+        editor.add_at([*map(spec_of, items)], min([self._old_place(), *rows]), is_used=is_used)
+        editor.apply()
+        self._is_in_place = True
+        repair.pinned |= {(document, name) for name in names}
+        order = f"each imports the other, so {document.name} has to load first"
+        repair.note(f"{document.name} imports {a_few(names)} in mid-file: {order}")
+        return True
+
+    def _old_place(self) -> int:
+        return row_after(self._document.edits[self._done :], self._row)
 
     def follow_in_text(self) -> None:
         modules = self._repair.modules

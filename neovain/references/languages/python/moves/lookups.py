@@ -20,7 +20,8 @@ def computed_lookups(accesses: Accesses) -> Iterator[Occurrence]:
     """As by `globals()`, `vars(module)` or `getattr(module, name)`."""
     for own in accesses.repair.modules.documents(accesses.module):
         is_read = r"""(?!\(\)(?:\[.*\] *=[^=]|\.update|\[["']\w+["']\]))"""
-        yield from (each for each in reads_of(own, "globals") if re.match(is_read, each.after))
+        calls = [each for each in reads_of(own, "globals") if "__import__(" not in each.before]
+        yield from (each for each in calls if re.match(is_read, each.after))
         yield from (each for each in reads_of(own, "__name__") if each.before.endswith("modules["))
     candidates = accesses.candidates
     endings = (" as ", ".__dict__")

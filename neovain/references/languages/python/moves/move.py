@@ -1,12 +1,14 @@
 """Move or copy Python code to another file."""
 
 import os
+from functools import cache, partial
 
+from neovain.messages.wording import a_few
 from neovain.references.languages.python.modules import Module, module_of
 from neovain.references.languages.python.moves import guards, state
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.arrival import Arrival
-from neovain.references.languages.python.moves.belongings import with_belongings
+from neovain.references.languages.python.moves.belongings import Code, with_belongings
 from neovain.references.languages.python.moves.cycles import (
     FaultKey,
     described,
@@ -44,17 +46,26 @@ class PythonMove(Move):
         if is_new:
             coming = [global_variable(self.source, name) for name in code.names]
             check_name(repair, module_of(destination.path), coming=coming)
+        asked = code.names if code.blocks == blocks else Code(blocks).names
+        if along := [name for name in code.names if name not in asked]:
+            repair.note(f"{a_few(along)} came along from {self.source.name}, in one statement")
         self._advice = Advice(repair, blocks, destination, "Copy" if keeps_original else "Move")
         guards.check_module_meaning(repair, self._advice, code, destination)
         state.check_bindings(self._advice, code, [] if keeps_original else code.names)
-        state.check_changes(self._advice, code, [] if keeps_original else code.names)
+        self._why_in_place = state.check_changes(
+            self._advice, code, [] if keeps_original else code.names
+        )
         if not keeps_original:
             guards.check_script(repair, self._advice, code)
         self._names = names = code.names if to_top else []
         guards.check_namesakes(
             repair, self._advice, code, destination, names, keeps_original=keeps_original
         )
-        self._departure = None if keeps_original else Departure(repair, code, destination, names)
+        self._departure = (
+            None
+            if keeps_original
+            else Departure(repair, code, destination, names, stays=self._why_in_place)
+        )
         patched = self._departure.patched if self._departure else {}
         self._arrival = Arrival(repair, self._advice, code, destination, names, patched)
 
@@ -69,6 +80,8 @@ class PythonMove(Move):
             self._departure.leave()
         self._arrival.check()
         keep_optional_apart(self._repair, self._advice, self.source, self.destination)
+        if self._departure and self._why_in_place:
+            self._departure.import_in_place()
         self._resolve_cycles()
         if self._departure:
             if self._departure.keep_registering():
@@ -76,8 +89,14 @@ class PythonMove(Move):
             self._departure.follow_in_text()
 
     def _resolve_cycles(self) -> None:
+        """As a last resort the source imports the code where it stood. That works only where a
+        package always loads the source first."""
         starts = {module_of(self.source.path), module_of(self.destination.path)}
-        if fault := resolve_cycles(self._repair, starts, lambda: self._old_faults(starts)):
+        resolve = partial(
+            resolve_cycles, self._repair, starts, cache(lambda: self._old_faults(starts))
+        )
+        fault = resolve()
+        if fault and not (self._departure and self._departure.import_in_place() and not resolve()):
             lines = [*described(self._repair, fault), *self._advice.without_cycle()]
             raise self._advice.refusal("import_cycle", "an import cycle would break", *lines)
 

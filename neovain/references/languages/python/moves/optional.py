@@ -11,6 +11,7 @@ from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.candidates import Candidates
 from neovain.references.languages.python.moves.deferring import can_defer, defer
 from neovain.references.languages.python.moves.layout.specs import spec_of
+from neovain.references.languages.python.moves.load_order import LoadOrder
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.syntax.document import Document
 from neovain.syntax.language import words
@@ -27,7 +28,9 @@ def keep_optional_apart(
 ) -> None:
     """Put off the new imports that would make one of the two need what only the other may."""
     for own, other in ((destination, source), (source, destination)):
-        if not repair.before[own] or not (reason := _why_optional(repair, other)):
+        if not repair.before[own] or not repair.before[other]:
+            continue
+        if not (reason := _why_optional(repair, other) or _own_library(repair, other, own)):
             continue
         if _why_optional(repair, own):
             continue
@@ -98,6 +101,26 @@ def _guarded_import(repair: Repair, document: Document) -> str | None:
             if is_guarded and depth(old.lines[text_above(old.lines, row)]) == 0:
                 found = f"{other.name}:{row + 1}: {line.strip()}"
     return found
+
+
+def _own_library(repair: Repair, document: Document, other: Document) -> str | None:
+    """An import of a library, in a module that is only loaded on demand and by its name."""
+    order, module = LoadOrder(repair.modules, repair.old_document), module_of(document.path)
+    old = repair.old_document(document.path) or document
+    name, libraries = repair.modules.name_of(module), []
+    for item in imports(old):
+        is_outside = not (item.level or repair.origins.source_of(item))
+        if is_outside and item.statement.parent == old.root and _is_fragile(repair, item, document):
+            libraries.append(item)
+    candidates = Candidates(repair, module)
+    if not libraries or not candidates.holding(f'"{name}:', f'"{name}"', f"'{name}:", f"'{name}'"):
+        return None
+    reached = order.reached([module_of(other.path)])
+    loaded = [*filter(None, map(order.document, reached))]
+    for item in libraries:
+        if not any(each.holds(item.module.partition(".")[0]) for each in loaded):
+            return f"{document.name}:{item.node.start_point[0] + 1}: {spec_of(item)}"
+    return None
 
 
 def _is_test(document: Document) -> bool:

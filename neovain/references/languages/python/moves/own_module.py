@@ -34,6 +34,8 @@ def _depends_on_module(use: Occurrence, is_beside: bool) -> bool:
             by_call = re.search(r"dirname\(([\w.]*path\()?$", use.before)
             by_path = re.match(r"\)(\.(resolve|absolute)\(\))?\.(parent|with_name)", use.after)
             return not (is_beside and (by_call or by_path))
+        case "globals":
+            return "__import__(" not in use.before
         case "__package__":
             return not is_beside
         case "vars" | "locals":

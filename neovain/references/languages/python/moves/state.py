@@ -41,24 +41,25 @@ def check_bindings(advice: Advice, code: Code, names: list[str]) -> None:
             raise advice.refusal("shared_state", problem, *listed(bindings), advice.along(bindings))
 
 
-def check_changes(advice: Advice, code: Code, names: list[str]) -> None:
-    """Code that reads a thing as it loads must stay ahead of what changes that thing."""
+def check_changes(advice: Advice, code: Code, names: list[str]) -> str | None:
+    """Code that reads a thing as it loads must stay ahead of what changes that thing.
+
+    Give the reason, if it has to load at its old place in the module.
+    """
+    reason = None
     for name in (*_needed_to_load(code), *names):
         uses = [*filter(is_at_load, reads_of(code.document, name))]
-        for change in filter(amends, uses):
-            if change.node and is_for_scripts(change.node):
-                continue
-            is_passed = code.holds(change) == (name in names)
-            earlier = [
-                e for e in uses if e.row < change.row and code.holds(e) != code.holds(change)
-            ]
-            problem = f"the order of loading would change, and {name} is altered part-way"
-            if _attribute(change) in _CONSTRUCTORS and is_passed and (earlier or name not in names):
-                if change.row > min(code.rows):
-                    raise advice.refusal("load_order", problem, *listed([change]), advice.as_text())
-            elif is_passed and (reads := [each for each in earlier if _sees(each, change)]):
-                places = [*reads, change]
-                raise advice.refusal("load_order", problem, *listed(places), advice.along(places))
+        changes = [e for e in uses if amends(e) and e.node and not is_for_scripts(e.node)]
+        for change in (each for each in changes if code.holds(each) == (name in names)):
+            reads = [e for e in uses if e.row < change.row and code.holds(e) != code.holds(change)]
+            is_constructor = _attribute(change) in _CONSTRUCTORS
+            if is_constructor and names and name not in names and change.row > min(code.rows):
+                reason = f"it has to load before {name} is altered"
+            elif seen := [each for each in reads if is_constructor or _sees(each, change)]:
+                problem = f"the order of loading would change, and {name} is altered part-way"
+                hint = advice.as_text() if is_constructor else advice.along([*seen, change])
+                raise advice.refusal("load_order", problem, *listed([*seen, change]), hint)
+    return reason
 
 
 def _needed_to_load(code: Code) -> list[str]:

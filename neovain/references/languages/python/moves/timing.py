@@ -118,7 +118,7 @@ def _triggers(function: Node) -> Iterator[tuple[str, bool, bool]]:
             re.search(r"\btype\b|Meta", text_of(owner.child_by_field_name("superclasses")))
         )
         is_by_call = not (is_meta or name in _CALLED_BY_SUBCLASSING)
-        if name in ("__init__", "__new__", "__post_init__", "__call__") or not is_by_call:
+        if name in ("__init__", "__new__", "__post_init__") or not is_by_call:
             yield text_of(owner.child_by_field_name("name")), False, is_by_call
     else:
         is_property = "property" in text_of(function.prev_named_sibling).partition("\n")[0]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from neovain.references.languages.python.identifiers import parts_of
+from neovain.references.languages.python.identifiers import IMPORT_STATEMENTS, parts_of
 from neovain.references.languages.python.imports import Import, imports
 from neovain.references.languages.python.moves.layout.habits import FUTURE, OWN, Habits
 from neovain.references.languages.python.moves.layout.runs import Run, is_inline, runs_in
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
+from neovain.references.languages.python.moves.layout.statements import Statement
 from neovain.references.languages.python.moves.timing import is_docstring, is_type_checking
 from neovain.syntax.nodes import Node
 from neovain.syntax.points import TextEdit
@@ -70,6 +71,23 @@ class ImportEditor:
         first = next(node for node in parts_of(body) if not is_docstring(node))
         is_there = any(run[0] == first for run in runs_in(self.document, body))
         (self._run_of(first) if is_there else self._new_run(body)).add(spec)
+
+    def add_at(self, specs: list[Spec], row: int, *, is_used: bool) -> None:
+        """Names of one module, below the last statement that ends above a row."""
+        document = self.document
+        above = [each for each in parts_of(document.root) if each.end_point[0] < row]
+        if not above or above[-1].type in IMPORT_STATEMENTS:
+            run = self._run_of(above[-1]) if above else self._new_run(document.root)
+            for spec in specs:
+                run.add(spec, comment="" if is_used else "  # noqa: F401")
+            return
+        statement, end = Statement(specs), above[-1].end_point[0] + 1
+        statement.comment = "  # noqa: E402" if is_used else "  # noqa: E402, F401"
+        gap = [""] * (2 if above[-1].type in _DEFINITIONS else 1)
+        lines = [*gap, *statement.lines("", self._unit, self.habits.line_length)]
+        if end < len(document.lines) and document.lines[end].strip():
+            lines.append("")
+        self.changes.append(((end, 0), (end, 0), "".join(f"{line}\n" for line in lines)))
 
     def add_for_types(self, spec: Spec) -> None:
         for node in parts_of(self.document.root):
