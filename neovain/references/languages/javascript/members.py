@@ -30,6 +30,7 @@ from neovain.references.languages.javascript.scopes import (
 from neovain.references.languages.javascript.shapes import (
     Shape,
     arity_of,
+    is_private,
     list_of,
     owner_name,
     shape_of,
@@ -93,14 +94,17 @@ def _suspect_rivals(
     arities = [arity_of(links.node(each)) for each in found.declared if each.is_key]
     may_be_other = any(map(_has_changing_receiver, found.sure))
     is_static = all(_is_static(links.node(each)) for each in found.declared)
+    is_hidden = all(is_private(links.node(each)) for each in found.declared if each.is_key)
     compiles = cache(lambda: compiles_alone(found, resolver.server))
     for each in rivals:
         node, shape, group = links.node(each), _shape(links, each), links.group(each)
         if not group <= links.found.keys():
             continue
         fitting = [own for own in shapes if shape and (shape.accepts(own) or own.accepts(shape))]
-        if _is_static(node) != is_static:
+        if is_hidden or is_private(node):
             fitting = []
+        elif shape and shape.kind == "class_body" and _is_static(node) != is_static:
+            fitting = [own for own in fitting if own.kind != "class_body"]
         is_sibling = shape and any(shape.bases & own.bases for own in shapes)
         is_alike = (arity := arity_of(node)) is not None and (is_sibling or arity in arities)
         goes_along = is_alike and (is_open or may_be_other)

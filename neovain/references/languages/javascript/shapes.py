@@ -95,6 +95,12 @@ def arity_of(key: Node) -> int | None:
     return sum(e.type not in optional and not field(e, "value") for e in parts(parameters))
 
 
+def is_private(key: Node) -> bool:
+    """Or protected. No other type can supply such a member."""
+    modifiers = (each for each in parts(key.parent) if each.type == "accessibility_modifier")
+    return text_of(key).startswith("#") or any(text_of(each) != "public" for each in modifiers)
+
+
 def interfaces_of(body: Node) -> list[str]:
     """Those that a class says it implements."""
     clauses = (
