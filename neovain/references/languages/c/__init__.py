@@ -1,17 +1,26 @@
 """C and C++, through clangd."""
 
+from functools import cache
+
 from neovain.messages.errors import EditFailed
 from neovain.references.by_server import written_names
 from neovain.references.findings import Finding, ProjectEdit
 from neovain.references.languages.c.clangd import CLANGD
 from neovain.references.languages.c.directives import macro_around, whole_names
-from neovain.references.languages.c.renamed import errors_in, refuse_collisions, refuse_new_errors
+from neovain.references.languages.c.renamed import (
+    Errors,
+    errors_in,
+    refuse_collisions,
+    refuse_new_errors,
+)
 from neovain.references.languages.c.sorting import CUses, find_uses
 from neovain.references.languages.c.symbols import things_among
 from neovain.references.occurrences import Changes, Occurrence, replacing
+from neovain.references.project import Project
 from neovain.references.resolver import Resolver
 from neovain.references.uses import Uses
 from neovain.syntax.document import Document
+from neovain.syntax.language import Language
 
 
 class CResolver(Resolver):
@@ -19,15 +28,22 @@ class CResolver(Resolver):
 
     server_spec = CLANGD
 
+    def __init__(self, project: Project, language: Language) -> None:
+        super().__init__(project, language)
+        self._errors: Errors = {}
+        """Those from before the rename."""
+        # A name with several meanings is looked up once for each, before the step edits anything.
+        self._things_of = cache(lambda *found: things_among(self.server, [*found]))
+
     def declarations(self, document: Document, name: str) -> list[Occurrence]:
         found = whole_names([document], name)
-        things = things_among(self.server, found)
+        things = self._things_of(*found)
         places = {place for each in things for place in each.places}
         declared = [each for each in found if each.location in places or _is_in_macro_head(each)]
         return declared or super().declarations(document, name)
 
     def uses(self, start: Occurrence) -> CUses:
-        return find_uses(self, start)
+        return find_uses(self, start, self._things_of)
 
     def rename(self, uses: Uses, taken: list[Occurrence], new: str) -> Changes:
         assert isinstance(uses, CUses)

@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from neovain.references.languages.c.directives import macro_around, names_macro, whole_names
 from neovain.references.languages.c.flags import HEADERS, build_spells
-from neovain.references.languages.c.symbols import Thing, things_among
+from neovain.references.languages.c.symbols import Thing
 from neovain.references.occurrences import Occurrence, receiver_of
 from neovain.references.owners import function_rows, owner_of
 from neovain.references.resolver import Resolver
@@ -29,13 +30,15 @@ class CUses(Uses):
             self.doubts.append(reason)
 
 
-def find_uses(resolver: Resolver, start: Occurrence) -> CUses:
+def find_uses(
+    resolver: Resolver, start: Occurrence, things_of: Callable[..., list[Thing]]
+) -> CUses:
     uses = CUses(start)
     own = whole_names([start.document], start.word)
-    thing = _holding(things_among(resolver.server, own), start)
+    thing = _holding(things_of(*own), start)
     uses.documents = _reach(resolver, start, thing)
     found = whole_names(uses.documents, start.word)
-    things = things_among(resolver.server, found)
+    things = things_of(*found)
     placed = {each for thing in things for each in thing.occurrences}
     unplaced = [each for each in found if each not in placed]
     uses.thing = thing = _holding(things, start) or _counterpart(things, start)
