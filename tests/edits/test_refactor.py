@@ -18,10 +18,6 @@ SCRIPT = r"""
 :%s/import loop_first, /import /
 :Move pick_bool to rich/_choose.py
 :DeleteFile rich/_pick.py
-:%s/from \._pick /from ._choose /
-:Before pick_bool
-from typing import Optional
-.
 """
 RENDER = """
 from rich import cells, markdown, print, table, tree
