@@ -22,6 +22,8 @@ from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document, per_text
 from neovain.syntax.nodes import Node, text_of
 
+CONSTRUCTORS = ("__init__", "__new__")
+
 _CLASS_NAMES = ("cls", "klass", "class_", "mcs", "mcls", "metacls")
 _PROPERTIES = ("property", "getter", "setter", "deleter", "attr", "attribute", "reify")
 
@@ -135,6 +137,11 @@ def declarations(document: Document, name: str) -> list[Occurrence]:
 def class_of(member: Variable) -> Class:
     assert member.scope
     return Class(member.document, member.scope)
+
+
+def function_of(parameter: Variable) -> Function:
+    assert parameter.scope
+    return Function(parameter.document, parameter.scope)
 
 
 def functions_of(variable: Variable) -> list[Function]:

@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
     chosen: Group | None = None
     """The one that has the receiver's other attributes, where the others plainly do not."""
     favourite: Group | None = None
-    """The one that those attributes, or the receiver's name, speak for."""
+    """The one that those attributes or the receiver's name speak for, else the most used."""
 
 
 class Ducks:
@@ -70,6 +70,8 @@ class Ducks:
         both = [each for each in shaped if each in named]
         is_clear = len(shaped) == 1 and (named == shaped or (is_plain and (both or not named)))
         favourite = _only(both) or _only(named) or _only(shaped)
+        if not favourite and self._groups.name not in OF_BUILTINS:
+            favourite = max(found, key=lambda each: len(each.uses))
         return Verdict(found, may_be_foreign, shaped[0] if is_clear else None, favourite)
 
     def stands_in(self, one: Group, other: Group) -> bool:

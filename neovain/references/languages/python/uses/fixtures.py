@@ -71,7 +71,11 @@ def fixture_named_by(occurrence: Occurrence) -> Function | None:
     if not (node and is_fixture(function := Function(occurrence.document, node))):
         return None
     arguments = [each for decorator in decorators_of(node) for each in arguments_of(decorator)]
-    names = [a.child_by_field_name("value") for a in arguments if text_of(a.child(0)) == "name"]
+    names = [
+        a.child_by_field_name("value")
+        for a in arguments
+        if text_of(a.child_by_field_name("name")) == "name"
+    ]
     is_its_name = string in names if names else occurrence.node == node.child_by_field_name("name")
     return function if is_its_name else None
 

@@ -11,7 +11,7 @@ from neovain.references.occurrences import Occurrence
 from neovain.syntax.nodes import text_of
 
 _REASON = "a test may expect its name in some output"
-_TAKES_NAME = r"\.__(?:qual)?name__"
+_TAKES_NAME = r"\.__(?:qual)?name__|(?:str|repr)\((?:type\(|\w+\.__class__)"
 
 
 def doubt_printed(found: Found, *, is_record: bool = False, is_enum: bool = False) -> None:
@@ -67,9 +67,7 @@ def add_printed_class(found: Found, classes: list[Class]) -> None:
         )
     _doubt(
         found,
-        by_python
-        + in_repr
-        + ([] if is_spelled else [e for e in expected if e in checked or not is_prose(e)]),
+        by_python + in_repr + ([] if is_spelled else expected),
     )
 
 
@@ -131,7 +129,9 @@ def _is_spelled(found: Found) -> bool:
 
 def _is_complaint(occurrence: Occurrence) -> bool:
     statement, node = enclosing(occurrence.node, "assert_statement"), occurrence.node
-    return bool(statement and node and not is_within(node, statement.named_children[0]))
+    if statement and node:
+        return not is_within(node, statement.named_children[0])
+    return bool(re.search(r"\b(skip\w*|xfail|fail)\(|\b(reason|msg|id)=", occurrence.before))
 
 
 def _is_checked(occurrence: Occurrence) -> bool:

@@ -12,8 +12,6 @@ from neovain.references.languages.python.definitions import (
 )
 from neovain.references.languages.python.identifiers import (
     enclosing,
-    identifiers,
-    is_within,
     spelled,
 )
 from neovain.references.languages.python.imports import exports
@@ -27,11 +25,9 @@ from neovain.references.languages.python.scopes import (
 from neovain.references.languages.python.strings import (
     COLLECTIONS,
     arguments_of,
-    call_of,
     call_with,
     callee_of,
     computed_names,
-    is_format_field,
     is_prose,
     is_type,
     looked_up_in,
@@ -48,6 +44,7 @@ from neovain.references.languages.python.uses.flows import flow_of
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.frameworks import module_callers
 from neovain.references.languages.python.uses.library import is_standard
+from neovain.references.languages.python.uses.namespaces import add_read_by_name
 from neovain.references.languages.python.uses.other_files import add_imported_elsewhere
 from neovain.references.languages.python.uses.printed import (
     add_printed_class,
@@ -81,7 +78,7 @@ def add_variable_strings(found: Found) -> None:
         elif classes and is_type(each) and _is_undefined(found, each):
             found.add_unsure([each], likely=True)
     for variable in found.variables:
-        _doubt_locals(found, variable)
+        add_read_by_name(found, variable)
     if not is_global:
         return
     add_dotted_names(found)
@@ -146,39 +143,6 @@ def _is_undefined(found: Found, occurrence: Occurrence) -> bool:
     return any(
         isinstance(each, Variable) and not found.search.origins.of(each) for each in meanings
     )
-
-
-def _doubt_locals(found: Found, variable: Variable) -> None:
-    document, scope = variable.document, variable.scope
-    for word in (
-        ("globals", "eval", "exec") if variable.is_global else ("locals", "vars", "eval", "exec")
-    ):
-        calls = (
-            (call_of(node) for node in identifiers(document, word) if not node.prev_sibling)
-            if document.holds(word)
-            else ()
-        )
-        inside = [
-            c
-            for c in calls
-            if c and is_within(c, scope) and (word in ("eval", "exec") or not arguments_of(c))
-        ]
-        if not inside:
-            continue
-        strings = [
-            e
-            for e in spelled(document, found.name)
-            if e.node and is_within(e.node, scope) and string_of(e)
-        ]
-        reason = f"{word}() at {document.name}:{inside[0].start_point.row + 1} may read it by name"
-        named = [
-            e for e in strings if is_format_field(e) or e.before.endswith("%(") or not is_prose(e)
-        ]
-        if word in ("eval", "exec"):
-            named = [e for e in named if e.node and any(is_within(e.node, each) for each in inside)]
-        if word in ("locals", "vars"):
-            found.doubt(reason)
-        found.doubt_any(reason, named, likely=True)
 
 
 def _add_embedded_code(found: Found, texts: list[Occurrence]) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 
-from neovain.references.languages.python.definitions import last_word
 from neovain.references.languages.python.identifiers import (
     dotted,
     enclosing,
@@ -24,8 +23,6 @@ from neovain.references.languages.python.scopes import (
 )
 from neovain.references.languages.python.strings import (
     arguments_of,
-    call_with,
-    callee_of,
     string_of,
 )
 from neovain.references.languages.python.uses.attributes import (
@@ -36,14 +33,16 @@ from neovain.references.languages.python.uses.attributes import (
     things_of,
 )
 from neovain.references.languages.python.uses.found import Found
+from neovain.references.languages.python.uses.held_modules import (
+    fits_module,
+    is_passed,
+    looks_like_module,
+)
 from neovain.references.languages.python.uses.search import Search
-from neovain.references.languages.python.uses.shapes import read_nearby
 from neovain.references.occurrences import Occurrence
 from neovain.references.uses import place
 from neovain.syntax.document import Document
-from neovain.syntax.nodes import Node, text_of
-
-NAMES_A_MODULE = r"(?i)(?:^|_)(?:mod|module|pkg|package|backend|plugin|impl|lib)s?(?:$|_)"
+from neovain.syntax.nodes import text_of
 
 
 def add_variables(found: Found, start: list[Variable], *, with_unknown: bool = True) -> None:
@@ -258,14 +257,14 @@ def _add_unknown(found: Found, sites: list[Site]) -> None:
     """An unknown object can be our module only if that is passed around or loaded by name."""
     search, name = found.search, found.name
     modules = {module_of(each.document.path) for each in found.variables if each.is_global}
-    is_passed = any(_is_passed(search, module) for module in modules)
+    is_held = any(is_passed(search, module) for module in modules)
     is_member = search.is_common(name) or search.matches(
         name, rf"^\s+(async )?def {name}\b|\.{name} *(:.*)?=[^=]|^\s+{name} *[:=]"
     )
     taken = [
         e.occurrence
         for e in sites
-        if _looks_like_module(e) or (is_passed and (not is_member or _fits_module(found, e)))
+        if looks_like_module(e) or (is_held and (not is_member or fits_module(found, e)))
     ]
     if not taken:
         return
@@ -283,49 +282,3 @@ def _add_unknown(found: Found, sites: list[Site]) -> None:
         add_variables(other, [rival], with_unknown=False)
         other.joined[other.start] = f"{rival.document.name}:{name}"
         found.adopt(other, rival.document.name)
-
-
-def _fits_module(found: Found, site: Site) -> bool:
-    names = read_nearby(site)
-    homes = [each.document for each in found.variables if each.is_global]
-    return any(
-        all(found.search.origins.defines(home, each) for each in names) for home in homes
-    ) and bool(names)
-
-
-def _looks_like_module(site: Site) -> bool:
-    receiver, document = site.receiver, site.occurrence.document
-    texts = [text_of(receiver)]
-    if receiver and receiver.type == "identifier":
-        texts += [document.lines[each.row] for each in variable_of(document, receiver).bindings]
-    loaders = (
-        r"import_module|__import__|sys\.modules|importorskip|module_from_spec|load_module|reload\("
-    )
-    word = last_word(callee_of(receiver) or receiver)
-    return bool(re.search(NAMES_A_MODULE, word) or re.search(loaders, " ".join(texts)))
-
-
-def _is_passed(search: Search, module: Module) -> bool:
-    """Whether a module is used as a value, and not only before a dot."""
-    stem = re.split(r"[\\/]", module.path)[-1]
-    for document in search.code.with_word(stem):
-        if any(
-            re.search(
-                rf"[(\[,=:\s]{re.escape(stem)}\s*(?:[,)\]}}]|$| if | else )", document.lines[row]
-            )
-            for row in document.rows_with(stem)
-        ):
-            for node in identifiers(document, stem):
-                if _is_value(node) and module in search.origins.of_expression(document, node):
-                    return True
-    return False
-
-
-def _is_value(node: Node) -> bool:
-    if kind_of(node) not in ("reference", "attribute"):
-        return False
-    whole = node.parent if kind_of(node) == "attribute" else node
-    if not whole or text_of(whole.next_sibling) == ".":
-        return False
-    inspectors = ("getattr", "setattr", "hasattr", "delattr", "object", "reload", "dir")
-    return last_word(callee_of(call_with(whole))) not in inspectors
