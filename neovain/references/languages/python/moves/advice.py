@@ -46,6 +46,9 @@ class Advice:
     def as_text(self) -> str:
         return f"to take the text as it is: {self._step(self._labels, self._destination.name, '!')}"
 
+    def unplaced(self) -> str:
+        return f"leave the place open: {self._step(self._labels, self._destination.name)}"
+
     def along(self, uses: Iterable[Occurrence], *, whole: bool = False) -> str:
         """Offer to take the statements that hold some uses too. `whole` leaves no need behind."""
         code = self._code_at([*self._rows, *(each.row for each in uses)])

@@ -2,6 +2,7 @@
 
 import os
 
+from neovain.messages.wording import clip
 from neovain.references.languages.python.identifiers import parts_of
 from neovain.references.languages.python.imports import imports
 from neovain.references.languages.python.modules import module_of
@@ -19,14 +20,16 @@ from neovain.references.languages.python.moves.timing import (
     is_at_load,
     is_for_types,
     is_main_guard,
+    is_type_checking,
     load_places,
 )
-from neovain.references.languages.python.moves.unused import bindings_of, is_exported
+from neovain.references.languages.python.moves.unused import bindings_of, drop_unused, is_exported
 from neovain.references.languages.python.scopes import BUILTINS, global_variable, look_up
 from neovain.references.occurrences import Occurrence
 from neovain.references.uses import listed, place
 from neovain.syntax.blocks import Block, file_body
 from neovain.syntax.document import Document
+from neovain.syntax.nodes import text_of
 from neovain.text.lines import row_after
 
 
@@ -47,6 +50,9 @@ class Arrival:
         self._repair, self._advice, self._document = repair, advice, document
         self._names, self._patched, self._source = names, patched, code.document
         self._done = len(document.edits)
+        self._is_placed = False
+        """Whether `first_user` chose its place, rather than the caller."""
+        self._conditions = _type_conditions(document)
         uses = {name: code.uses(name) for name in code.needs}
         for name in patched:
             uses[name] = [each for each in uses[name] if not is_in_def(each)]
@@ -59,6 +65,7 @@ class Arrival:
 
     def first_user(self) -> Block | None:
         """The first statement that may use the names as the file loads, or else the main guard."""
+        self._is_placed = True
         document, body = self._document, file_body(self._document)
         accesses = Accesses(self._repair, module_of(self._source.path))
         aliases = [each.alias for each in imports(document) if each.name in self._names]
@@ -110,12 +117,18 @@ class Arrival:
             early = [e for e in reads_of(document, name) if bindings and e.row < bindings[0].row]
             if name not in BUILTINS and (early := [*filter(is_at_load, early)]):
                 problem = f"{document.name} would use {name} above its definition"
-                raise self._advice.refusal(
-                    "load_order", problem, *listed(early), self._advice.elsewhere()
-                )
+                hint = self._advice.elsewhere() if self._is_placed else self._advice.unplaced()
+                line = document.lines[early[0].row].strip()
+                raise self._advice.refusal("load_order", problem, f"  {clip(line, 100)}", hint)
         names = [*self._names, *(spec.bound for spec in self._needs.specs)]
         if self._repair.before[document]:
             self._check_star_imports([name for name in names if is_exported(document, name)])
+
+    def tidy(self) -> None:
+        """An `if TYPE_CHECKING:` may have gone with its last import."""
+        drop_unused(
+            self._repair, self._document, self._conditions - _type_conditions(self._document)
+        )
 
     def _check_star_imports(self, names: list[str]) -> None:
         origins = self._repair.origins
@@ -174,3 +187,10 @@ class Arrival:
                 for access in accesses.in_file(document, name):
                     importer.shorten(access)
         importer.apply()
+
+
+def _type_conditions(document: Document) -> set[str]:
+    """The names that those statements read."""
+    statements = filter(is_type_checking, parts_of(document.root))
+    conditions = (each.child_by_field_name("condition") for each in statements)
+    return {text_of(each).partition(".")[0] for each in conditions}

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 
 from neovain.references.languages.python.identifiers import dotted, identifiers, kind_of, spelled
+from neovain.references.languages.python.imports import exports
 from neovain.references.languages.python.moves.accesses import Accesses
 from neovain.references.languages.python.moves.candidates import whole_text
 from neovain.references.languages.python.moves.dotted_strings import dotted_strings
 from neovain.references.languages.python.moves.reads import reads_of
 from neovain.references.languages.python.scopes import Variable
+from neovain.references.languages.python.strings import path_of, whole_string
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document
 
+_LOADERS = ("import_module(", "__import__(", "lazy_loader", "lazy.attach")
 _BY_NAME = r"""(?:get|has)attr\(\s*[\w.]*\Z"""
 _ALL_NAMES = r"""\b(?:vars|dir|getmembers)\(\s*[\w.]*\Z"""
 
@@ -24,6 +27,8 @@ def computed_lookups(accesses: Accesses) -> Iterator[Occurrence]:
         yield from (each for each in calls if re.match(is_read, each.after))
         yield from (each for each in reads_of(own, "__name__") if each.before.endswith("modules["))
     candidates = accesses.candidates
+    for document in candidates.holding(*(f"{candidates.word} import {each}" for each in "\"'{%")):
+        yield from _written_imports(accesses, document)
     endings = (" as ", ".__dict__")
     texts = [f"{start}{candidates.word}{end}" for start in "(." for end in ",)"]
     for document in candidates.holding(*texts, *(candidates.word + end for end in endings)):
@@ -36,8 +41,13 @@ def computed_lookups(accesses: Accesses) -> Iterator[Occurrence]:
 
 
 def unresolved_lookups(accesses: Accesses, name: str) -> Iterator[Occurrence]:
-    """`x.name` in a file that hands the module around, or loads it by its name."""
+    """A table that loads names on demand, or `x.name` in a file that hands the module around."""
     candidates = accesses.candidates
+    for document in candidates.holding(f'"{name}"', f"'{name}'"):
+        if any(map(document.holds, _LOADERS)) and _names_in_string(document, candidates.word):
+            strings = filter(whole_string, spelled(document, name))
+            listed = exports(document)
+            yield from (e for e in strings if not (listed and whole_string(e) in listed.strings))
     for document in candidates.holding(f".{name}"):
         words = "|".join(map(re.escape, candidates.words(document)))
         if not re.search(rf"""(?:{words})(?:["']\s*[,)\]]| *[,)\]\n])""", _less_imports(document)):
@@ -52,6 +62,19 @@ def unresolved_lookups(accesses: Accesses, name: str) -> Iterator[Occurrence]:
         ]
         if others and _is_handed_around(accesses, document):
             yield others[0]
+
+
+def _written_imports(accesses: Accesses, document: Document) -> Iterator[Occurrence]:
+    """Where a program writes an import of names that it picks at run time."""
+    for each in spelled(document, accesses.candidates.word):
+        if each.role == "text" and re.match(r""" import ["'{%]""", each.after):
+            name = ".".join(path_of(each))
+            if accesses.repair.modules.find(document.path, name) == accesses.module:
+                yield each
+
+
+def _names_in_string(document: Document, word: str) -> bool:
+    return bool(re.search(rf"""["'.]{re.escape(word)}["']""", whole_text(document)))
 
 
 def _may_compute(text: str, word: str) -> bool:

@@ -78,6 +78,7 @@ class PythonMove(Move):
             self._departure.relist()
             move_stubs(self._repair, self._advice, self.source, self.destination, self._names)
             self._departure.leave()
+        self._arrival.tidy()
         self._arrival.check()
         keep_optional_apart(self._repair, self._advice, self.source, self.destination)
         if self._departure and self._why_in_place:

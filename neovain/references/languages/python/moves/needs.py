@@ -61,7 +61,7 @@ class Needs:
 
     def respelled(self, item: Import) -> Spec:
         """An import of the source's, as the destination has to write it."""
-        module = self._repair.origins.source_of(item)
+        module = self._repair.source_of(item)
         habits = self._repair.habits(self._destination)
         if not module or not item.name or (not item.level and not habits.is_relative):
             return spec_of(item)
@@ -74,7 +74,7 @@ class Needs:
             return
         self._seen.add(name)
         origins, variable = self._repair.origins, global_variable(self._source, name)
-        found = origins.of(variable)
+        found = _in_sources(origins.of(variable))
         own = [each for each in found if isinstance(each, Variable)]
         if own and own == found and all(each.document is self._destination for each in own):
             self.local.append(own[0].name)
@@ -105,7 +105,7 @@ class Needs:
         theirs = global_variable(destination, name)
         is_used = bool(theirs.bindings or uses_of(destination, name))
         others = origins.of(theirs) if is_used or origins.defines(destination, name) else []
-        if others and (set(others) == set(found) or self._is_twin(name)):
+        if others and ({*_in_sources(others)} == {*found} or self._is_twin(name)):
             is_real = not theirs.bindings or any(
                 e.node and not is_for_types(e.node) for e in theirs.bindings
             )
@@ -206,3 +206,9 @@ class Needs:
         is_empty = not any(line.strip() for line in self._destination.lines)
         if is_empty or is_new_syntax or any(e.node and is_in_annotation(e.node) for e in uses):
             self.specs.append(Spec("__future__", "annotations"))
+
+
+def _in_sources(found: list[Origin]) -> list[Origin]:
+    """Less what stubs declare a second time."""
+    stubs = [e for e in found if isinstance(e, Variable) and e.document.path.endswith(".pyi")]
+    return [each for each in found if each not in stubs] or found

@@ -1,8 +1,10 @@
 """What every part of one repair of imports shares."""
 
+import os
 from functools import cached_property
 
-from neovain.references.languages.python.modules import Modules
+from neovain.references.languages.python.imports import Import
+from neovain.references.languages.python.modules import Module, Modules
 from neovain.references.languages.python.moves.dotted_strings import settings_files
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.habits import Habits
@@ -42,6 +44,16 @@ class Repair:
         if word not in self._spelling:
             self._spelling[word] = self.project.may_spell(word, self.sources)
         return self._spelling[word]
+
+    def source_of(self, item: Import) -> Module | None:
+        """The module that an import names, even if it is built later, as an extension is."""
+        found = self.origins.source_of(item)
+        package, _, name = item.module.rpartition(".")
+        if found or not item.module or not (package or item.level):
+            return found
+        above = self.source_of(item._replace(module=package))
+        is_package = above and self.modules.is_package(above.path)
+        return Module(os.path.join(above.path, name)) if above and is_package else None
 
     def habits(self, document: Document) -> Habits:
         if document not in self._habits:

@@ -32,6 +32,9 @@ class Renaming:
         self.modules = {old: new for old, new in self.modules.items() if old != new}
 
     def new(self, module: Module) -> Module:
+        folder, name = os.path.split(module.path)
+        if module not in self.modules and folder in self.folders:  # it is built later
+            return Module(os.path.join(self.folders[folder], name))
         return self.modules.get(module, module)
 
     def is_head(self, module: Module) -> bool:

@@ -80,22 +80,22 @@ class FileReferences:
 
     def _look_at(self, item: Import, *, is_moving: bool) -> None:
         origins, moved = self._old.origins, self._renaming.modules
-        source = origins.source_of(item)
+        source = self._old.source_of(item)
         if not source:
             return
         submodule = origins.modules.submodule(source, item.name) if item.name else None
         module = submodule if item.name else source
         if submodule and any(each != submodule for each in origins.of_import(item)):
             module = None
-        is_stale = bool(item.level) and is_moving
+        is_stale = (bool(item.level) and is_moving) or self._renaming.new(source) != source
         if not module:
-            if source in moved or is_stale:
+            if is_stale:
                 self._sources[item] = source
             return
         bound = module
         for _ in range(0 if item.name or item.alias else item.module.count(".")):
             bound = Module(os.path.dirname(bound.path))
-        if module in moved or source in moved or is_stale:
+        if module in moved or is_stale:
             self._modules[item] = module
         variable = variable_bound_by(item)
         if variable not in self._paths and any(is_under(e.path, bound.path) for e in moved):
@@ -117,9 +117,8 @@ class FileReferences:
             return True
         if Module(os.path.dirname(module.path)) == self._own or not variable.is_global:
             return False
-        return "." not in item.module * (not item.name) and Reexports(
-            self._old, self.document
-        ).is_needed(item.bound)
+        binds_module = bool(item.name) or "." not in item.module
+        return binds_module and Reexports(self._old, self.document).is_needed(item.bound)
 
     def _paths_from(self, variable: Variable, first: Module) -> list[ModulePath]:
         origins, found = self._old.origins, []

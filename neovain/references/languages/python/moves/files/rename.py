@@ -1,12 +1,9 @@
 """Look at a project before some files are renamed, and repair it afterwards."""
 
 import os
-import re
 from collections import defaultdict
 
-from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import EditFailed
-from neovain.references.languages.python.identifiers import identifiers
 from neovain.references.languages.python.imports import exports
 from neovain.references.languages.python.modules import Module, module_of
 from neovain.references.languages.python.moves import listing
@@ -21,6 +18,7 @@ from neovain.references.languages.python.moves.dotted_strings import (
     replaced,
 )
 from neovain.references.languages.python.moves.examples import follow_module
+from neovain.references.languages.python.moves.files.locations import location_warnings
 from neovain.references.languages.python.moves.files.mentions import (
     Mention,
     module_mentions,
@@ -66,7 +64,8 @@ class FileRename:
                 self._mentions[document] += module_mentions(old, renaming, document, module)
         self._find_paths()
         self._references = {each: FileReferences(old, renaming, each) for each in documents}
-        self._warn_of_locations()
+        for document in self._old_paths:
+            resolver.warnings += location_warnings(self._project, renaming, document)
 
     def finish(self) -> None:
         renaming, project = self._renaming, self._project
@@ -126,33 +125,6 @@ class FileRename:
                     if new.origins.of_member(module_of(init.path), new_name) == [target]:
                         listing.add_to_list(init, new_name)
                     listing.unlist(init, name)
-
-    def _warn_of_locations(self) -> None:
-        """What a file finds by way of its own path does not move with it."""
-        for document in self._old_paths:
-            old, new = document.path, self._renaming.paths.get(document.path, document.path)
-            for name in ("__file__", "__package__"):
-                for use in identifiers(document, name).values() if document.holds(name) else ():
-                    line = use.document.lines[use.row]
-                    levels = len(
-                        re.findall(
-                            r"dirname\(|\.parent\b|\.\.[/\"']|pardir|with_name|split\(", line
-                        )
-                    )
-                    levels += sum(int(each) + 1 for each in re.findall(r"\.parents\[(\d+)\]", line))
-                    was, now = old, new
-                    for _ in range(max(levels, name == "__package__" or "=" in line)):
-                        was, now = os.path.dirname(was), os.path.dirname(now)
-                    if was != old and self._renaming.folders.get(was, was) != now:
-                        message = f"{name} now leads to another folder; check line {use.row + 1}"
-                        warning = Diagnostic(
-                            "warning",
-                            "moved_location",
-                            message,
-                            self._project.name_of(new),
-                            use.row + 1,
-                        )
-                        self._resolver.warnings.append(warning)
 
     def _old_faults(self, new: Repair) -> set[FaultKey]:
         old = {

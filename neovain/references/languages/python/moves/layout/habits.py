@@ -111,6 +111,10 @@ class Habits:
     def absolute(self, module: Module) -> str | None:
         """A dotted name by which the file does get that module."""
         modules, path = self.modules, self.document.path
+        folder, name = os.path.split(module.path)
+        if not modules.exists(module) and modules.is_package(folder):
+            package = self.absolute(Module(folder))
+            return package and f"{package}.{name}"
         roots = [modules.root_of(module, path), *modules.roots(path)]
         names = [
             os.path.relpath(module.path, root).replace(os.sep, ".")
