@@ -138,7 +138,7 @@ def extract_class():
             ":e pricing.py",
             f":a\n{header}",
             ":e store.py",
-            ":Move Pricing to pricing.py",
+            ":Move! Pricing to pricing.py",
         ),
     )
 
@@ -159,5 +159,5 @@ def move_function():
         look="grep -nB2 settleBatch orders.ts",
         blind=VERBS,
         ex=call("orders.ts", ":/settleBatch/-2;/^}/d", ":e batches.ts", ":$pu"),
-        neovain=call("orders.ts", ":Move settleBatch to batches.ts"),
+        neovain=call("orders.ts", ":Move! settleBatch to batches.ts"),
     )
