@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import row, table
 
-from refactoring import alarms, report, timing
+from refactoring import alarms, parameters, report, timing
 from refactoring.fetch import borrowed
 from refactoring.jobs import KINDS, own_files
 from refactoring.projects import BY_NAME, SETS
@@ -82,6 +82,7 @@ COMMANDS = {
     "baseline": baseline,
     "false-alarms": alarms.false_alarms,
     "breakages": alarms.breakages,
+    "parameters": parameters.parameters,
     "speed": timing.speed,
 }
 
