@@ -21,7 +21,7 @@ def mentions(resolver: Resolver, uses: Uses, taken: list[Occurrence]) -> list[Oc
         sources = dict.fromkeys([own, *(each.document for each in taken), *resolver.spelling(name)])
         found = [each for document in sources for each in occurrences(document, name)]
         docs = [path for path in project.paths(_DOCS) if not holds_secrets(path)]
-        found += [each for doc in project.spelling(name, docs) for each in _words(doc, name)]
+        found += [each for doc in project.spelling(name, docs) for each in words_in(doc, name)]
     renamed, holds = {each.location for each in taken}, project.files.workspace.holds
     left = (each for each in found if each.role == "text" and each.location not in renamed)
     return [each for each in left if holds(each.document.path)]
@@ -31,7 +31,7 @@ def _is_member(uses: Uses) -> bool:
     return uses.start.before.endswith((".", "@"))
 
 
-def _words(document: Document, word: str) -> list[Occurrence]:
+def words_in(document: Document, word: str) -> list[Occurrence]:
     """Without parsing: nothing in these files is a name."""
     return [
         Occurrence(document, row, column, word, "text")

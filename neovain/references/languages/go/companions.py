@@ -1,10 +1,11 @@
-"""Text that Go's tools tie to a name: doc comments, examples, directives and assembly."""
+"""Text that Go's tools tie to a name: doc comments, examples, directives, assembly and output."""
 
 import os
 import re
 from collections.abc import Iterator
 
 from neovain.references.languages.go import members, source
+from neovain.references.languages.go.expected import expected_names
 from neovain.references.languages.go.packages import Package, Packages
 from neovain.references.languages.go.source import node_of
 from neovain.references.occurrences import Occurrence, occurrences
@@ -30,6 +31,7 @@ def companions(packages: Packages, uses: Uses) -> list[Occurrence]:
             found += _in_examples(packages, package, owner, each.word)
         if not is_member:
             found += _in_assembly(packages, package, each.word)
+            found += expected_names(packages, package, each.word)
     return [*dict.fromkeys(found)]
 
 

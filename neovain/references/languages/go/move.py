@@ -56,6 +56,7 @@ class GoMove(Move):
             failure.hints += self._other_steps(blocks)
             raise
         self._note_others(blocks)
+        self._relocation.warn_of_expected()
 
         repairs = self._repairs = self._relocation.repairs()
         self.arriving = _arriving(self.blocks, repairs.qualifiers)

@@ -9,11 +9,13 @@ from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import a_few
 from neovain.references.languages.go import source
+from neovain.references.languages.go.expected import expected, expected_alone, expected_qualifiers
 from neovain.references.languages.go.modules import LOCAL_PATH, may_import
 from neovain.references.languages.go.packages import Package, is_qualifier
 from neovain.references.languages.go.qualifiers import uses_predeclared
 from neovain.references.languages.go.source import Import, node_of
 from neovain.references.occurrences import Changes, names, occurrences
+from neovain.references.uses import place
 from neovain.store.paths import with_slashes
 from neovain.store.secrets import holds_secrets
 from neovain.syntax.document import Document
@@ -43,6 +45,8 @@ class PackageMoves:
         self._resolver, self._folders, packages = resolver, folders, resolver.packages
         self._changes: Changes = defaultdict(list)
         self._imports: list[_Imported] = []
+        self._expecting: dict[Document, None] = {}
+        self._kept: dict[str, bool] = {}
         self._module_roots = {f for f in folders if os.path.join(f, "go.mod") in paths}
         self._old_paths = {packages.modules.path_of(each): new for each, new in folders.items()}
         moved = [d for f in folders for its in packages.in_folder(f).values() for d in its]
@@ -57,6 +61,11 @@ class PackageMoves:
                     self._imports.append(_Imported(document, spec, folder, alias))
         for document in moved:
             self._rename_clause(document)
+        for package in dict.fromkeys(map(packages.package_of, moved)):
+            if (new := self._new_name(package)) != package.name:
+                for found in expected_qualifiers(packages, package):
+                    if not found.before.endswith("/"):  # that is a part of a path
+                        self._changes[found.document].append(found.replaced(new))
         self._warn_of_relative_paths(moved, paths)
         if folders:
             self._follow_modules(paths)
@@ -76,8 +85,13 @@ class PackageMoves:
         for document, edits in changes.items():
             document.change(edits)
         for old, folder in self._old_paths.items():
-            if old and old != resolver.packages.modules.path_of(folder):
+            path = resolver.packages.modules.path_of(folder)
+            if old and path and old != path:
+                self._repoint_expected(old, path)
                 self._note_mentions(old)
+        for document in self._expecting:
+            message = "it expects import paths in some output; those were changed, but run its test"
+            resolver.warnings.append(Diagnostic("warning", "still_used", message, document.name))
 
     def _new_name(self, package: Package) -> str:
         """One that was named after its folder follows it."""
@@ -88,7 +102,18 @@ class PackageMoves:
         if old in self._module_roots:  # its import path stays
             return package.name
         own = source.name_for_folder(new)
-        return package.name if own == "main" else own + package.name[len(name) :]
+        if own in ("main", name) or self._is_expected(package._replace(name=name)):
+            return package.name
+        return own + package.name[len(name) :]
+
+    def _is_expected(self, package: Package) -> bool:
+        if package.folder not in self._kept:
+            found = expected_alone(self._resolver.packages, package)
+            self._kept[package.folder] = bool(found)
+            if found:
+                note = f"package {package.name} keeps its name, which {place(found)} may expect"
+                self._resolver.notes.append(note)
+        return self._kept[package.folder]
 
     def _rename_clause(self, document: Document) -> None:
         package, clause = (
@@ -103,6 +128,8 @@ class PackageMoves:
     def _rename_qualifiers(self, document: Document, each: Import, package: Package) -> str:
         """Give the alias. Where the new name is taken, the package goes by its old one."""
         packages, old, new = self._resolver.packages, package.name, self._new_name(package)
+        if self._kept.get(package.folder):
+            return each.alias or old
         if each.alias or new == old:
             return "" if each.alias == new != old else each.alias
         found = [e for e in names([document], old) if is_qualifier(node_of(e))]
@@ -164,6 +191,18 @@ class PackageMoves:
                         self._resolver.warnings.append(
                             Diagnostic("warning", "still_used", message, name, row + 1)
                         )
+
+    def _repoint_expected(self, old: str, new: str) -> None:
+        """Reflection prints import paths too."""
+        if any(self._resolver.packages.modules.path_of(e) == old for e in self._folders.values()):
+            return
+        found = [e for word in (old, f"{old}_test") for e in expected(self._resolver.project, word)]
+        changes: Changes = defaultdict(list)
+        for each in (e for e in found if not e.after.startswith(("/", "-"))):
+            changes[each.document].append(each.replaced(new + each.word[len(old) :]))
+        for document, edits in changes.items():
+            document.change(edits)
+            self._expecting[document] = None
 
     def _note_mentions(self, path: str) -> None:
         project = self._resolver.project

@@ -5,11 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from neovain.messages.diagnostics import Diagnostic
+from neovain.messages.wording import a_few
 from neovain.references.languages.go import imports, source
+from neovain.references.languages.go.expected import expected_names
 from neovain.references.languages.go.packages import Package, qualifier_of
 from neovain.references.languages.go.qualifiers import Qualifiers, Reference
 from neovain.references.languages.go.source import Import
 from neovain.references.occurrences import Changes, names
+from neovain.references.uses import place
 from neovain.syntax.document import Document
 from neovain.syntax.nodes import Node, text_of
 
@@ -112,6 +116,15 @@ class Relocation:
         for each in self.outer + (self.inner if has_left else []):
             released[each.document].add(text_of(qualifier_of(each.node)) or ".")
         return Repairs(changes, new, released)
+
+    def warn_of_expected(self) -> None:
+        for package, name in () if self.is_copy else self.names:
+            found = expected_names(self.packages, package, name) if package != self.target else []
+            if found:
+                places = a_few([*dict.fromkeys(map(place, found))])
+                message = f"{name} now prints as {self.target.name}.{name}, unlike at {places}"
+                file = found[0].document.name
+                self.resolver.warnings.append(Diagnostic("warning", "still_used", message, file))
 
     def _inner(self) -> Iterator[Reference]:
         for document, node in self.identifiers():

@@ -121,6 +121,7 @@ class FileRenames:
                 name = self._target(document).name
                 self._resolver.notes.append(f"init now runs only where {name} is imported")
         relocation = self._relocation(own)
+        relocation.warn_of_expected()
         self._repairs = relocation.repairs()
         for document in documents:
             clause = source.package_clause(document)
