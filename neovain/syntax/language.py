@@ -128,6 +128,8 @@ class LayoutTraits:
 
     header = ""
     """A regex for the first line of an import or the like."""
+    has_block_scopes = True
+    """Whether a name that is defined under an `if` is known only there."""
     main_guard = ""
     """A regex for the statement that runs a file as a program. New code goes above it."""
     spaced = ""

@@ -74,13 +74,18 @@ def _by_itself(context: VerbContext, target: Target) -> Target:
     narrowed, own = in_its_file(context, target)
     if own.form != "name":
         return target
-    tops = [block for block in blocks_named(narrowed, own.value) if not block.body.owner]
+    tops = [*filter(_is_at_top, blocks_named(narrowed, own.value))]
     for document in () if tops else filter(context.has_resolver, narrowed.holding(own.value)):
         context.resolver(document).separate(document, own.value)
     is_one_file = len(tops) > 1 and len(by_document(tops)) == 1
     if is_one_file and context.resolver(tops[0].document).merges_declarations:
         return target._replace(value=f"{target.value}#1")
     return target
+
+
+def _is_at_top(block: Block) -> bool:
+    is_in_file_scope = len(block.path) == 1 and not block.language.has_block_scopes
+    return is_in_file_scope or not block.body.owner
 
 
 def _transfer(

@@ -23,6 +23,7 @@ class Python(Language):
     bodies = words("module block")
     lists = words("dictionary list set tuple")
     header = r"import |from \S+ import "
+    has_block_scopes = False
     main_guard = r"if\b(?=.*__name__)(?=.*==).*__main__"
     spaced = r"def |async def |class |@"
     gaps = (2, 1)

@@ -22,6 +22,7 @@ class PythonResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
 
     server_spec = TY
+    merges_declarations = True
 
     def is_available(self) -> bool:
         return True
