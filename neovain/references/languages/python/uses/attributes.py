@@ -78,7 +78,7 @@ def exact_meanings(search: Search, site: Site) -> list[Origin]:
 
 def inferred_meanings(search: Search, sites: list[Site]) -> dict[Site, list[Origin]]:
     """There is none where the receiver is unknown, and there are several for a union."""
-    dotted = [each for each in sites if _is_dotted(each)]
+    dotted = [each for each in sites if _is_dotted(each) and not _is_cast(each)]
     answers = search.server.definitions([each.occurrence for each in dotted]) if dotted else []
     found = {site: list[Origin]() for site in sites}
     for site, places in zip(dotted, answers, strict=True):
@@ -133,6 +133,11 @@ def is_from_library(value: Value) -> bool:
     """Whether it comes of a package other than the standard library."""
     top = re.split(r"\W", value.name)[0] if isinstance(value, Outside) else "builtins"
     return top not in sys.stdlib_module_names and top not in ("pytest", "mock", "typing_extensions")
+
+
+def _is_cast(site: Site) -> bool:
+    """A cast may name any class that quiets the type checker."""
+    return last_word(callee_of(site.receiver)) == "cast"
 
 
 def _is_dotted(site: Site) -> bool:

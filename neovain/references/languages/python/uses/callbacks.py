@@ -46,6 +46,11 @@ def may_be_held(found: Found, call: Node) -> bool:
         f.owner and f.name not in CONSTRUCTORS for f in functions
     ):
         return True
+    return is_passed_around(found)
+
+
+def is_passed_around(found: Found) -> bool:
+    functions = [*map(function_of, found.variables)]
     names = {name for each in found.variables for name in callee_names(found, each)} - {
         "cls",
         "__init__",

@@ -167,6 +167,8 @@ class Calls:
                 ),
                 None,
             )
+            if new and not any(each.functions("__init__") or _makes_init(each) for each in classes):
+                found = [] if new.keyword(self._name) else found
             is_taken = any(isinstance(each.thing, Variable) for each in found)
             is_relevant = new and (new.keyword(self._name) or not is_taken)
             return found + (self._of_constructor(classes, "__new__") if is_relevant else [])

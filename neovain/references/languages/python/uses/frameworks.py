@@ -13,6 +13,7 @@ from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.groups import Group
 from neovain.references.languages.python.uses.library import has_member, is_plain_base, is_standard
 from neovain.references.languages.python.uses.lookups import assembled, lookups_on_self
+from neovain.references.languages.python.uses.shapes import is_protocol
 from neovain.references.occurrences import Occurrence
 from neovain.references.uses import place
 from neovain.syntax.nodes import text_of
@@ -123,6 +124,11 @@ def _from_bases(found: Found, group: Group, owner: Class) -> str:
     for base, has in answers.items():
         if has:
             return f"{owner.name}.{name} overrides that of {base.name.removeprefix('builtins.')}"
+    if is_protocol(search, owner):
+        owners = (each.owner for each in search.functions_named(name))
+        is_alone = group.methods and all(each and is_protocol(search, each) for each in owners)
+        if is_alone or search.is_common(name) or name in ("dump", "dumps", "load", "loads"):
+            return f"objects from outside the project may implement {owner.name}"
     outer = scope_of(owner.node)
     if owner.name in ("Meta", "Config") and outer.type == "class_definition":
         bases = bases + search.hierarchy.outside_bases(Class(owner.document, outer))

@@ -1,7 +1,7 @@
 """Keys of dictionaries that become keyword arguments through `**`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from neovain.references.languages.python.definitions import (
     Class,
@@ -30,7 +30,13 @@ from neovain.syntax.nodes import Node, text_of
 _DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 
 
-def add_keys(found: Found, calls: Calls, keywords: dict[Occurrence, list[Taker]]) -> None:
+def add_keys(
+    found: Found,
+    calls: Calls,
+    keywords: dict[Occurrence, list[Taker]],
+    is_held: Callable[[], bool] = lambda: False,
+) -> None:
+    """`is_held` tells whether the function is passed around, so that any callee may be it."""
     search = found.search
     keys = {e: mapping_of(s) for e in search.texts(found.name) if (s := whole_string(e))}
     loose = [
@@ -54,7 +60,10 @@ def add_keys(found: Found, calls: Calls, keywords: dict[Occurrence, list[Taker]]
             found.add_unsure([each], likely=True)
         elif not _has_variable(takers) and (not takers or Taker(None) in takers):
             (loose if _may_be_passed(found, each, mapping) else read).append(each)
-    if splat := next(_open_splats(found, calls), None):
+    splat = next(_open_splats(found, calls), None)
+    if not splat and loose and is_held():
+        splat = next(_indirect_splats(found, calls), None)
+    if splat:
         data = (
             o
             for each in search.other_files(found.name, _DATA)
@@ -147,6 +156,27 @@ def _open_splats(found: Found, calls: Calls) -> Iterator[Occurrence]:
                         ]
                     elif not _is_spelled_out(document, value):
                         yield occurrence
+
+
+def _indirect_splats(found: Found, calls: Calls) -> Iterator[Occurrence]:
+    """The same for calls of what a variable or an attribute holds."""
+    for document in found.search.holding("**"):
+        lines = (document.lines[row] for row in document.rows_with("**"))
+        words = {
+            word for line in lines for word in re.findall(r"(?<!def )\b(\w+)\([^#]*?\*\*\w", line)
+        }
+        for node, occurrence in (
+            item for word in sorted(words) for item in identifiers(document, word).items()
+        ):
+            call = call_of(node)
+            splats = [e for e in arguments_of(call) if e.type == "dictionary_splat"]
+            values = (unwrapped(each.named_children[-1]) for each in splats)
+            if all(_wrapper_passing(document, e) or _is_spelled_out(document, e) for e in values):
+                continue
+            if any(
+                not t.thing or t.thing in found.variables for t in calls.of_call(document, call)
+            ):
+                yield occurrence
 
 
 def callee_names(found: Found, variable: Variable) -> list[str]:

@@ -21,7 +21,11 @@ from neovain.references.languages.python.strings import (
     call_with,
     callee_of,
 )
-from neovain.references.languages.python.uses.callbacks import doubt_callers, may_be_held
+from neovain.references.languages.python.uses.callbacks import (
+    doubt_callers,
+    is_passed_around,
+    may_be_held,
+)
 from neovain.references.languages.python.uses.calls import Calls, Taker
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.keys import add_keys, callee_names
@@ -44,7 +48,7 @@ def add_parameter(found: Found, parameter: Variable) -> None:
         _add_family(found, others[0], is_joined=True)
     for keyword, takers in keywords.items():
         _add_keyword(found, keyword, takers)
-    add_keys(found, calls, keywords)
+    add_keys(found, calls, keywords, lambda: is_passed_around(found))
     for each in [*found.variables]:
         doubt_callers(found, function_of(each))
 

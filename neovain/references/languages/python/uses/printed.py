@@ -31,7 +31,7 @@ def doubt_printed(found: Found, *, is_record: bool = False, is_enum: bool = Fals
             for e in expected
             if _is_checked(e)
             and not whole_string(e)
-            and re.match(r"\\?\(\\?\)|['`]\S| at ", e.after)
+            and re.match(r"\\?\(\\?\)|['`]\S| at (0x|\.)", e.after)
         ]
     _doubt(found, shown)
 
@@ -67,7 +67,7 @@ def add_printed_class(found: Found, classes: list[Class]) -> None:
         )
     _doubt(
         found,
-        by_python + in_repr + ([] if is_spelled else expected),
+        by_python + in_repr + (checked + _compared(found) if is_spelled else expected),
     )
 
 
@@ -114,6 +114,16 @@ def _expected(found: Found) -> list[Occurrence]:
     return [
         e for e in strings if e not in known and not _is_complaint(e) and not is_type(e)
     ] + outputs
+
+
+def _compared(found: Found) -> list[Occurrence]:
+    """The strings that the project itself compares with a repr."""
+    strings = filter(string_of, found.search.texts(found.name))
+    return [
+        e
+        for e in strings
+        if re.search(r"repr|\bstr\(", text_of(enclosing(e.node, "comparison_operator")))
+    ]
 
 
 def _is_spelled(found: Found) -> bool:
