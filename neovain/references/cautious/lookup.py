@@ -97,9 +97,9 @@ class Lookup:
             return self.meaning(first)
         if first.level == "top":
             return [*dict.fromkeys([first, *self._twins(first)])]
-        if first.language.redeclares:
-            return [first]
         peers = _by_scope(first.document, first.word)[first.scope]
+        if first.language.redeclares:  # but versions of a function are seen in the same bytes
+            peers = [each for each in peers if each.seen == first.seen]
         return [each for each in peers if each.meets(first.spaces)]
 
     def _twins(self, name: Name) -> Iterator[Name]:

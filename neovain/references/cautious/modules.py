@@ -180,12 +180,17 @@ def is_file_own(name: Name) -> bool:
     language = name.language
     if language.modules == "folders":
         return "import" in name.top.type
-    is_in_header = name.document.path.endswith(_HEADERS)
     is_macro = language.has_macros and name.role == "implicit"
     is_alias = bool(re.search("^(import|using_directive|namespace_use)", name.top.type))
     return (
-        language.has_file_scope or is_alias or ((name.is_private or is_macro) and not is_in_header)
+        language.has_file_scope
+        or is_alias
+        or ((name.is_private or is_macro) and not is_in_header(name))
     )
+
+
+def is_in_header(name: Name) -> bool:
+    return name.document.path.endswith(_HEADERS)
 
 
 def is_exported(name: Name) -> bool:

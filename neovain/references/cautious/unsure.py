@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from neovain.references.cautious.lookup import Lookup
-from neovain.references.cautious.modules import is_exported, is_file_own
+from neovain.references.cautious.modules import is_exported, is_file_own, is_in_header
 from neovain.references.cautious.names import Name
 from neovain.references.occurrences import Occurrence, occurrences
 from neovain.references.owners import block_around
@@ -123,6 +123,8 @@ def _can_reach(lookup: Lookup, name: Name, declaration: Name) -> bool:
     if name.role == "bare" and language.own_roots:
         return "macro" in name.spaces or name.document.holds("::*")
     if name.role in ("bare", "import", "aliased"):
+        # A header sees what the file that includes it has defined.
+        is_near = is_near or is_in_header(name)
         return is_near or language.has_file_scope or not is_file_own(declaration)
     is_static = text_of(name.dot) in ("::", "\\") or "type" in declaration.spaces
     is_global = declaration.is_in_file_class(name) or text_of(name.receiver) in _GLOBAL_OBJECTS
