@@ -177,7 +177,7 @@ class Calls:
             return [
                 t for each in methods if isinstance(each, Function) for t in self._of_value(each)
             ]
-        is_result = isinstance(value, Outside) and value.name.startswith("builtins.getattr(")
+        is_result = isinstance(value, Outside) and value.name.endswith("()")
         return [Taker(None if is_result else _OUTSIDE)]
 
     def _of_initializer(self, owner: Value, method: str) -> list[Taker]:

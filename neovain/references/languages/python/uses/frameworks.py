@@ -108,7 +108,12 @@ def _is_hook(found: Found, group: Group) -> bool:
     is_readable = any(
         len(f.passed) == 1 and "classmethod" not in decorator_names(f.node) for f in readers
     )
-    is_stream = is_readable or has("readline") or (has("write") and (has("flush") or not readers))
+    is_stream = (
+        is_readable
+        or has("__getattr__")
+        or has("readline")
+        or (has("write") and (has("flush") or not readers))
+    )
     is_closed = name == "close" and (has("__iter__") or bool(search.holding("closing(")))
     return bool(group.methods) and (is_stream or is_closed)
 

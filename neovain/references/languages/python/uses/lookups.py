@@ -7,7 +7,7 @@ from neovain.references.languages.python.definitions import Class, Instance, met
 from neovain.references.languages.python.identifiers import binder_of, enclosing, is_within
 from neovain.references.languages.python.origins import Outside
 from neovain.references.languages.python.scopes import scope_of, variable_of
-from neovain.references.languages.python.strings import computed_names, reflected_on
+from neovain.references.languages.python.strings import computed_names, reflected_on, string_of
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document
@@ -61,14 +61,13 @@ def assembled(
 
 
 def _occurrence_at(search: Search, path: str, offset: int, word: str) -> Occurrence | None:
-    """None in a comment."""
+    """None in a comment or a docstring."""
     document, text = search.project.document(path), search.code.by_path[path]
     before = text[text.rindex("\n", 0, offset) + 1 : offset]
     point = text.count("\n", 0, offset) - 1, len(before.encode(errors="replace"))
     node = document and document.root.descendant_for_point_range(point, point)
-    if not (document and node) or node.type == "comment":
-        return None
-    return Occurrence(document, point[0], len(before), word, "text", node)
+    found = document and Occurrence(document, point[0], len(before), word, "text", node)
+    return found if found and string_of(found) else None
 
 
 def _spliced(search: Search, name: str) -> Occurrence | None:

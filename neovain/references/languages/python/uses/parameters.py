@@ -20,6 +20,7 @@ from neovain.references.languages.python.strings import (
     arguments_of,
     call_with,
     callee_of,
+    string_of,
 )
 from neovain.references.languages.python.uses.callbacks import (
     doubt_callers,
@@ -49,6 +50,9 @@ def add_parameter(found: Found, parameter: Variable) -> None:
     for keyword, takers in keywords.items():
         _add_keyword(found, keyword, takers)
     add_keys(found, calls, keywords, lambda: is_passed_around(found))
+    code = [e for e in found.search.texts(found.name) if string_of(e) and _is_in_template(e)]
+    if code and is_passed_around(found):
+        found.doubt_any("a template may pass it by name", code, likely=True)
     for each in [*found.variables]:
         doubt_callers(found, function_of(each))
 
@@ -65,6 +69,10 @@ def calls_passing(found: Found, name: str) -> list[Occurrence]:
         if (call := each.node and call_with(each.node)) and last_word(callee_of(call)) in names
         if any(t.thing in found.variables for t in calls.of_call(each.document, call))
     ]
+
+
+def _is_in_template(occurrence: Occurrence) -> bool:
+    return bool(re.search(r"\{[{%][^}]*[(,] ?$", occurrence.before)) and occurrence.after[:1] == "="
 
 
 def _label(function: Function) -> str:
