@@ -65,7 +65,7 @@ def _occurrence_at(search: Search, path: str, offset: int, word: str) -> Occurre
     document, text = search.project.document(path), search.code.by_path[path]
     before = text[text.rindex("\n", 0, offset) + 1 : offset]
     point = text.count("\n", 0, offset) - 1, len(before.encode(errors="replace"))
-    node = document and document.root.descendant_for_point_range(point, point)
+    node = document.root.descendant_for_point_range(point, point) if document else None
     found = document and Occurrence(document, point[0], len(before), word, "text", node)
     return found if found and string_of(found) else None
 
