@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zlib
 from collections import Counter
 from pathlib import Path
 from posixpath import dirname, relpath
@@ -186,7 +187,9 @@ class Judge:
 
     def faults(self):
         """What is newly wrong, by the first judge that objects. Trees that pass are remembered."""
-        self.copy.changed()
+        for file in filter(Path.is_file, (self.copy.root / path for path in self.copy.changed())):
+            # Python trusts old bytecode if a file has the same size and time, to the second.
+            os.utime(file, (stamp := zlib.crc32(file.read_bytes()) // 4, stamp))
         passed = self.folder / self.copy.git("write-tree").strip()
         if passed.exists():
             return []

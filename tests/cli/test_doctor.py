@@ -36,7 +36,8 @@ def test_a_working_machine_shows_its_versions() -> None:
     ]
 
 
-def test_servers_are_listed_with_their_versions() -> None:
+def test_servers_are_listed_with_their_versions(tmp_path: Path, monkeypatch) -> None:
+    monkeypatch.chdir(tmp_path)  # a server that lies inside the current project is never started
     listed = re.search("(?m)^language servers: (.*)", doctor(**REFERENCES_ON).stdout)[1]
     assert re.fullmatch(r"clangd [\d.]+, gopls( 0.*)?, tsc 7[\d.]+, ty [\d.]+(, rust.*)?", listed)
 
