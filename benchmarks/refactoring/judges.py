@@ -118,7 +118,8 @@ def spelled(value):
 def tsc(copy, _):
     is_plain = copy.project.language == "javascript"
     code, printed = compile_all(copy, checkJs=is_plain, strict=not is_plain)
-    faults = [(m[1], m[0]) for m in re.finditer(r"(?m)^.*error (TS\d+): .*", printed)]
+    errors = re.finditer(r"(?m)^.*error (TS\d+): (Cannot find name '\w+')?.*", printed)
+    faults = [(m[2] or m[1], m[0]) for m in errors]  # that one's code varies with its suggestion
     return Finding(faults or [("crash", printed[-500:])] * bool(code))
 
 

@@ -9,7 +9,8 @@ from refactoring.jobs import NOT_OWN
 
 # Documentation's ways to name code, each up to the name itself.
 MARKUP = r"(>>>|\.\.\.) .*|:\w+:`[^`]*|:(param|type)\b[^:]*|@\w+ .*|\.\. [\w:]+:: .*"
-PRAGMA = re.compile(r"(#|//) *(noqa|type:|pragma|pyright:|fmt:|eslint|@ts-)")
+# Pragmas, and the imports of a file that does not parse, which is otherwise taken for prose.
+CODE = re.compile(r"(#|//) *(noqa|type:|pragma|pyright:|fmt:|eslint|@ts-)|from [\w.]+ import ")
 
 
 class Change:
@@ -140,5 +141,5 @@ def lost_prose(change, words):
     for source in change.before:
         for number, line in source.prose:
             left[line := line.strip()] -= 1
-            if line and left[line] < 0 and not reference.search(line) and not PRAGMA.match(line):
+            if line and left[line] < 0 and not reference.search(line) and not CODE.match(line):
                 yield f"prose changed or lost: {source.path}:{number}: {line}"

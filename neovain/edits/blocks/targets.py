@@ -176,7 +176,9 @@ def blocks_named(context: VerbContext, name: str) -> list[Block]:
     outer = [block for block in ending if block.path[-2:] != (name, name)]  # not its constructor
     if not ending and "::" in name:
         return blocks_named(context, name.replace("::", "."))
-    return whole or outer or ending
+    found = whole or outer or ending
+    # `export default { load }` only refers to the `load` that is defined beside it.
+    return [block for block in found if not block.node.type.startswith("shorthand_")] or found
 
 
 def _globbed(context: VerbContext, target: Target) -> list[Block]:

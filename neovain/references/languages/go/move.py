@@ -66,7 +66,9 @@ class GoMove(Move):
         self._import_for_directives()
         touched = [*self._relocation.moved, destination, *repairs.documents]
         self._formatted = formatted(server, touched)
-        if not destination.lines and self.source in self._formatted:
+        if self.source not in self._formatted:  # gofmt would rewrite the text that arrives
+            self._formatted = [each for each in self._formatted if each is not destination]
+        elif not destination.lines:
             self._formatted.append(destination)
         self._errors = None
         if self._relocation.leaves_package:

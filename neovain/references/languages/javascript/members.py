@@ -30,6 +30,7 @@ from neovain.references.languages.javascript.scopes import (
 from neovain.references.languages.javascript.shapes import (
     Shape,
     arity_of,
+    holds_no_function,
     is_private,
     list_of,
     owner_name,
@@ -80,7 +81,17 @@ def suspect_members(found: LinkedUses, resolver: Resolver) -> None:
         found.doubt("a built-in type has a member of that name")
     elif untyped and (data := _data_with(links.modules, name)):
         found.doubt(f"it is a key in {data}")
+    if untyped and found.doubts and all(arity_of(links.node(each)) is None for each in declared):
+        # Unlike a call, the read of a field says nothing of its object.
+        owners = {owner_name(links.node(each)).lower() for each in declared}
+        unlike = {r for e in untyped if not _resembles(r := receiver_named(links, e), owners)}
+        found.likely = [each for each in found.likely if each not in unlike]
     found.likely = [each for each in dict.fromkeys(found.likely) if each in found.unsure]
+
+
+def _resembles(receiver: str, owners: set[str]) -> bool:
+    word = receiver.rpartition(".")[2].lower().strip("_")
+    return word in ("this", "self") or (len(word) > 2 and any(word in each for each in owners))
 
 
 def _suspect_rivals(
@@ -101,7 +112,7 @@ def _suspect_rivals(
         if not group <= links.found.keys():
             continue
         fitting = [own for own in shapes if shape and (shape.accepts(own) or own.accepts(shape))]
-        if is_hidden or is_private(node):
+        if is_hidden or is_private(node) or (None not in arities and holds_no_function(node)):
             fitting = []
         elif shape and shape.kind == "class_body" and _is_static(node) != is_static:
             fitting = [own for own in fitting if own.kind != "class_body"]

@@ -95,6 +95,13 @@ def arity_of(key: Node) -> int | None:
     return sum(e.type not in optional and not field(e, "value") for e in parts(parameters))
 
 
+def holds_no_function(key: Node) -> bool:
+    """Its type or its value is a plain one, so no method can stand in for it."""
+    declared = text_of(field(key.parent, "type")).lstrip(": ")
+    is_literal = kind(field(key.parent, "value")) in ("string", "number", "true", "false", "array")
+    return is_literal or declared in ("string", "number", "boolean")
+
+
 def is_private(key: Node) -> bool:
     """Or protected. No other type can supply such a member."""
     modifiers = (each for each in parts(key.parent) if each.type == "accessibility_modifier")

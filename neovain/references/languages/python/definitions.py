@@ -190,11 +190,12 @@ def last_identifier(node: Node | None) -> Node | None:
 def self_of(variable: Variable) -> Class | Instance | None:
     """What a method's `self` or `cls` stands for."""
     name, function = variable.name, variable.scope
-    if not ("self" in name or name in _CLASS_NAMES) or not function:
-        return None
-    if function.type not in ("function_definition", "lambda"):
+    if not function or function.type not in ("function_definition", "lambda"):
         return None
     method = Function(variable.document, function)
+    # Any other function in a class's body may be a helper of that body.
+    if not ("self" in name or name in _CLASS_NAMES or method.name == "__init__"):
+        return None
     owner, decorators = method.owner, decorator_names(function)
     if not owner or "staticmethod" in decorators:
         return None

@@ -176,6 +176,14 @@ def is_prose(occurrence: Occurrence) -> bool:
     return bool(re.search(r"[\w)`] [A-Za-z`]", text))
 
 
+def source_imported_from(occurrence: Occurrence) -> str | None:
+    """For a word in a string that holds `from a.b import word`, on one line or on several."""
+    above = occurrence.document.lines[max(occurrence.row - 20, 0) : occurrence.row]
+    text = "\n".join([*above, occurrence.before])
+    found = re.search(r"\bfrom (\w[\w.]*) import (?:\([\w\s,]*|(?:[\w, ]|\\\n)*)\Z", text)
+    return found[1] if found else None
+
+
 def is_format_field(occurrence: Occurrence) -> bool:
     """As in `"{job.name}"` and `"{{ name }}"`."""
     return bool(

@@ -18,6 +18,7 @@ from neovain.references.languages.python.moves.reads import path_from, reads_of,
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import (
     is_at_load,
+    is_evaluated,
     is_for_types,
     is_main_guard,
     is_type_checking,
@@ -54,8 +55,12 @@ class Arrival:
         """Whether `first_user` chose its place, rather than the caller."""
         self._conditions = _type_conditions(document)
         uses = {name: code.uses(name) for name in code.needs}
-        for name in patched:
+        for name, patch in patched.items():
             uses[name] = [each for each in uses[name] if not is_in_def(each)]
+            if late := [e for e in uses[name] if is_evaluated(e) and not is_at_load(e)]:
+                problem = f"{place(patch.name)} replaces {name}, and the moved code would miss that"
+                hint = advice.along(global_variable(code.document, name).bindings)
+                raise advice.refusal("shared_state", problem, *listed(late), hint)
         self._needs = Needs(repair, advice, code, document, uses)
         self._inner = {
             spec_of(item): self._needs.respelled(item)

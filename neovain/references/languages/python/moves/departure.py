@@ -72,7 +72,7 @@ class Departure:
             variable = global_variable(code.document, name)
             if bindings_of(variable) and not code.other_uses(name):
                 self._handed_over.append(name)
-            elif variable.bindings and any(map(is_in_def, code.uses(name))):
+            elif variable.bindings and not all(map(is_at_load, code.uses(name))):
                 patches = [each for each in self._accesses.to(name) if each.is_write]
                 if patches:
                     self.patched[name] = patches[0]
@@ -93,6 +93,9 @@ class Departure:
         for name in self._names:
             self._import(editor, name, fetched.get(name))
         editor.apply()
+        for reason in dict.fromkeys(self._kept.values()):
+            names = [name for name in self._kept if self._kept[name] == reason]
+            repair.note(f"{document.name} still offers {a_few(names)}, as {reason}")
         # These bear on the order of loading. The others are dropped after the last step.
         own = {each.bound for each in imports(document) if repair.origins.source_of(each)}
         drop_unused(repair, document, {e for e in self._released if e.partition(".")[0] in own})
@@ -175,7 +178,6 @@ class Departure:
             uses = [each for each in uses if not is_in_def(each)]
         if reason:
             repair.pinned.add((document, name))
-            repair.note(f"{document.name} still offers {name}, as {reason}")
         if uses or reason:
             comment = "" if uses or listing.is_listed(document, name) else "  # noqa: F401"
             editor.add(spec, min((e.row for e in uses if is_at_load(e)), default=None), comment)

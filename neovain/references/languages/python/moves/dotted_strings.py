@@ -35,11 +35,15 @@ def is_python(document: Document) -> bool:
 def dotted_strings(document: Document, word: str) -> Iterator[tuple[Occurrence, list[Occurrence]]]:
     """Each place where a word stands in such a name, with the words that lead up to it."""
     for each in _in_strings(document, word) if is_python(document) else _in_text(document, word):
-        owner = words_before(each)
-        start = each.document.lines[each.row][: (owner or [each])[0].column]
-        is_file = len(owner) == 1 and each.before.endswith(".") and word in _FILE_SUFFIXES
-        if not is_file and not start.endswith(("/", "\\", "-", "@", ".", "$")):
-            yield each, owner
+        whole = words_before(each)
+        line = each.document.lines[each.row]
+        # A colon may also end another field, as in `ignore:message:pkg.Warning`.
+        fields = [at for at, part in enumerate([*whole, each]) if line[: part.column][-1:] == ":"]
+        for owner in [whole, *(whole[at:] for at in fields if 0 < at < len(whole))]:
+            start = line[: (owner or [each])[0].column]
+            is_file = len(owner) == 1 and each.before.endswith(".") and word in _FILE_SUFFIXES
+            if not is_file and not start.endswith(("/", "\\", "-", "@", ".", "$")):
+                yield each, owner
 
 
 def words_before(last: Occurrence) -> list[Occurrence]:

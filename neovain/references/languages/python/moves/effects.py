@@ -104,7 +104,7 @@ def _changes_a_global(function: Variable) -> bool:
 
 
 def _registering_base(origins: Origins, document: Document, statement: Node) -> Variable | None:
-    """A base that hears of its subclasses, or whose module asks for them."""
+    """A base that hears of its subclasses, or that is asked for them."""
     definition = statement.child_by_field_name("definition") or statement
     for base in parts_of(definition.child_by_field_name("superclasses")):
         for found in origins.of_expression(document, base.child_by_field_name("value") or base):
@@ -113,8 +113,14 @@ def _registering_base(origins: Origins, document: Document, statement: Node) -> 
                 pattern = (
                     r"(?s)def __(?:init_subclass|new)__.*(?:\] *= *\w*cls|\.(?:append|add)\(\w*cls)"
                 )
-                if found.document.holds("__subclasses__") or any(
-                    re.search(pattern, t) for t in texts
-                ):
+                is_asked = found.document.holds("__subclasses__") or _is_spelled(
+                    origins, f"{found.name}.__subclasses__"
+                )
+                if is_asked or any(re.search(pattern, text) for text in texts):
                     return found
     return None
+
+
+def _is_spelled(origins: Origins, text: str) -> bool:
+    project = origins.modules.project
+    return bool(project.spelling(text, project.paths([".py"])))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from neovain.messages.wording import a_few
 from neovain.references.languages.python.moves.dotted_strings import is_python
@@ -20,22 +21,9 @@ def follow_names(repair: Repair, old: str, new: str, names: list[str]) -> None:
     source, name = re.escape(old), f"(?:{'|'.join(map(re.escape, names))})"
 
     def repointed(line: str) -> list[str]:
-        found = re.search(rf"\bfrom {source} import ([\w, ]*\w)", line)
-        if not found:
-            is_directive = line.lstrip().startswith((".. auto", "::: "))
-            return [
-                re.sub(rf"(?<![\w.]){source}(?=\.{name}\b)", new, line) if is_directive else line
-            ]
-        items = re.split(", *", found[1])
-        moved = [each for each in items if re.match(rf"{name}\b", each)]
-        parts = [(old, [each for each in items if each not in moved]), (new, moved)]
-        texts = [f"from {module} import {', '.join(its)}" for module, its in parts if its]
-        before, after = line[: found.start()], line[found.end() :]
-        if not moved:
-            return [line]
-        if re.fullmatch(r"\s*(?:>>> |\.\.\. )?\s*", before) and not after.strip():
-            return [before + text for text in texts]
-        return [before + "; ".join(texts) + after]
+        if line.lstrip().startswith((".. auto", "::: ")):
+            return [re.sub(rf"(?<![\w.]){source}(?=\.{name}\b)", new, line)]
+        return _split_import(line, old, new, dict(zip(names, names, strict=True)))
 
     pattern = rf"(?<![\w.]){source}(?:[.:]| import .*\b){name}\b"
     _follow(repair, old, pattern, repointed, f"the old place of {a_few(names)}")
@@ -54,6 +42,29 @@ def follow_module(repair: Repair, old: str, new: str) -> None:
 
     is_dotted = rf"(?<![\w.]){source}\b" if "." in old else rf"(?:import|from|::) {source}\b"
     _follow(repair, old, rf"{is_dotted}|^{_IS_RUN}.*\b{source}\.", repointed, old)
+    (package, _, name), (new_package, _, new_name) = old.rpartition("."), new.rpartition(".")
+    if package and new_package:
+        pattern = rf"\bfrom {re.escape(package)} import [\w, ]*\b{name}\b"
+        split = partial(_split_import, old=package, new=new_package, names={name: new_name})
+        _follow(repair, package, pattern, split, old)
+
+
+def _split_import(line: str, old: str, new: str, names: dict[str, str]) -> list[str]:
+    """Take some names from another module, where they may be spelled otherwise."""
+    found = re.search(rf"\bfrom {re.escape(old)} import ([\w, ]*\w)", line)
+    items = [each.partition(" as ") for each in re.split(", *", found[1])] if found else []
+    if not found or not any(name in names for name, _, _ in items):
+        return [line]
+    modules: dict[str, list[str]] = {old: [], new: []}
+    for name, _, alias in items:
+        spelled, bound = names.get(name, name), alias or name
+        item = spelled if spelled == bound else f"{spelled} as {bound}"
+        modules[new if name in names else old].append(item)
+    texts = [f"from {module} import {', '.join(its)}" for module, its in modules.items() if its]
+    before, after = line[: found.start()], line[found.end() :]
+    if re.fullmatch(r"\s*(?:>>> |\.\.\. )?\s*", before) and not after.strip():
+        return [before + text for text in texts]
+    return [before + "; ".join(texts) + after]
 
 
 def _follow(

@@ -33,11 +33,12 @@ from neovain.references.languages.python.signatures.lists import (
     parameters_in,
     signature_of,
 )
-from neovain.references.languages.python.strings import arguments_of, call_with, callee_of
+from neovain.references.languages.python.strings import arguments_of, call_of, call_with, callee_of
 from neovain.references.languages.python.uses import survey
 from neovain.references.languages.python.uses.ducks import names_a_class
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.printed import leave_printed
+from neovain.references.languages.python.uses.signatures import fits
 from neovain.references.occurrences import Location, Occurrence
 from neovain.references.signatures.family import Argument, Obstacle, Parameter, Part, Signature
 from neovain.references.signatures.reader import AS_VALUE, SignatureReader, merge, not_a_function
@@ -180,7 +181,9 @@ class PythonSignatures(SignatureReader):
             return 1
         values = self._search.values.of(name.document, object_of(node))
         are_classes = {self._is_unbound_in(each) for each in values if each}
-        if not are_classes and names_a_class(object_of(node)):
+        call = call_of(node)
+        is_one_over = call and not fits(call, own) and fits(call, own, is_bound=False)
+        if not are_classes and (is_one_over or names_a_class(object_of(node))):
             return None
         return None if len(are_classes) > 1 else sum(are_classes)
 

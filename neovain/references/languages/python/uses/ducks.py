@@ -1,16 +1,17 @@
 """What can be told of an object of unknown type from the way in which it is used."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from neovain.references.languages.python.definitions import last_word
+from neovain.references.languages.python.definitions import decorator_names, last_word
 from neovain.references.languages.python.identifiers import dotted
 from neovain.references.languages.python.scopes import variable_of
 from neovain.references.languages.python.strings import arguments_of, call_of
 from neovain.references.languages.python.uses.attributes import Site, is_from_library
 from neovain.references.languages.python.uses.groups import Group, Groups
 from neovain.references.languages.python.uses.library import is_plain_base
+from neovain.references.languages.python.uses.made_attributes import is_made
 from neovain.references.languages.python.uses.shapes import (
     has_attribute,
     implements,
@@ -24,8 +25,10 @@ from neovain.syntax.nodes import Node, text_of
 
 _FAKE = r"(?i)fake|mock|dummy|stub"
 _PLAIN_VALUE = (
-    r"""\s*(: (int|str|bool|float|list|dict|bytes|set|tuple)\b|= ([\d"'\[{]|True|False))"""
+    r"""\s*(: (int|str|bool|float|list|dict|bytes|set|tuple)\b|= ([\d"'\[{]|True|False)"""
+    r"|= (list|dict|set|frozenset|tuple)\()"
 )
+_USED_AS_DATA = r"\[|\.(?:add|append|extend|update|get|items|keys|values|union|difference)\("
 
 
 class Verdict(NamedTuple):
@@ -53,6 +56,8 @@ class Ducks:
         )
         is_checked = call and not names_a_class(site.receiver)
         found = [g for g in self._groups.all if not (call and is_checked) or _suits(g, call)]
+        if re.match(_USED_AS_DATA, site.occurrence.after):
+            found = [each for each in found if not _is_plain_method(each)]
         if not found and self._is_common:
             return Verdict([], True)
         found, surely_has = found or self._groups.all, read_before(site)
@@ -109,6 +114,10 @@ class Ducks:
         above = {each for owner in one.classes for each in ancestors(owner)}
         return any(each in above for owner in other.classes for each in ancestors(owner))
 
+    @cached_property
+    def _is_made(self) -> bool:
+        return is_made(self._search, self._groups.name)
+
     def _shaped(self, groups: list[Group], names: set[str]) -> list[Group]:
         """Those that have all of some attributes, of which one at least is not a common one."""
         rare = [name for name in sorted(names)[:20] if not self._search.is_common(name)]
@@ -128,6 +137,8 @@ class Ducks:
         if site in self._groups.proxied:
             return False
         if self._is_common and not (call and _misfits_builtins(self._groups.name, call)):
+            return True
+        if not call and self._is_made:
             return True
         types = [site.receiver]
         for root in dotted(site.receiver)[:1]:
@@ -164,6 +175,11 @@ def _only(groups: list[Group]) -> Group | None:
 def _word(site: Site) -> str:
     word = last_word(site.receiver).lower().replace("_", "")
     return "" if word in ("self", "cls", "obj", "other", "item", "value") or len(word) < 3 else word
+
+
+def _is_plain_method(group: Group) -> bool:
+    are_methods = len(group.methods) == len(group.definitions)
+    return are_methods and not any(decorator_names(each.node) for each in group.methods)
 
 
 def _suits(group: Group, call: Node) -> bool:

@@ -22,6 +22,7 @@ from neovain.references.languages.python.strings import (
 )
 from neovain.references.languages.python.uses.calls import STORED, Calls, Taker
 from neovain.references.languages.python.uses.found import Found
+from neovain.references.languages.python.uses.made_attributes import is_option
 from neovain.references.occurrences import Occurrence, occurrences
 from neovain.references.uses import place
 from neovain.syntax.document import Document
@@ -74,6 +75,8 @@ def add_keys(
         ]
         reason = f"{place(splat)} passes a dictionary's keys as keywords"
         found.doubt_any(reason, loose, likely=True)
+        if is_option(search, found.name):
+            found.doubt(f"{reason}, and a command-line option has that name")
         if loose:
             found.doubt_any(
                 reason,

@@ -8,7 +8,6 @@ from neovain.references.languages.python.definitions import (
     decorators_of,
     functions_of,
     last_word,
-    method_around,
 )
 from neovain.references.languages.python.identifiers import (
     enclosing,
@@ -17,7 +16,6 @@ from neovain.references.languages.python.identifiers import (
 from neovain.references.languages.python.imports import exports
 from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.scopes import (
-    BUILTINS,
     Variable,
     global_variable,
     variable_of,
@@ -28,18 +26,17 @@ from neovain.references.languages.python.strings import (
     call_with,
     callee_of,
     computed_names,
-    is_prose,
     is_type,
     looked_up_in,
     mapping_of,
     reflected_on,
-    string_of,
     whole_string,
 )
 from neovain.references.languages.python.uses.dotted_names import (
     add_dotted_names,
     meanings_of_type,
 )
+from neovain.references.languages.python.uses.embedded import add_embedded_code
 from neovain.references.languages.python.uses.flows import flow_of
 from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.frameworks import module_callers
@@ -82,7 +79,7 @@ def add_variable_strings(found: Found) -> None:
     if not is_global:
         return
     add_dotted_names(found)
-    _add_embedded_code(found, texts)
+    add_embedded_code(found, texts)
     for each in found.definitions[:1]:
         found.doubts += module_callers(found, each)
     whole = {
@@ -143,43 +140,6 @@ def _is_undefined(found: Found, occurrence: Occurrence) -> bool:
     return any(
         isinstance(each, Variable) and not found.search.origins.of(each) for each in meanings
     )
-
-
-def _add_embedded_code(found: Found, texts: list[Occurrence]) -> None:
-    """A script in a string that imports it, and generated code that may call it."""
-    search = found.search
-    modules = {module_of(each.document.path) for each in found.variables if each.is_global}
-    scripts = []
-    for each in filter(string_of, texts):
-        source = re.search(r"\bfrom ([\w.]+) import [\w, (]*$", each.before)
-        if (
-            source
-            and source[1][0] != "."
-            and search.modules.find(each.document.path, source[1]) in modules
-        ):
-            scripts.append(string_of(each))
-    found.add_unsure(
-        [e for e in texts if string_of(e) in scripts and not e.before.endswith(".")], likely=True
-    )
-    called = [
-        e for e in texts if string_of(e) and re.match(r"\((?!\))", e.after) and not is_prose(e)
-    ]
-    own = [
-        e
-        for e in called
-        if not (e.before.endswith((".", "<")) or search.is_test(e.document) or _is_in_repr(e))
-    ]
-    if found.name not in BUILTINS:
-        found.doubt_any(
-            "generated code may use it",
-            [e for e in own if search.runs_strings(e.document)],
-            likely=True,
-        )
-
-
-def _is_in_repr(occurrence: Occurrence) -> bool:
-    method = occurrence.node and method_around(occurrence.document, occurrence.node)
-    return bool(method and method.name in ("__repr__", "__str__"))
 
 
 def _may_be_name(found: Found, occurrence: Occurrence, string: Node, classes: list[Class]) -> bool:

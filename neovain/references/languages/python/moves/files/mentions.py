@@ -60,13 +60,16 @@ def module_mentions(
         start = re.search(r"""["'](\.+)((?:\w+\.)*)\Z""", each.before)
         if start and string_of(each) and re.match(r"""["'.:]""", each.after):
             is_imported = any(map(document.holds, ("import_module", "__import__", "find_spec")))
-            if (
-                is_imported
-                and modules.find(document.path, start[2] + word, len(start[1])) == module
+            words = [each._replace(column=start.start(1)), each]
+            # The package that the dots start from may be the next argument.
+            anchor = re.match(r"""["'], *(?:package=)?["']([\w.]+)["']""", each.after)
+            if anchor and is_imported and start[1] == ".":
+                if modules.find(document.path, f"{anchor[1]}.{start[2]}{word}") == module:
+                    yield Mention(words, module)
+            elif is_imported and module == modules.find(
+                document.path, start[2] + word, len(start[1])
             ):
-                yield Mention(
-                    [each._replace(column=start.start(1)), each], module, is_relative=True
-                )
+                yield Mention(words, module, is_relative=True)
 
 
 def path_changes(document: Document, old: str, new: str) -> Iterator[TextEdit]:

@@ -18,6 +18,7 @@ from neovain.references.languages.python.moves.dotted_strings import (
     replaced,
 )
 from neovain.references.languages.python.moves.examples import follow_module
+from neovain.references.languages.python.moves.files.loaders import loader_warnings
 from neovain.references.languages.python.moves.files.locations import location_warnings
 from neovain.references.languages.python.moves.files.mentions import (
     Mention,
@@ -59,6 +60,7 @@ class FileRename:
             documents |= dict.fromkeys(
                 [*found, *package, *self._project.spelling("from .", inside)]
             )
+            resolver.warnings += loader_warnings(old, module, renaming.new(module))
             settings = self._project.spelling(word, old.settings)
             for document in (*found, *settings):
                 self._mentions[document] += module_mentions(old, renaming, document, module)
