@@ -62,9 +62,6 @@ TUNING = [
     ),
     go("goldmark", "golang-github-yuin-goldmark", "1.5.4-1", "-skip Performance ./..."),
     go("go-cmp", "golang-github-google-go-cmp", "0.5.9-1", "./..."),
-]
-
-HELD_OUT = [
     python(
         "flask",
         "3.1.0",
@@ -100,6 +97,71 @@ HELD_OUT = [
     ),
     go("chi", "golang-github-go-chi-chi", "5.0.7-1", "-run 'Tree|Mux|Context' ."),
     go("toml", "golang-toml", "1.2.0-2", "./..."),
+]
+
+HELD_OUT = [
+    python("markdown", "3.7", "markdown", "tests", "pyyaml==6.0.2"),
+    python(
+        "lark",
+        "1.2.2",
+        "lark",
+        "tests/test_grammar.py tests/test_trees.py tests/test_tools.py tests/test_reconstructor.py tests/test_cache.py tests/test_lexer.py tests/test_tree_templates.py tests/test_tree_forest_transformer.py",
+    ),
+    python("tinydb", "4.8.2", "tinydb", "tests -o addopts=", "pyyaml==6.0.2"),
+    python("h11", "0.14.0", "h11", "h11/tests --ignore h11/tests/test_against_stdlib_http.py"),
+    python(
+        "wtforms",
+        "3.2.1",
+        "src/wtforms",
+        "tests",
+        "markupsafe==3.0.2 email-validator==2.2.0 babel==2.17.0",
+    ),
+    python(
+        "simpy",
+        "4.1.1",
+        "src/simpy",
+        "tests -o addopts= --ignore tests/test_rt.py --ignore tests/test_benchmark.py",
+    ),
+    python(
+        "transitions",
+        "0.9.2",
+        "transitions",
+        "tests/test_core.py tests/test_nesting.py tests/test_markup.py tests/test_enum.py tests/test_reuse.py tests/test_parallel.py",
+        "six==1.17.0",
+    ),
+    python("beautifulsoup4", "4.12.3", "bs4", "bs4/tests", "soupsieve==2.6"),
+    python(
+        "pycparser",
+        "2.22",
+        "pycparser",
+        "tests/test_c_ast.py tests/test_c_generator.py tests/test_c_lexer.py tests/test_c_parser.py",
+    ),
+    python(
+        "structlog",
+        "25.1.0",
+        "src/structlog",
+        "tests",
+        "freezegun==1.5.1 pretend==1.0.9 pytest-asyncio==0.25.3 simplejson==3.19.3",
+    ),
+    npm("immer", "10.1.1", "src", "src/immer.ts"),
+    npm("prosemirror-model", "1.25.0", "src", "src/index.ts", needs="orderedmap@2.1.1"),
+    npm(
+        "avvio",
+        "9.1.0",
+        "boot.js lib",
+        "boot.js",
+        "test/*.test.js",
+        "@fastify/error@4.0.0 fastq@1.19.1",
+    ),
+    npm(
+        "markdown-it",
+        "14.1.0",
+        "index.mjs lib",
+        "index.mjs",
+        needs="entities@4.5.0 linkify-it@5.0.0 mdurl@2.0.0 punycode.js@2.3.1 uc.micro@2.1.0",
+    ),
+    go("pflag", "golang-github-spf13-pflag", "1.0.6~git20210604-d5e0c0615ace-1", "./..."),
+    go("gomarkdown", "golang-github-gomarkdown-markdown", "0.0~git20220731.dcdaee8-2", "./..."),
 ]
 
 SETS = {"tuning": TUNING, "held-out": HELD_OUT}
