@@ -91,7 +91,7 @@ def imports(copy, _):
 
 
 def pytest(copy, before):
-    options = ["-q", "-rfE", "--tb=no", "-p", "no:cacheprovider", "--color=no"]
+    options = ["--verbosity=-1", "-rfE", "--tb=no", "-p", "no:cacheprovider", "--color=no"]
     options += [f"--basetemp={copy.root}.tmp", "--continue-on-collection-errors"]
     if before:
         options.append(f"--maxfail={len(before.faults) + 1}")

@@ -86,11 +86,17 @@ def renamed_prose(job, change, qualifiers):
     reference = re.compile(rf"(\b({owners})[.:#]+|{MARKUP}|\[\*?|\bimport .*){new}")
     for source in change.after:
         documented = comments_above(source, job.new) if source.path.endswith(".go") else ()
+        if re.search(rf"(?m)^\s*from [\w.]+ import (.*\\\n)?.*{new}", as_text(source.prose)):
+            continue  # a script or a template in a string, which the tests judge
         for number, line in source.prose:
             if is_expected_output(job, source.path, line):
                 continue
             if has_word(line, job.new) and not reference.search(line) and number not in documented:
                 yield f"prose changed: {source.path}:{number}: {line.strip()}"
+
+
+def as_text(prose):
+    return "\n".join(line for _, line in prose)
 
 
 def is_expected_output(job, path, line):

@@ -2,6 +2,8 @@
 
 from neovain.references.servers.spec import ServerSpec
 
+PARTIAL_UNION = "missing-union-attribute"
+
 
 class Ty(ServerSpec):
     name = "ty"
@@ -11,6 +13,7 @@ class Ty(ServerSpec):
     language_ids = dict.fromkeys(["py", "pyi", "pyw"], "python")
     codes = {
         "missing-attribute": "missing_member",
+        PARTIAL_UNION: "missing_member",
         "missing-argument": "bad_call",
         "unknown-argument": "bad_call",
         "too-many-positional-arguments": "bad_call",

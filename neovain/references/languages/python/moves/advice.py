@@ -24,6 +24,7 @@ from neovain.references.languages.python.moves.unused import bindings_of
 from neovain.references.languages.python.scopes import global_variable
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.blocks import Block, file_body
+from neovain.syntax.definitions import definitions
 from neovain.syntax.document import Document
 
 _FEW = 5
@@ -138,7 +139,7 @@ class Advice:
         named = [block for block in code.blocks if block.name]
         covered = with_belongings(named).rows if named else set()
         blocks = [b for b in code.blocks if b.name or b.start[0] not in covered]
-        return [*dict.fromkeys(block.name or _pattern(block) for block in blocks)]
+        return [*dict.fromkeys(block.name or _bound(block) or _pattern(block) for block in blocks)]
 
     def _new_path(self) -> str:
         words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z][a-z0-9]*", self._labels[0])
@@ -158,6 +159,13 @@ class Advice:
         prefix = "" if " " in self._source.name else f"{self._source.name}:"
         named = " ".join(each if each[0] == "/" else prefix + each for each in targets)
         return f"`:{self._verb}{bang} {named} to {path.replace(' ', chr(92) + ' ')}`"
+
+
+def _bound(block: Block) -> str | None:
+    """A name that an `if` or a `try` defines, which takes the whole statement along."""
+    is_choice = block.node.type in ("if_statement", "try_statement")
+    inside = (e for e in definitions(block.document) if block.start < e.start < block.end)
+    return next((each.name for each in inside if len(each.path) == 1), None) if is_choice else None
 
 
 def _pattern(block: Block) -> str:

@@ -28,6 +28,7 @@ from neovain.references.languages.python.strings import (
     reflected_on,
     whole_string,
 )
+from neovain.references.languages.python.ty import PARTIAL_UNION
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.languages.python.values import Value
 from neovain.references.occurrences import Location, Occurrence
@@ -91,6 +92,28 @@ def inferred_meanings(search: Search, sites: list[Site]) -> dict[Site, list[Orig
     for site, values in _types(search, [s for s in sites if not (found[s] or _is_dotted(s))]):
         found[site] = [e for v in values for e in things_of(search, v, site.occurrence.word)]
     return found
+
+
+def partly_known(search: Search, sites: list[Site]) -> set[Site]:
+    """Those whose receiver is a union of which some type, other than None, lacks the attribute.
+
+    ty then answers for the other types, though a subclass of that one may be meant.
+    """
+    documents = [*dict.fromkeys(each.occurrence.document for each in sites)]
+    answers = search.server.diagnostics(documents) if documents else []
+    rows = {
+        (document, each["range"]["end"]["line"], found[1])
+        for document, items in zip(documents, answers, strict=True)
+        for each in items
+        if each.get("code") == PARTIAL_UNION
+        and (found := re.search(r"`(\w+)` is not defined on (?!`None` in)", each["message"]))
+    }
+    return {
+        site
+        for site in sites
+        if (site.occurrence.document, site.occurrence.row, site.occurrence.word) in rows
+        or re.search(r"# type: ignore\[.*union-attr", site.occurrence.after)
+    }
 
 
 def things_of(search: Search, owner: Value, name: str) -> list[Origin]:

@@ -24,6 +24,7 @@ from neovain.references.languages.python.uses.attributes import (
     Site,
     exact_meanings,
     inferred_meanings,
+    partly_known,
     sites_of,
     start_ty_early,
     things_of,
@@ -143,6 +144,9 @@ class Groups:
             site: exact_meanings(self.search, site) for site in sites_of(self.search, self.name)
         }
         inferred = inferred_meanings(self.search, [site for site in exact if not exact[site]])
+        if len(self._definitions) > 1 or self.search.is_common(self.name):
+            ours = [s for s in inferred if any(isinstance(e, Variable) for e in inferred[s])]
+            inferred |= {site: [] for site in partly_known(self.search, ours)}
         for site, meanings in (exact | inferred).items():
             self._add(site, meanings, is_exact=site not in inferred)
 
