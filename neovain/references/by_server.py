@@ -81,7 +81,7 @@ class ServerResolver(Resolver):
         ]
         if mixed:
             message = f"{new} is taken: these would change their meaning"
-            raise EditFailed("exists", message, *listed(mixed), "pick another name")
+            raise EditFailed("collision", message, *listed(mixed), "pick another name")
 
     def findings(self, edit: ProjectEdit) -> list[Finding]:
         from neovain.references.server_check import server_findings

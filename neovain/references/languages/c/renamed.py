@@ -46,7 +46,7 @@ def refuse_new_errors(server: Server, before: Errors, old: str, new: str) -> Non
                 rows.append(f"  {document.name}:{row + 1}: {clip(text, 120)}")
     if rows:
         hint = f"`:Rename! {old} {new}` changes the word in the FILEs all the same"
-        raise EditFailed("broken", f"renaming {old} would break the build", *rows[:5], hint)
+        raise EditFailed("still_used", f"renaming {old} would break the build", *rows[:5], hint)
 
 
 def refuse_collisions(resolver: Resolver, uses: CUses, ours: list[Occurrence], new: str) -> None:
@@ -66,7 +66,7 @@ def refuse_collisions(resolver: Resolver, uses: CUses, ours: list[Occurrence], n
     mixed += [each for each in others if _may_clash(each, ours, placed, is_member)]
     if mixed:
         message = f"{new} is taken: these would change their meaning"
-        raise EditFailed("exists", message, *listed(mixed), "pick another name")
+        raise EditFailed("collision", message, *listed(mixed), "pick another name")
 
 
 def _is_foreign(resolver: Resolver, thing: Thing) -> bool:

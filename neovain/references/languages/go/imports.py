@@ -35,7 +35,7 @@ def add_typed(packages: Packages, document: Document, statement: str) -> bool:
         name = packages.name_of(document, each)
         if name in imported and imported[name].path != each.path:
             hint = f'give it another name: `:Import {name}2 "{each.path}"`'
-            raise EditFailed("exists", f"{name} stands for {imported[name].path} here", hint)
+            raise EditFailed("collision", f"{name} stands for {imported[name].path} here", hint)
         if name not in imported and each not in source.imports(document).values():
             new.append(each)
     add(document, new)

@@ -53,7 +53,7 @@ def _refuse_namesakes(relocation: Relocation, constraint: str) -> None:
         if taken:
             declared = packages.declarations(package, name)[0]
             hint = f"rename it first: `:Rename {_target(declared)} {name}2`"
-            raise EditFailed("exists", f"{name} means something else in {a_few(taken)}", hint)
+            raise EditFailed("collision", f"{name} means something else in {a_few(taken)}", hint)
     hidden = [
         occurrence_of(document, node)
         for document, node in relocation.identifiers()
@@ -67,7 +67,7 @@ def _refuse_namesakes(relocation: Relocation, constraint: str) -> None:
     ]
     if hidden:
         message = f"{hidden[0].word} would mean something else in package {target.name}"
-        raise EditFailed("exists", message, *listed(hidden), "rename one of the two first")
+        raise EditFailed("collision", message, *listed(hidden), "rename one of the two first")
 
 
 def _refuse_stray_methods(relocation: Relocation) -> None:

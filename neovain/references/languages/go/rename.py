@@ -83,7 +83,7 @@ class Rename:
         if self._uses.refusal:
             raise EditFailed("foreign", self._uses.refusal, self._text_only)
         if new in _LITERALS:
-            raise EditFailed("exists", f"{new} is predeclared in Go", "pick another name")
+            raise EditFailed("collision", f"{new} is predeclared in Go", "pick another name")
         special = ("init", "main") if self._package and self._package.name == "main" else ("init",)
         if self._package and (name := next((n for n in (old, new) if n in special), None)):
             raise EditFailed("foreign", f"Go itself calls the function {name}", self._text_only)
@@ -175,7 +175,7 @@ class Rename:
 
     def _taken_by(self, reason: str, found: list[Occurrence]) -> EditFailed:
         message = f"{self._new} is taken: {reason}"
-        return EditFailed("exists", message, *listed(found), "pick another name")
+        return EditFailed("collision", message, *listed(found), "pick another name")
 
 
 def _embeds(declared: Occurrence) -> bool:

@@ -39,7 +39,7 @@ def export(imports: Imports, variable: str) -> str:
     passed = (n.alias for each in statements(document) if each.form == "export" for n in each.names)
     if variable in exports(document) or variable in passed:
         message = f"{document.name} exports another {variable} already"
-        raise EditFailed("exists", message, "rename one of them first")
+        raise EditFailed("collision", message, "rename one of them first")
     if (form_of(document) or imports.habits.form) == "require":
         _assign(imports, variable)
         return variable

@@ -216,7 +216,7 @@ def _has(imports: Imports, wanted: Statement, name: Name) -> bool:
         imports.remove(is_export, name.alias)
     elif not is_export and (binding := top_binding(document, name.alias)):
         message = f"{name.alias} is taken, at {document.name}:{binding.declarations[0].row + 1}"
-        raise EditFailed("exists", message, "import it under another name")
+        raise EditFailed("collision", message, "import it under another name")
     return False
 
 

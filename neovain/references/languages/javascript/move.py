@@ -152,7 +152,7 @@ class ModuleMove(Move):
     def _aliased(self, alias: str, name: str) -> EditFailed:
         message = f"{self.destination.name} imports {name} as {alias}"
         step = f":Rename {self.destination.name}:{alias} {name}"
-        return EditFailed("exists", message, f"put `{step}` before this step")
+        return EditFailed("collision", message, f"put `{step}` before this step")
 
     def _repoint(self) -> None:
         source, destination, modules = self.source, self.destination, self.modules
@@ -213,7 +213,9 @@ class ModuleMove(Move):
     def _refusal(self, cause: str) -> EditFailed:
         blocks = [each for each in top_level(self._old).blocks() if each.start[0] in self._rows]
         if self.keeps_original or not blocks:
-            return EditFailed("cycle", cause, "take along what it needs, or pick another file")
+            return EditFailed(
+                "import_cycle", cause, "take along what it needs, or pick another file"
+            )
         before = as_it_was(self.modules.project, self._old_lines)
         return refusal(cause, before, Moved(blocks), self.destination)
 

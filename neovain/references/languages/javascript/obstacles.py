@@ -29,7 +29,7 @@ def refuse_move(
         if (row := _row_of_namesake(modules, moved, destination, name)) is not None:
             message = f"{name} means something else at {destination.name}:{row + 1}"
             offers = [] if keeps_original else own_file(modules, moved, moved)
-            raise EditFailed("exists", message, "rename one of them first", *offers)
+            raise EditFailed("collision", message, "rename one of them first", *offers)
     default = exports(source).get("default")
     if (
         default
@@ -38,14 +38,14 @@ def refuse_move(
         and "default" in exports(destination)
     ):
         message = f"{destination.name} has a default export already"
-        raise EditFailed("exists", message, "give this one a name first")
+        raise EditFailed("collision", message, "give this one a name first")
     _refuse_bound_to_file(moved, destination)
     for name, _ in moved.assigned_across():
         cause = f"{name} would be assigned outside its own module"
         if not keeps_original:
             raise refusal(cause, modules, moved, destination)
         if name in moved.needs:
-            raise EditFailed("cycle", cause, f"copy {name} too")
+            raise EditFailed("import_cycle", cause, f"copy {name} too")
 
 
 def _row_of_namesake(

@@ -21,7 +21,7 @@ def refusal(cause: str, before: Modules, moved: Moved, destination: Document) ->
         hints.append(f"{_step(before, closed, destination.name)} takes along all that it needs")
     if old and old.lines:
         hints += own_file(before, moved, closed)
-    return EditFailed("cycle", cause, *hints or ["pick another file, or move more with it"])
+    return EditFailed("import_cycle", cause, *hints or ["pick another file, or move more with it"])
 
 
 def own_file(modules: Modules, moved: Moved, wider: Moved) -> list[str]:

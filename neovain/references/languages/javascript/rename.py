@@ -39,7 +39,7 @@ def changes_for(uses: LinkedUses, taken: list[Occurrence], new: str) -> Changes:
 def _taken(new: str, found: list[Occurrence]) -> EditFailed:
     cause = "these would clash or change their meaning" if found else "a library's type has it"
     message = f"{new} is taken: {cause}"
-    return EditFailed("exists", message, *listed(found), "pick another name")
+    return EditFailed("collision", message, *listed(found), "pick another name")
 
 
 def _refuse_foreign(uses: LinkedUses, new: str) -> None:

@@ -29,7 +29,7 @@ def refuse_collisions(server: Server, found: list[Occurrence], ours: list[Occurr
     mixed += [each for each in found if each not in renamed and _may_clash(each, ours, unplaced)]
     if mixed:
         message = f"{mixed[0].word} is taken: these would change their meaning"
-        raise EditFailed("exists", message, *listed(mixed), "pick another name")
+        raise EditFailed("collision", message, *listed(mixed), "pick another name")
 
 
 def _may_clash(other: Occurrence, ours: list[Occurrence], unplaced: set[Occurrence]) -> bool:

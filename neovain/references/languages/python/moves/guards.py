@@ -26,14 +26,14 @@ from neovain.syntax.document import Document
 def check_module_meaning(repair: Repair, advice: Advice, code: Code, destination: Document) -> None:
     if names := [name for name in code.names if name in FOR_THE_MODULE]:
         problem = f"{names[0]} acts on the module that holds it"
-        raise advice.refusal("module_dependent", problem, advice.as_text())
+        raise advice.refusal("shared_state", problem, advice.as_text())
     is_beside = os.path.dirname(code.document.path) == os.path.dirname(destination.path)
     uses = dependent_uses(code, is_beside=is_beside)
     if others := [each for each in uses if not names_logger(each)]:
         problem = f"{others[0].word} would mean another module there"
         works_beside = all(map(names_logger, dependent_uses(code, is_beside=True)))
         hint = advice.elsewhere() if works_beside else advice.as_text()
-        raise advice.refusal("module_dependent", problem, *listed(others), hint)
+        raise advice.refusal("shared_state", problem, *listed(others), hint)
     if uses:
         new = repair.modules.name_of(module_of(destination.path))
         repair.note(f"the logger that is named by __name__ is now {new}")

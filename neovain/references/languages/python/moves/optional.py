@@ -41,7 +41,7 @@ def keep_optional_apart(
         others = {each for each, _ in repair.written} - {source, destination}
         if not all(can_defer(repair, each) for each in items) or (own is source and others):
             problem = f"{other.name} does not load everywhere"
-            raise advice.refusal("optional_module", problem, f"  {reason}", advice.elsewhere())
+            raise advice.refusal("load_order", problem, f"  {reason}", advice.elsewhere())
         if items:
             defer(repair, items, f"as {other.name} does not load everywhere")
 

@@ -29,7 +29,7 @@ def move_stubs(
     target = project.document(f"{destination.path}i")
     if not target and repair.before[destination]:
         message = f"it still declares {a_few(names)}, as {destination.name} has no stub"
-        repair.resolver.warnings.append(Diagnostic("warning", "stale_stub", message, stub.name))
+        repair.resolver.warnings.append(Diagnostic("warning", "still_used", message, stub.name))
         return
     target = target or project.files.create(f"{destination.path}i")
     code = with_belongings(blocks)

@@ -26,7 +26,7 @@ def location_warnings(
             if old != document.path and renaming.folders.get(old, old) != new:
                 message = f"{name} now leads to another folder; check line {use.row + 1}"
                 yield Diagnostic(
-                    "warning", "moved_location", message, project.name_of(path), use.row + 1
+                    "warning", "still_used", message, project.name_of(path), use.row + 1
                 )
 
 
