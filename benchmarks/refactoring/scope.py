@@ -83,7 +83,7 @@ def renamed_prose(job, change, qualifiers):
     """Prose may follow the thing only where it is a reference to it, or Go's comment on it."""
     new = re.escape(job.new)
     owners = "|".join(map(re.escape, qualifiers))
-    reference = re.compile(rf"(\b({owners})[.:#]+|{MARKUP}|\[\*?|\bimport .*){new}")
+    reference = re.compile(rf"(\b({owners})[.:#]+|{MARKUP}|\[\*?|\bimport .*|\{{[\w.]+\.){new}")
     for source in change.after:
         documented = comments_above(source, job.new) if source.path.endswith(".go") else ()
         if re.search(rf"(?m)^\s*from [\w.]+ import (.*\\\n)?.*{new}", as_text(source.prose)):
@@ -142,7 +142,9 @@ def moved(path, job):
 def lost_prose(change, words):
     """A line may change if it has a dotted name or a path with one of the words."""
     word = "|".join(map(re.escape, words))
-    reference = re.compile(rf"[\w.][./]({word})\b|\b({word})[./:]\w|\b(import|Package) .*({word})")
+    reference = re.compile(
+        rf"[\w.]\\?[./]({word})\b|\b({word})[./:]\w|\b(import|Package) .*({word})"
+    )
     left = Counter(line.strip() for source in change.after for _, line in source.prose)
     for source in change.before:
         for number, line in source.prose:

@@ -6,7 +6,7 @@ conventions that several grammars follow.
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -246,6 +246,9 @@ class CheckTraits:
     """When every error counts. A whole new file is likelier than an edit to meet a gap."""
     grammar_gaps: Mapping[str, str] = {}
     """Regexes for valid code that the grammar rejects, each with a spelling that it accepts."""
+    stand_ins: Mapping[bytes, bytes] = {}
+    """The same for gaps that would spoil the whole tree. Each byte of the regex's last group is
+    read as the byte given, so that every node keeps its place."""
     dialect = ""
     """A regex for the mark of a template or the like. Such text is not checked."""
     code_opening = ""
@@ -295,10 +298,21 @@ class Language(
         earlier: "Tree | None" = None,
         ranges: "list[Range] | None" = None,
     ) -> "Tree":
-        """Parse in chunks, so that a call can be stopped between two of them."""
+        """Its nodes give the text of `source`, even where the grammar was shown a stand-in."""
         if self.is_too_deep(source):
             raise too_deep(name)
+        tree = self._parse(source, source, earlier, ranges)
+        if not (self.stand_ins and tree.root_node.has_error):
+            return tree
+        shown = source
+        for pattern, filler in self.stand_ins.items():
+            shown = re.sub(pattern, partial(_filled, filler), shown)
+        return tree if shown == source else self._parse(shown, source, None, ranges)
 
+    def _parse(
+        self, shown: bytes, source: bytes, earlier: "Tree | None", ranges: "list[Range] | None"
+    ) -> "Tree":
+        """In chunks, so that a call can be stopped between two of them."""
         stops: list[BaseException] = []
         is_parsing = True
 
@@ -309,7 +323,8 @@ class Language(
                     checkpoint()
             except BaseException as stop:
                 stops.append(stop)
-            return b"" if stops else source[offset : offset + _CHUNK_BYTES]
+            text = shown if is_parsing else source
+            return b"" if stops else text[offset : offset + _CHUNK_BYTES]
 
         parser = self.parser()
         if ranges:
@@ -328,6 +343,11 @@ class Language(
         package, _, function = self.grammar.format(name=self.name).partition(".")
         grammar = tree_sitter.Language(getattr(_binding(package), function)())
         return lambda: tree_sitter.Parser(grammar)
+
+
+def _filled(filler: bytes, found: re.Match[bytes]) -> bytes:
+    start, end = found.span(found.lastindex or 0)
+    return found.string[found.start() : start] + filler * (end - start)
 
 
 def _binding(name: str) -> ModuleType:

@@ -204,7 +204,10 @@ def _candidates(context: VerbContext, name: str) -> Iterator[Block]:
 
 
 def _suffixes(block: Block) -> list[str]:
-    return [".".join(block.path[start:]) for start in range(len(block.path))]
+    """`Job.run` also names `Job.prototype.run`."""
+    short = tuple(name for name in block.path if name != block.language.prototype)
+    paths = dict.fromkeys([block.path, short])
+    return [".".join(path[start:]) for path in paths for start in range(len(path))]
 
 
 def _nearest(context: VerbContext, target: Target) -> Iterable[str]:

@@ -43,13 +43,16 @@ class Typescript(Javascript):
     strict = "in edits"
     grammar_gaps = Javascript.grammar_gaps | {
         r"\bexport default function ?(?=[(<])": "function x",
-        r"(?m)((?:^|[<,])\s*)(?:(?:in|out) +)+(?=\w)": r"\1",
-        r"\bexport type \*": "export *",
         r"""\bimport\(["'][^()\n]*\)""": "x",
         r"\b(?:abstract|unique|keyof|in|instanceof)(?= ?[.:=,;)?])": "x",
         r"(?<=keyof )readonly |\bstatic (?=\[\w+:)": "",
         r"(?<!=)>`": ">()`",  # a tagged template with type arguments
-        # A generic call signature, after a member that has no semicolon.
-        r"(?<=[\w>\])}])(?<!=>)(?=(?:\s|//.*|/\*(?s:.*?)\*/)++(?<=\s\s)<(?:\n|[^\n/]*>\())": ";",
+    }
+    stand_ins = {
+        rb"(?m)(?:^|[<,])\s*((?:(?:in|out) +)+)(?=\w)": b" ",
+        rb"\bexport (type)(?= \*)": b" ",
+        # A generic call signature, after a member that has no semicolon, reads as a method.
+        rb"(?<=[\w>\])}])(?<!=>)(?:\s|//.*|/\*(?s:.*?)\*/)*?\n[ \t]*([ \t])"
+        rb"(?=<(?:\r?\n|[^\n/]*>\())": b"$",
     }
     dialect = r"\A<\?xml"  # Qt's translations end in .ts too

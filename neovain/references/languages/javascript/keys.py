@@ -48,12 +48,20 @@ def quoted_key(occurrence: Occurrence) -> Node | None:
     if is_plain_key(string):
         return string
     if outer.type == "arguments":  # as in `spyOn(job, "run")`
-        callee = text_of(field(outer.parent, "function"))
-        return string if parts(outer)[0] != string or callee.endswith("hasOwnProperty") else None
+        return string if _may_take_key(outer, string) else None
     if outer.type == "literal_type":
         around = next(each for each in ancestors(outer) if each.type != "union_type")
         return string if around.type in ("type_arguments", "lookup_type") else None
     return string if outer.type == "array" else None
+
+
+def _may_take_key(arguments: Node, string: Node) -> bool:
+    """A name follows the object that has it. What a test compares is a value."""
+    callee, first = text_of(field(arguments.parent, "function")), parts(arguments)[0]
+    if first == string:
+        return callee.endswith("hasOwnProperty")
+    is_compared = re.search(r"(?i)(?:equals?|same|\bis|\bok|match)$", callee)
+    return not is_compared and first.type not in ("string", "null", "number", "template_string")
 
 
 def is_plain_key(string: Node) -> bool:

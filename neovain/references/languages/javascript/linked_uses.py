@@ -21,7 +21,7 @@ class LinkedUses(Uses):
         self.sense, self.links = sense, links
         self.is_member = self.may_inherit = False
         self.namesakes: dict[Occurrence, str] = {}
-        """The like-named members among the unsure, with their owners."""
+        """The members of other types that may be renamed with it, and those types' names."""
         self.senses = links.group(sense)
         """The sure ones, and then the unsure ones too."""
         self.foreign = sorted(each.location for each in self.senses if each not in links.found)
@@ -31,11 +31,11 @@ class LinkedUses(Uses):
         self.declared = [each for each in own if each in links.declared]
         self.definitions = [*dict.fromkeys(links.found[each] for each in self.declared)]
 
-    def edit(self, use: Occurrence, new: str) -> TextEdit:
-        """A shorthand keeps the sense that is not renamed."""
-        if is_shorthand(use.node) and Sense(use.location, True) not in self.senses:
+    def edit(self, use: Occurrence, new: str, senses: set[Sense]) -> TextEdit:
+        """A shorthand keeps the sense that is not among those that are renamed."""
+        if is_shorthand(use.node) and Sense(use.location, True) not in senses:
             return use.replaced(f"{self.name}: {new}")
-        if is_shorthand(use.node) and Sense(use.location, False) not in self.senses:
+        if is_shorthand(use.node) and Sense(use.location, False) not in senses:
             return use.replaced(f"{new}: {self.name}")
         return use.replaced(new)
 

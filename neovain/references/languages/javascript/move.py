@@ -29,6 +29,7 @@ from neovain.references.languages.javascript.statements import (
     is_directive,
     statements,
 )
+from neovain.references.languages.javascript.typedefs import share_typedefs
 from neovain.references.resolver import Move
 from neovain.syntax.blocks import Block, top_level
 from neovain.syntax.document import Document
@@ -108,6 +109,8 @@ class ModuleMove(Move):
             self._repoint()
         for name in self.needs:
             self._bring(name)
+        if any(map(self._old.holds, ("@typedef", "@callback", "@import"))):
+            share_typedefs(self._old, self._here, self._there, self._respelled)
         self._refuse_early_use()
         described = declarations_beside(self.source.path)
         if self._exports and not self.keeps_original and self.modules.project.exists(described):

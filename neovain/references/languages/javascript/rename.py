@@ -32,7 +32,7 @@ def changes_for(uses: LinkedUses, taken: list[Occurrence], new: str) -> Changes:
     if clashes := [*_captured(as_variables, new), *_duplicated(as_keys, new)]:
         raise _taken(new, clashes)
     for each in taken:
-        changes[each.document].append(uses.edit(each, new))
+        changes[each.document].append(uses.edit(each, new, uses.senses))
     return changes
 
 

@@ -17,6 +17,7 @@ SUFFIXES = (".py", ".pyi", ".pyw")
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SETTINGS = (*_MANIFESTS, "pytest.ini", "tox.ini", "mypy.ini")
 _SOURCE_FOLDERS = ("src", "lib")
+_TESTS = r"(?:test(?:s|_.*|suite)?|conftest|.*_tests?)(?:\.py)?"
 _ROOT_OPTIONS = (
     r"(?m)\b(?:pythonpath|package[-_]dir|where|from|python-source|module-root|mypy_path|extra-paths)"
     r"\]?\s*[=\n]\s*(\[[^\]]*\]|\{[^}]*\}|.*(?:\n[ \t]+\S.*)*)"
@@ -34,6 +35,11 @@ def module_of(path: str) -> Module:
     """The module that a file is, whether or not it exists."""
     stem = os.path.splitext(path)[0] if path.endswith(SUFFIXES) else path
     return Module(os.path.dirname(stem) if os.path.basename(stem) == "__init__" else stem)
+
+
+def is_test_path(root: str, path: str) -> bool:
+    parts = os.path.relpath(path, root).split(os.sep)
+    return any(re.fullmatch(_TESTS, part) for part in parts)
 
 
 class Modules:

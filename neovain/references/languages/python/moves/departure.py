@@ -12,6 +12,7 @@ from neovain.references.languages.python.moves.belongings import Code
 from neovain.references.languages.python.moves.deferring import import_inside, is_in_def
 from neovain.references.languages.python.moves.effects import registries
 from neovain.references.languages.python.moves.examples import follow_names
+from neovain.references.languages.python.moves.expected import follow_in_output
 from neovain.references.languages.python.moves.followers import Followers
 from neovain.references.languages.python.moves.importers import freely_bound
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
@@ -57,6 +58,9 @@ class Departure:
             name: reason for name in names if (reason := stays or self._reason_to_keep(name))
         }
         self._called_inside = [name for name in names if any(map(is_in_def, code.uses(name)))]
+        text = "\n".join(code.document.lines[row] for row in code.rows)
+        self._defined = re.findall(r"(?m)^\s*(?:async )?(?:def|class) (?!__)(\w+)", text)
+        """The names that a repr or a traceback shows together with their module."""
         self._row, self._done = code.blocks[-1].first, len(code.document.edits)
         self._registers = any(
             holder is None or not any(map(code.holds, holder.bindings))
@@ -142,6 +146,8 @@ class Departure:
         old, new = (modules.name_of(module_of(e.path)) for e in (self._document, self._destination))
         if names := [e for e in self._names if (self._document, e) not in self._repair.pinned]:
             follow_names(self._repair, old, new, names)
+        if self._defined:
+            follow_in_output(self._repair, old, new, self._defined)
 
     def _repoint_others(self) -> dict[str, Access]:
         """Give the names that this file has to fetch at each use, each with a patch of it."""

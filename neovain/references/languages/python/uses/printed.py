@@ -54,6 +54,8 @@ def add_printed_class(found: Found, classes: list[Class]) -> None:
         is_taken = not is_spelled and search.matches("name__", _TAKES_NAME)
         _doubt(found, by_python + (checked if is_taken else []))
         return
+    if len(search.code.with_word(f"class {found.name}")) == 1 and not _is_spelled(found, "<"):
+        _doubt(found, [each for each in checked if each.before.endswith("<")], is_plain=True)
     if not is_spelled:
         plain = [
             e
@@ -126,11 +128,13 @@ def _compared(found: Found) -> list[Occurrence]:
     ]
 
 
-def _is_spelled(found: Found) -> bool:
+def _is_spelled(found: Found, after: str = "") -> bool:
+    """By a string of the project's own, and not of its tests."""
     search, known = found.search, set(found.sure)
     strings = (e for e in search.texts(found.name) if string_of(e) and not is_type(e))
     return any(
         e not in known
+        and e.before.endswith(after)
         and not search.is_test(e.document)
         and "__all__" not in text_of(enclosing(e.node, "assignment"))
         for e in strings

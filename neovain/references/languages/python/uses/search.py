@@ -1,6 +1,5 @@
 """What one search for uses knows of the project. It holds until a document is edited."""
 
-import os
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 from neovain.references.languages.python.definitions import Class, Function, class_of
 from neovain.references.languages.python.hierarchy import Hierarchy
 from neovain.references.languages.python.identifiers import binds, identifiers, spelled
-from neovain.references.languages.python.modules import Modules
+from neovain.references.languages.python.modules import Modules, is_test_path
 from neovain.references.languages.python.origins import Origins
 from neovain.references.languages.python.scopes import variable_of
 from neovain.references.languages.python.texts import Texts
@@ -115,11 +114,7 @@ class Search:
         return self.project.document(path) if path in self.code.by_path else self.examples.get(path)
 
     def is_test(self, document: Document) -> bool:
-        parts = os.path.relpath(document.path, self.project.root).split(os.sep)
-        is_named = any(
-            re.match(r"(?:test(?:s|_.*|suite)?|conftest|.*_tests?)(?:\.py)?$", p) for p in parts
-        )
-        return is_named or isinstance(document, Example)
+        return is_test_path(self.project.root, document.path) or isinstance(document, Example)
 
     def _overriding(self, of: Class, name: str) -> list[Class]:
         """Those of its descendants that bind a name in their bodies."""

@@ -18,6 +18,7 @@ from neovain.references.languages.python.moves.dotted_strings import (
     replaced,
 )
 from neovain.references.languages.python.moves.examples import follow_module
+from neovain.references.languages.python.moves.expected import follow_in_output
 from neovain.references.languages.python.moves.files.loaders import loader_warnings
 from neovain.references.languages.python.moves.files.locations import location_warnings
 from neovain.references.languages.python.moves.files.mentions import (
@@ -97,7 +98,9 @@ class FileRename:
 
         for module, name in self._old_names.items():
             if not new.modules.exists(module):
-                follow_module(new, name, new.modules.name_of(renaming.new(module)))
+                new_name = new.modules.name_of(renaming.new(module))
+                follow_in_output(new, name, new_name)
+                follow_module(new, name, new_name)
 
     def _find_paths(self) -> None:
         """Settings name files too."""
