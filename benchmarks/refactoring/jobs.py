@@ -13,6 +13,7 @@ KINDS = ("rename", "move", "module")
 RENAMED = ("function", "method", "class", "field", "constant", "parameter")
 # Tests, declarations, and the folders that Go passes over.
 NOT_OWN = re.compile(r"(^|/)_*test\w*/|_test\.go$|\.test\.|\.d\.ts$|^_\w+/")
+GENERATED = re.compile(r"(?i)automatically generated|generated .*do not edit")
 # The language gives these their meaning.
 FIXED_NAME = re.compile(r"__\w+__|_|self|cls|this|constructor")
 # Methods of the interfaces in Go's standard library.
@@ -60,6 +61,7 @@ def own_files(project, index, left_out=()):
     roots = tuple("" if root == "." else f"{root}/" for root in project.source.split())
     paths = [path for path in index.code if path.endswith(SUFFIXES[project.language][0])]
     paths = [path for path in paths if f"{path}/".startswith(roots) and path not in left_out]
+    paths = [path for path in paths if not GENERATED.search(index.texts[path][:1000])]
     return [path for path in paths if not NOT_OWN.search(path)]
 
 

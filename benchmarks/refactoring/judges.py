@@ -78,8 +78,8 @@ def ruff(copy, _):
 
 def imports(copy, _):
     source, arguments = copy.project.source, []
-    for path in code_files(copy):
-        if path.startswith(f"{source}/") and path.endswith(".py"):
+    for path in (each for each in code_files(copy) if each.endswith(".py")):
+        if path.startswith(f"{source}/"):
             module = relpath(path, dirname(source) or ".").removesuffix(".py").replace("/", ".")
             path += f"={module.removesuffix('.__init__')}"
         arguments.append(path)

@@ -8,7 +8,7 @@ from refactoring.index import read
 from refactoring.jobs import NOT_OWN
 
 # Documentation's ways to name code, each up to the name itself.
-MARKUP = r"(>>>|\.\.\.) .*|:\w+:`[^`]*|:(param|type)\b[^:]*|@\w+ .*|\.\. [\w:]+:: .*"
+MARKUP = r"(>>>|\.\.\.) .*|:\w+:`[^`]*|:(param|type)\b[^:]*|@\w+ .*|\.\. [\w:]+:: .*|# type: .*"
 # Pragmas, and the imports of a file that does not parse, which is otherwise taken for prose.
 CODE = re.compile(r"(#|//) *(noqa|type:|pragma|pyright:|fmt:|eslint|@ts-)|from [\w.]+ import ")
 
@@ -85,6 +85,8 @@ def renamed_prose(job, change, qualifiers):
     owners = "|".join(map(re.escape, qualifiers))
     reference = re.compile(rf"(\b({owners})[.:#]+|{MARKUP}|\[\*?|\bimport .*|\{{[\w.]+\.){new}")
     for source in change.after:
+        if source.path.endswith(".ipynb"):
+            continue
         documented = comments_above(source, job.new) if source.path.endswith(".go") else ()
         if re.search(rf"(?m)^\s*from [\w.]+ import (.*\\\n)?.*{new}", as_text(source.prose)):
             continue  # a script or a template in a string, which the tests judge
@@ -102,7 +104,8 @@ def as_text(prose):
 def is_expected_output(job, path, line):
     """A class or a function may print its own name, and the test that expects it then judges."""
     is_string = not line.startswith(("#", "//"))
-    return job.target.kind in ("class", "function") and is_string and NOT_OWN.search(path)
+    is_output = NOT_OWN.search(path) or line.startswith(f"<{job.new}")
+    return job.target.kind in ("class", "function") and is_string and is_output
 
 
 def comments_above(source, name):
@@ -135,7 +138,7 @@ def review_move(job, change):
 
 
 def moved(path, job):
-    is_inside = f"{path}/".startswith(f"{job.path}/")
+    is_inside = f"{path}/".startswith(f"{job.path}/") or path == f"{job.path}i"  # its stub
     return job.new + path.removeprefix(job.path) if is_inside else path
 
 

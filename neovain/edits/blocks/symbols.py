@@ -44,6 +44,8 @@ def find_symbol(
         starts = _named(*in_its_file(context, target._replace(value=name)))
     else:
         starts = _own_name(find_block(context, target))
+    if starts and not nth and _is_parameter_over(starts[0], starts[-1]):
+        starts = starts[:1]
     symbols = _distinct(context, starts)
     found = list(islice(symbols, nth - 1, nth) if nth else islice(symbols, _MOST_LISTED))
     if len(found) == 1:
@@ -105,6 +107,15 @@ def _defined_by(context: VerbContext, block: Block, name: str) -> list[Occurrenc
     if any(each.row in rows for each in names([document], name)):
         hints = [f"it only uses {name}: name that by itself, without {label(block)}"]
     raise EditFailed("no_match", f"{label(block)} defines no {name}", *hints)
+
+
+def _is_parameter_over(first: Occurrence, last: Occurrence) -> bool:
+    """A parameter goes before the namesakes that scopes within its function declare."""
+    function, outer = owner_of(first), first.node and first.node.parent
+    if not (function and function.bodies and outer and "parameter" in outer.type):
+        return False
+    is_in_head = (first.row, first.column) < function.bodies[-1].opener_end
+    return is_in_head and last.document is first.document and last.row in rows_of(function)
 
 
 def _distinct(context: VerbContext, starts: list[Occurrence]) -> Iterator[Symbol]:

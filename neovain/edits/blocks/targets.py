@@ -14,6 +14,7 @@ from neovain.messages.wording import a_few, clip, line_range
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import block_at, definitions
 from neovain.syntax.document import Document
+from neovain.syntax.languages import language_of
 from neovain.text.lines import indent_of
 
 _MOST_LISTED = 10
@@ -167,7 +168,12 @@ def in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Targ
     if len(found) > 1:
         files = a_few([document.name for document in found])
         raise EditFailed("ambiguous", f"{len(found)} paths end in {name}: {files}")
-    return (context.only(found[0]), target._replace(value=rest)) if found else (context, target)
+    if found:
+        return context.only(found[0]), target._replace(value=rest)
+    if language_of(name, []) and not context.holding(target.value):
+        hint = "name it as a FILE; a folder passes over files that are ignored or generated"
+        raise EditFailed("no_match", f"{name} is not among the FILEs", hint)
+    return context, target
 
 
 def blocks_named(context: VerbContext, name: str) -> list[Block]:

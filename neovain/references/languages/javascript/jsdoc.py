@@ -20,7 +20,7 @@ def role_in_doc(occurrence: Occurrence) -> Literal["variable", "key"] | None:
         return None
     if re.search(_PROPERTY, before):
         return "key"
-    if re.search(_LINK, before) or re.search(_PARAMETER, before) or _is_in_braces(before):
+    if re.search(_LINK, before) or re.search(_PARAMETER, before) or _is_in_type(before):
         is_member = re.search(r"[\w$)][.#]$", before) or re.match(r"\??:", after)
         return "key" if is_member else "variable"
     return None
@@ -44,10 +44,12 @@ def binding_in_doc(occurrence: Occurrence) -> Binding | None:
 def is_in_type(occurrence: Occurrence) -> bool:
     """Whether it names a type, which only in JavaScript has to be in scope."""
     is_plain = not occurrence.document.name.endswith(TYPED)
-    return is_plain and role_in_doc(occurrence) == "variable" and _is_in_braces(occurrence.before)
+    return is_plain and role_in_doc(occurrence) == "variable" and _is_in_type(occurrence.before)
 
 
-def _is_in_braces(before: str) -> bool:
+def _is_in_type(before: str) -> bool:
+    if re.search(r"@(?:extends|augments|implements)\s+(?:[\w$.]+<[^\s>][^>]*|[\w$.]+<)?$", before):
+        return True  # these need no braces
     tag = re.search(r"(?<!\{)@\w+\s*(\{.*)", before)
     if not tag or tag[1].startswith("{@"):
         return False

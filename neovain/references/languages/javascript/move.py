@@ -3,7 +3,6 @@
 import os
 
 from neovain.messages.errors import EditFailed
-from neovain.messages.wording import a_few
 from neovain.references.languages.javascript.cycles import as_it_was, new_early_use
 from neovain.references.languages.javascript.exporting import drop_default, export, unexport
 from neovain.references.languages.javascript.importers import Importers, NewExport
@@ -65,7 +64,7 @@ class ModuleMove(Move):
         self.blocks, self.names = moved.blocks, moved.names if to_top else []
         if along := [each for each in moved.blocks if each not in blocks]:
             labels = [each.name or f"line {each.start[0] + 1}" for each in along]
-            notes.append(f"took along what belongs to it: {a_few(labels)}")
+            notes.append(f"took along what belongs to it: {', '.join(labels)}")
         self.needs, self._rows = moved.needs, moved.rows
         self._exports = (
             [each for each in exports(self._old).values() if self._leaves(each)] if to_top else []

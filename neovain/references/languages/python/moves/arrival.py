@@ -1,9 +1,10 @@
 """Give moved code what it needs in its new file."""
 
 import os
+import re
 
 from neovain.messages.wording import clip
-from neovain.references.languages.python.identifiers import parts_of
+from neovain.references.languages.python.identifiers import IMPORT_STATEMENTS, parts_of
 from neovain.references.languages.python.imports import imports
 from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves.accesses import Access, Accesses
@@ -13,6 +14,7 @@ from neovain.references.languages.python.moves.deferring import import_inside, i
 from neovain.references.languages.python.moves.importers import Importer
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
+from neovain.references.languages.python.moves.load_order import LoadOrder
 from neovain.references.languages.python.moves.needs import Needs
 from neovain.references.languages.python.moves.reads import path_from, reads_of, uses_of
 from neovain.references.languages.python.moves.repair import Repair
@@ -23,6 +25,7 @@ from neovain.references.languages.python.moves.timing import (
     is_main_guard,
     is_type_checking,
     load_places,
+    top_statement,
 )
 from neovain.references.languages.python.moves.unused import bindings_of, drop_unused, is_exported
 from neovain.references.languages.python.scopes import BUILTINS, global_variable, look_up
@@ -83,7 +86,24 @@ class Arrival:
             uses += [e.name for e in accesses.in_file(document, name) if e.kind == "attribute"]
         rows = [each.row for each in load_places(uses, [document])]
         rows += [node.start_point[0] for node in parts_of(document.root) if is_main_guard(node)]
+        needed = (global_variable(document, name) for name in self._needs.local)
+        if all(len(bindings_of(each)) == len(each.bindings) for each in needed):
+            rows += self._calls_into_project()[:1]
         return body.block(body.index_at(min(rows))) if rows else None
+
+    def _calls_into_project(self) -> list[int]:
+        """The rows that call what the file imports, as it loads. They may reach the moved code."""
+        document, repair = self._document, self._repair
+        names = [each.bound for each in imports(document) if repair.origins.source_of(each)]
+        uses = (use for name in dict.fromkeys(names) for use in uses_of(document, name))
+        calls = [e for e in uses if is_at_load(e) and re.match(r"[\w.]*\(", e.after)]
+        statements = [top_statement(each.node) for each in calls if each.node]
+        rows = sorted(e.start_point[0] for e in statements if e.type == "expression_statement")
+        heads = [each for each in parts_of(document.root) if each.type in IMPORT_STATEMENTS]
+        if not rows or any(each.start_point[0] > rows[0] for each in heads):
+            return []
+        reached = LoadOrder(repair.modules, repair.old_document).reached([module_of(document.path)])
+        return rows if module_of(self._source.path) in reached else []
 
     def supply(self) -> None:
         """Call this once the text has landed."""
@@ -104,6 +124,10 @@ class Arrival:
             editor.add_for_types(spec)
         for statement in needs.statements:
             editor.add_below(statement)
+        for spec in needs.inside:
+            where = import_inside(editor, spec, self._uses_in(landed, spec.bound))
+            self._repair.written.add((document, spec))
+            self._repair.note(f"{document.name} imports {spec.bound} {where}, as it may be missing")
         for name, patch in self._patched.items():
             spec = Spec(editor.habits.source(module_of(self._source.path)), name)
             where = import_inside(editor, spec, self._uses_in(landed, name))

@@ -16,7 +16,7 @@ from neovain.references.languages.python.moves.own_module import (
 )
 from neovain.references.languages.python.moves.reads import uses_of
 from neovain.references.languages.python.moves.repair import Repair
-from neovain.references.languages.python.moves.timing import is_main_guard
+from neovain.references.languages.python.moves.timing import is_for_scripts, is_main_guard
 from neovain.references.languages.python.moves.unused import bindings_of
 from neovain.references.languages.python.scopes import global_variable
 from neovain.references.uses import listed
@@ -27,6 +27,9 @@ def check_module_meaning(repair: Repair, advice: Advice, code: Code, destination
     if names := [name for name in code.names if name in FOR_THE_MODULE]:
         problem = f"{names[0]} acts on the module that holds it"
         raise advice.refusal("shared_state", problem, advice.as_text())
+    if any(is_for_scripts(each.node) and each.role == "value" for each in code.blocks):
+        problem = "it runs only when its file is a script, and would run at every import"
+        raise advice.refusal("load_order", problem, advice.as_text())
     is_beside = os.path.dirname(code.document.path) == os.path.dirname(destination.path)
     uses = dependent_uses(code, is_beside=is_beside)
     if others := [each for each in uses if not names_logger(each)]:

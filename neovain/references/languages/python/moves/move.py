@@ -3,7 +3,6 @@
 import os
 from functools import cache, partial
 
-from neovain.messages.wording import a_few
 from neovain.references.languages.python.modules import Module, module_of
 from neovain.references.languages.python.moves import guards, state
 from neovain.references.languages.python.moves.advice import Advice
@@ -48,7 +47,7 @@ class PythonMove(Move):
             check_name(repair, module_of(destination.path), coming=coming)
         asked = code.names if code.blocks == blocks else Code(blocks).names
         if along := [name for name in code.names if name not in asked]:
-            repair.note(f"{a_few(along)} came along from {self.source.name}, in one statement")
+            repair.note(f"{', '.join(along)} came along from {self.source.name}, in one statement")
         self._advice = Advice(repair, blocks, destination, "Copy" if keeps_original else "Move")
         guards.check_module_meaning(repair, self._advice, code, destination)
         state.check_bindings(self._advice, code, [] if keeps_original else code.names)

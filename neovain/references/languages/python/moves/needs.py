@@ -4,12 +4,13 @@ import re
 import sys
 from collections.abc import Iterable
 
-from neovain.references.languages.python.identifiers import is_in_annotation
+from neovain.references.languages.python.identifiers import is_in_annotation, is_within
 from neovain.references.languages.python.imports import Import, imports, star_imports
 from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves.accesses import is_init
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.belongings import Code
+from neovain.references.languages.python.moves.deferring import is_in_def
 from neovain.references.languages.python.moves.fallbacks import names_of_fallback
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
 from neovain.references.languages.python.moves.reads import names_in, path_from, uses_of
@@ -46,6 +47,8 @@ class Needs:
         self._source, self._destination = code.document, destination
         self.specs: list[Spec] = []
         self.for_types: list[Spec] = []
+        self.inside: list[Spec] = []
+        """Those that may fail, and so go into the functions that need them."""
         self.comments: dict[Spec, str] = {}
         self.statements: list[list[str]] = []
         """Each is a `try` or an `if` around imports."""
@@ -97,7 +100,13 @@ class Needs:
         elif not self._copy_fallback(variable):
             source = self._repair.habits(self._destination).source(module_of(self._source.path))
             is_real = any(each.node and not is_for_types(each.node) for each in variable.bindings)
-            (self.specs if is_real else self.for_types).append(Spec(source, name))
+            run = [*filter(is_evaluated, uses)]
+            if is_real and _may_be_unbound(variable) and all(map(is_in_def, run)):
+                spec = self.respelled(items[0]) if items else Spec(source, name)
+                self.inside += [spec] if run else []
+                self.for_types += [spec] if len(run) < len(uses) else []
+            else:
+                (self.specs if is_real else self.for_types).append(Spec(source, name))
 
     def _is_there(self, name: str, found: list[Origin], uses: list[Occurrence]) -> bool:
         """Whether the destination has the same thing by that name. Raises if it has another."""
@@ -206,6 +215,15 @@ class Needs:
         is_empty = not any(line.strip() for line in self._destination.lines)
         if is_empty or is_new_syntax or any(e.node and is_in_annotation(e.node) for e in uses):
             self.specs.append(Spec("__future__", "annotations"))
+
+
+def _may_be_unbound(variable: Variable) -> bool:
+    """Whether only one branch of an `if` or a `try` binds it."""
+    nodes = [each.node for each in variable.bindings if each.node]
+    statement = top_statement(nodes[0])
+    branches = [e for e in statement.children if any(is_within(node, e) for node in nodes)]
+    is_alone = len(branches) == 1 and all(is_within(node, statement) for node in nodes)
+    return is_alone and statement.type in ("if_statement", "try_statement")
 
 
 def _in_sources(found: list[Origin]) -> list[Origin]:

@@ -7,7 +7,12 @@ from typing import NamedTuple
 from neovain.references.languages.python.definitions import decorator_names, last_word
 from neovain.references.languages.python.identifiers import dotted
 from neovain.references.languages.python.scopes import variable_of
-from neovain.references.languages.python.strings import arguments_of, call_of
+from neovain.references.languages.python.strings import (
+    arguments_of,
+    call_of,
+    call_with,
+    whole_string,
+)
 from neovain.references.languages.python.uses.attributes import Site, is_from_library
 from neovain.references.languages.python.uses.groups import Group, Groups
 from neovain.references.languages.python.uses.library import is_plain_base
@@ -115,6 +120,17 @@ class Ducks:
         return any(each in above for owner in other.classes for each in ancestors(owner))
 
     @cached_property
+    def _holds_data(self) -> bool:
+        """Whether it is a field that no sure use calls, and that some use reads into."""
+        groups = self._groups.all
+        sure = [each for group in groups for each in group.uses]
+        is_called = any(each.node and call_of(each.node) for each in sure)
+        if is_called or any(group.functions for group in groups):
+            return False
+        unsure = [site.occurrence for site in self._groups.unknown]
+        return any(re.match(r"\[|\.[^\W_]", each.after) for each in (*sure, *unsure))
+
+    @cached_property
     def _is_made(self) -> bool:
         return is_made(self._search, self._groups.name)
 
@@ -139,6 +155,11 @@ class Ducks:
         if self._is_common and not (call and _misfits_builtins(self._groups.name, call)):
             return True
         if not call and self._is_made:
+            return True
+        string = None if site.receiver else whole_string(site.occurrence)
+        if string and call_with(string):  # it may be data, from which the callee makes an attribute
+            return True
+        if call and self._holds_data:
             return True
         types = [site.receiver]
         for root in dotted(site.receiver)[:1]:

@@ -4,6 +4,7 @@ import re
 
 from neovain.references.languages.python.definitions import Class, decorator_names, last_word
 from neovain.references.languages.python.identifiers import enclosing, is_within
+from neovain.references.languages.python.scopes import scope_of
 from neovain.references.languages.python.strings import (
     call_with,
     callee_of,
@@ -43,6 +44,7 @@ def add_member_strings(found: Found, groups: list[Group], others: set[Occurrence
     classes = [each for group in groups for each in group.classes]
     texts = [each for each in search.texts(name) if each not in others]
     whole = {each: s for each in texts if (s := whole_string(each)) and not reflected_on(s)}
+    whole = {e: s for e, s in whole.items() if not _is_listed_by_another(search, e, classes)}
     is_listed = any(
         each in whole and not _is_slot(each) and not search.is_test(each.document)
         for group in groups
@@ -85,6 +87,16 @@ def add_member_strings(found: Found, groups: list[Group], others: set[Occurrence
             found.doubt_any("a string may hold code that uses it", [each], likely=True)
     doubt_printed(found, is_record=is_record or is_listed, is_enum=is_enum)
     add_templates(found, r"[\w)\]]\.$")
+
+
+def _is_listed_by_another(search: Search, occurrence: Occurrence, classes: list[Class]) -> bool:
+    """As in the `fields = ["size"]` of an unrelated class that has a `size` of its own."""
+    scope = occurrence.node and scope_of(occurrence.node)
+    if not scope or scope.type != "class_definition":
+        return False
+    owner = Class(occurrence.document, scope)
+    is_related = any(search.hierarchy.are_related(owner, each) for each in classes)
+    return not is_related and bool(search.values.definer(owner, occurrence.word))
 
 
 def _is_slot(occurrence: Occurrence) -> bool:

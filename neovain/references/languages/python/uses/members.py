@@ -98,11 +98,16 @@ def _add_unknown(found: Found, groups: Groups, ours: Group) -> list[Group]:
             and is_free(rival)
         )
 
-    taken = [ours]
+    taken, doubted = [ours], list[Group]()
     for group in taken:
-        for rival in (each for each in groups.all if each not in taken):
-            if ducks.stands_in(rival, group) or ducks.stands_in(group, rival):
-                _take_along(found, rival, taken, likely=is_free(rival))
+        reached = [group]
+        for other in reached:  # a protocol leads on to the other classes that implement it
+            for rival in (each for each in groups.all if each not in (*taken, *doubted)):
+                if ducks.stands_in(rival, other) or ducks.stands_in(other, rival):
+                    is_likely = other is group and is_free(rival)
+                    _take_along(found, rival, taken, likely=is_likely)
+                    doubted += [] if is_likely else [rival]
+                    reached += [] if is_likely else [rival]
         for site, verdict in [item for item in pending.items() if group in item[1].groups]:
             rivals = [each for each in verdict.groups if each not in taken]
             is_family = all(map(can_go, rivals))

@@ -50,6 +50,7 @@ def add_printed_class(found: Found, classes: list[Class]) -> None:
     ]
     in_repr = [e for e in expected if re.match(r"\\?\(", e.after) or e.before.endswith("<")]
     checked = [each for each in expected if _is_checked(each)]
+    _doubt_own_repr(found, classes, expected)
     if not is_shown:
         is_taken = not is_spelled and search.matches("name__", _TAKES_NAME)
         _doubt(found, by_python + (checked if is_taken else []))
@@ -71,6 +72,22 @@ def add_printed_class(found: Found, classes: list[Class]) -> None:
         found,
         by_python + in_repr + (checked + _compared(found) if is_spelled else expected),
     )
+
+
+def _doubt_own_repr(found: Found, classes: list[Class], expected: list[Occurrence]) -> None:
+    """A `__repr__` spells the name, while a test may take it from the class."""
+    search = found.search
+    methods = [function for each in classes for function in each.functions("__repr__")]
+    own = [
+        each
+        for method in methods
+        for each in spelled(method.document, found.name)
+        if each.node and string_of(each) and is_within(each.node, method.node)
+    ]
+    tests = [each for each in search.code.with_word(found.name) if search.is_test(each)]
+    texts = (search.code.by_path[each.path] for each in tests)
+    if own and any(re.search(r"repr\(.*\n?.*__name__|__name__.*\n?.*repr\(", e) for e in texts):
+        _doubt(found, own + [each for each in expected if each.before.endswith("<")])
 
 
 def leave_printed(found: Found) -> Found:

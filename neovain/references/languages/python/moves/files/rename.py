@@ -20,7 +20,10 @@ from neovain.references.languages.python.moves.dotted_strings import (
 from neovain.references.languages.python.moves.examples import follow_module
 from neovain.references.languages.python.moves.expected import follow_in_output
 from neovain.references.languages.python.moves.files.loaders import loader_warnings
-from neovain.references.languages.python.moves.files.locations import location_warnings
+from neovain.references.languages.python.moves.files.locations import (
+    location_warnings,
+    path_warnings,
+)
 from neovain.references.languages.python.moves.files.mentions import (
     Mention,
     module_mentions,
@@ -116,6 +119,8 @@ class FileRename:
             *project.paths([f"{os.sep}setup.py", f"{os.sep}MANIFEST.in"]),
         ]
         for old, new in moves.items():
+            if old in renaming.paths:
+                self._resolver.warnings += path_warnings(self._old, old, new)
             for document in project.spelling(os.path.basename(old), settings):
                 self._changes[document] += path_changes(document, old, new)
 
