@@ -12,7 +12,6 @@ from measure import NEOVAIN, row, table
 from refactoring.fetch import borrowed, released
 from refactoring.index import SUFFIXES
 from refactoring.jobs import new_name, shuffled, used
-from refactoring.projects import RELEASES
 from refactoring.runner import Runner, call
 
 CODES = ("undefined_name", "broken_import", "missing_member", "bad_call", "duplicate")
@@ -61,7 +60,7 @@ def false_alarms(options):
     for project in options.projects:
         counts = Counter()
         with borrowed(project, options.cache) as copy:
-            for old, new in pairwise(RELEASES[project.name].split()):
+            for old, new in pairwise(project.releases.split()):
                 if not (patch := replay(copy, options.cache, old, new)):
                     continue
                 # Only --strict lets the check finish, and only its absence shows the time limit.
