@@ -62,7 +62,7 @@ def own_files(project, index, left_out=()):
     paths = [path for path in index.code if path.endswith(SUFFIXES[project.language][0])]
     paths = [path for path in paths if f"{path}/".startswith(roots) and path not in left_out]
     paths = [path for path in paths if not GENERATED.search(index.texts[path][:1000])]
-    return [path for path in paths if not NOT_OWN.search(path)]
+    return [p for p in paths if not (NOT_OWN.search(p) or index.sources[p].is_damaged)]
 
 
 def used(index, files):
@@ -74,7 +74,10 @@ def used(index, files):
             is_used = index.words[thing.name] > len(index.named[thing.name])
             if is_addressable and is_used and not FIXED_NAME.fullmatch(thing.name):
                 things.setdefault(thing.key, thing)
-    return [thing for thing in things.values() if thing.kind in RENAMED]
+    functions = {key for key, thing in things.items() if thing.kind in ("function", "method")}
+    # A target cannot tell the key of a type in a signature from a local variable.
+    keys = [t for t in things.values() if t.kind == "field" and (t.path, t.names[:-1]) in functions]
+    return [thing for thing in things.values() if thing.kind in RENAMED and thing not in keys]
 
 
 def renames(things, chance):
@@ -93,7 +96,7 @@ def new_name(old, separator="_"):
 
 def moves(project, things, files, chance):
     """Every other one goes to a new file."""
-    tops = [thing for thing in things if len(thing.names) == 1]
+    tops = [t for t in things if len(t.names) == 1 and t.kind not in ("method", "field")]
     for number, thing in enumerate(shuffled(tops, chance)):
         others = [p for p in files if p != thing.path and not FIXED_FILE.fullmatch(basename(p))]
         if project.language == "go" and not (thing.name[0].isupper() and number % 4 == 3):

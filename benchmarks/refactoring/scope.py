@@ -38,7 +38,8 @@ def review(job, change, step, report):
 
 
 def keys(sources):
-    return {definition.key for source in sources for definition in source.definitions}
+    whole = [source for source in sources if not source.is_damaged]
+    return {definition.key for source in whole for definition in source.definitions}
 
 
 def shown(key):
@@ -91,20 +92,28 @@ def renamed_prose(job, change, qualifiers):
         if re.search(rf"(?m)^\s*from [\w.]+ import (.*\\\n)?.*{new}", as_text(source.prose)):
             continue  # a script or a template in a string, which the tests judge
         for number, line in source.prose:
-            if is_expected_output(job, source.path, line):
+            if is_expected_output(job, source.path, line, is_after_prompt(source, number)):
                 continue
             if has_word(line, job.new) and not reference.search(line) and number not in documented:
                 yield f"prose changed: {source.path}:{number}: {line.strip()}"
+
+
+def is_after_prompt(source, number):
+    """Whether a line is part of a doctest, with no blank line between it and a `>>>`."""
+    lines = dict(source.prose)
+    while lines.get(number, "").strip() and ">>>" not in lines[number]:
+        number -= 1
+    return ">>>" in lines.get(number, "")
 
 
 def as_text(prose):
     return "\n".join(line for _, line in prose)
 
 
-def is_expected_output(job, path, line):
+def is_expected_output(job, path, line, is_doctest):
     """A class or a function may print its own name, and the test that expects it then judges."""
     is_string = not line.startswith(("#", "//"))
-    is_output = NOT_OWN.search(path) or line.startswith(f"<{job.new}")
+    is_output = is_doctest or NOT_OWN.search(path) or line.startswith(f"<{job.new}")
     return job.target.kind in ("class", "function") and is_string and is_output
 
 

@@ -30,6 +30,8 @@ class Definition(NamedTuple):
 class Source:
     def __init__(self, path):
         self.path = path
+        self.is_damaged = False
+        """The grammar has a gap there, so its definitions cannot be relied on."""
         self.definitions = []
         self.bases = defaultdict(list)
         """For the names of each class, the last word of each of its bases."""

@@ -38,6 +38,7 @@ def read(path, text):
     source = Source(path)
     grammar = GRAMMARS[path[path.rindex(".") :]]
     pending = [(Parser(Language(grammar())).parse(text.encode()).root_node, (), None)]
+    source.is_damaged = pending[0][0].has_error
     while pending:
         node, scope, owner = pending.pop()
         scope, owner = visit(source, node, scope, owner)

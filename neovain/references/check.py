@@ -78,5 +78,6 @@ def _severity(finding: Finding, refactored: Refactored) -> Severity:
         return "error"
     if finding.code == "bad_call" and refactored.has_changed_calls:
         return "error"
-    is_ours = not refactored.names.isdisjoint(re.findall(r"[\w$]+", finding.name))
+    quoted = re.findall(r"(?<=['`])[\w$]+(?=['`])", finding.message)[:1]
+    is_ours = not refactored.names.isdisjoint([*re.findall(r"[\w$]+", finding.name), *quoted])
     return "error" if is_ours else "warning"

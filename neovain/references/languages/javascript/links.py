@@ -99,12 +99,11 @@ class Links:
         answers = server.definitions([self.found[each] for each in asked])
         for sense, locations in zip(asked, answers, strict=True):
             if kind(self.found[sense].node) == "shorthand_property_identifier":
-                # One answer is the variable's. `ask_family` links the key.
-                if len(locations) > 1:
-                    del self.unknown[sense]
-                else:
+                if len(locations) < 2:  # one answer is the variable's
                     self.declared.add(sense)
-                continue
+                    continue
+                del self.unknown[sense]
+                locations = [each for each in locations if self._is_typed_member(each)]
             if sense in self.modules_named:  # an import that leads nowhere answers with itself
                 own = {each.location for each in self.group(sense)}
                 locations = [each for each in locations if each not in own]
@@ -127,6 +126,10 @@ class Links:
                         for other in self._senses_at([location], server.root):
                             self.unknown.pop(other, None)
                             self.join(start, other)
+
+    def _is_typed_member(self, location: Location) -> bool:
+        each = self.found.get(Sense(location, True))
+        return bool(each and parent_if(each.node, "property_signature method_signature"))
 
     def _heads(self, group: set[Sense]) -> list[Sense]:
         """Where to ask. At a shorthand, the server would answer for the variable."""

@@ -24,6 +24,7 @@ from neovain.references.languages.javascript.statements import (
     Form,
     Name,
     exports,
+    form_of,
     imported,
     is_directive,
     statements,
@@ -33,6 +34,7 @@ from neovain.references.resolver import Move
 from neovain.syntax.blocks import Block, top_level
 from neovain.syntax.document import Document
 from neovain.syntax.nodes import text_of
+from neovain.text.lines import LineEdit
 
 
 class ModuleMove(Move):
@@ -110,10 +112,20 @@ class ModuleMove(Move):
             self._bring(name)
         if any(map(self._old.holds, ("@typedef", "@callback", "@import"))):
             share_typedefs(self._old, self._here, self._there, self._respelled)
+        self._keep_a_module()
         self._refuse_early_use()
         described = declarations_beside(self.source.path)
         if self._exports and not self.keeps_original and self.modules.project.exists(described):
             self.notes.append(f"{self.modules.project.name_of(described)} is as it was")
+
+    def _keep_a_module(self) -> None:
+        """A file with no import and no export is a script, whose names are global."""
+        source = self.source
+        has_code = any(not is_directive(each) for each in parts(source.root))
+        if self.form != "require" and form_of(self._old) and has_code and not form_of(source):
+            end = len(source.lines)
+            line = "export {};" if self._here.habits.semicolon else "export {}"
+            source.edit([LineEdit(end, end, ["", line])])
 
     def _leaves(self, export: Export) -> bool:
         if export.local:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from neovain.references.languages.javascript.linked_uses import LinkedUses
 from neovain.references.languages.javascript.links import Sense
-from neovain.references.languages.javascript.nodes import COMPONENTS, field, script_of
+from neovain.references.languages.javascript.nodes import COMPONENTS, field, kind, script_of
 from neovain.references.languages.javascript.scopes import top_binding
 from neovain.references.languages.javascript.statements import form_of
 from neovain.references.occurrences import Occurrence, occurrences, receiver_of
@@ -44,6 +44,26 @@ def suspect_templates(found: LinkedUses, documents: list[Document]) -> None:
         if words:
             found.unsure[receiver_of(words[0])] += words
             found.doubt("a template spells it")
+
+
+def suspect_generated_code(found: LinkedUses, documents: list[Document]) -> None:
+    """Strings that read as a call or a member, in a project that runs strings."""
+    words = [e for d in dict.fromkeys(documents) for e in occurrences(d, found.name) if _is_code(e)]
+    words = [each for each in words if each not in found.sure]
+    if words and found.links.modules.spelling("new Function("):
+        for each in words:
+            found.unsure[receiver := receiver_of(each._replace(node=None))].append(each)
+            found.likely += [] if receiver in found.likely else [receiver]
+        found.doubt("generated code may use it")
+
+
+def _is_code(word: Occurrence) -> bool:
+    if word.role != "text" or kind(word.node) != "string_fragment":
+        return False
+    if re.search(r"(?:^|[/.])(?:tests?|spec)[/.]", word.document.name):
+        return False
+    is_listed = not word.before.strip() and word.after.strip() in ("", ",")
+    return is_listed or word.after.startswith("(") or bool(re.search(r"[\w)\]]\.$", word.before))
 
 
 def _is_in_template(word: Occurrence) -> bool:

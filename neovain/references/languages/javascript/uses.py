@@ -19,7 +19,10 @@ from neovain.references.languages.javascript.scopes import (
     is_namespace,
 )
 from neovain.references.languages.javascript.statements import exports, form_of, imported
-from neovain.references.languages.javascript.templates import suspect_templates
+from neovain.references.languages.javascript.templates import (
+    suspect_generated_code,
+    suspect_templates,
+)
 from neovain.references.languages.javascript.unresolved import suspect_imports
 from neovain.references.occurrences import Occurrence, names
 from neovain.references.resolver import Resolver
@@ -51,6 +54,8 @@ def uses(resolver: Resolver, modules: Modules, start: Occurrence) -> LinkedUses:
     else:
         suspect_imports(found)
     suspect_templates(found, documents)
+    if is_member:
+        suspect_generated_code(found, documents)
     return found
 
 

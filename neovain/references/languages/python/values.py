@@ -41,6 +41,7 @@ _LITERALS = frozenset(
     | {"dictionary", "list_comprehension", "set_comprehension", "dictionary_comprehension"}
 )
 _RETURN_THEIR_FIRST = ("functools.partial", "copy.copy", "copy.deepcopy", "builtins.staticmethod")
+_COMPARISONS = ("__lt__", "__le__", "__gt__", "__ge__", "__eq__", "__ne__")
 _MOST_DEPTH = 25
 
 
@@ -214,6 +215,9 @@ class Values:
         if binder.type == "as_pattern_target" and binder.parent:
             return self._entered(document, binder.parent)
         if parameter_list_of(target):
+            method = method_around(document, target)
+            if method and method.owner and method.name in _COMPARISONS and binding.word == "other":
+                return [Instance(method.owner), None]
             fixtures = self.suppliers(variable_of(document, target))
             default = binder.child_by_field_name("value")
             found = [value for each in fixtures for value in self.result(each)]

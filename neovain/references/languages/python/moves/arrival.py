@@ -87,16 +87,18 @@ class Arrival:
         rows = [each.row for each in load_places(uses, [document])]
         rows += [node.start_point[0] for node in parts_of(document.root) if is_main_guard(node)]
         needed = (global_variable(document, name) for name in self._needs.local)
-        if all(len(bindings_of(each)) == len(each.bindings) for each in needed):
-            rows += self._calls_into_project()[:1]
+        floor = max((binding.row for each in needed for binding in each.bindings), default=-1)
+        rows += [row for row in self._calls_into_project() if row > floor][:1]
         return body.block(body.index_at(min(rows))) if rows else None
 
     def _calls_into_project(self) -> list[int]:
-        """The rows that call what the file imports, as it loads. They may reach the moved code."""
+        """The rows that call the project's code as the file loads. They may reach what moves."""
         document, repair = self._document, self._repair
         names = [each.bound for each in imports(document) if repair.origins.source_of(each)]
-        uses = (use for name in dict.fromkeys(names) for use in uses_of(document, name))
-        calls = [e for e in uses if is_at_load(e) and re.match(r"[\w.]*\(", e.after)]
+        names += re.findall(r"(?m)^(?:def|class) (\w+)", "\n".join(document.lines))
+        called = [name for name in dict.fromkeys(names) if name not in self._names]
+        uses = (use for name in called for use in uses_of(document, name))
+        calls = [e for e in uses if re.match(r"[\w.]*\(", e.after) and is_at_load(e)]
         statements = [top_statement(each.node) for each in calls if each.node]
         rows = sorted(e.start_point[0] for e in statements if e.type == "expression_statement")
         heads = [each for each in parts_of(document.root) if each.type in IMPORT_STATEMENTS]

@@ -40,7 +40,8 @@ def add_member(found: Found, owner: Class | None) -> None:
         return
     found.definitions, found.sure = [*ours.definitions], [*ours.uses]
     found.variables = dict.fromkeys(each.member(found.name) for each in ours.classes)
-    inherited = search.hierarchy.family([owner or ours.classes[0]], ours.classes)
+    definers = [each for each in ours.classes if each.definitions(found.name)]
+    inherited = search.hierarchy.family([owner or ours.classes[0]], definers)
     _name_joined(found, [each for each in ours.classes if each not in inherited])
     found.doubts += outside_callers(found, ours)
     for site, classes in groups.mixed.items():
