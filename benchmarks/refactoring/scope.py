@@ -113,6 +113,8 @@ def as_text(prose):
 def is_expected_output(job, path, line, is_doctest):
     """A class or a function may print its own name, and the test that expects it then judges."""
     is_string = not line.startswith(("#", "//"))
+    if path.endswith(".js") and re.search(rf"[.=] ?{job.new}\(|^\s*{job.new},$", line):
+        return not line.lstrip().startswith(("//", "/*", "*"))  # code that the program writes
     is_output = is_doctest or NOT_OWN.search(path) or line.startswith(f"<{job.new}")
     return job.target.kind in ("class", "function") and is_string and is_output
 
