@@ -104,6 +104,7 @@ class Links:
                     continue
                 del self.unknown[sense]
                 locations = [each for each in locations if self._is_typed_member(each)]
+                self.declared.update([] if locations else [sense])
             if sense in self.modules_named:  # an import that leads nowhere answers with itself
                 own = {each.location for each in self.group(sense)}
                 locations = [each for each in locations if each not in own]
