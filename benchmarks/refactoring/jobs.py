@@ -16,9 +16,10 @@ NOT_OWN = re.compile(r"(^|/)_*test\w*/|_test\.go$|\.test\.|\.d\.ts$|^_\w+/")
 GENERATED = re.compile(r"(?i)automatically generated|generated .*do not edit")
 # The language gives these their meaning.
 FIXED_NAME = re.compile(r"__\w+__|_|self|cls|this|constructor")
-# Methods of the interfaces in Go's standard library.
+# What Go calls by itself, and the methods of the interfaces in its standard library.
 FIXED_IN_GO = re.compile(
-    r"Len|Less|Swap|String|Error|Unwrap|Read|Write|Close|ServeHTTP|(Unm|M)arshal(Text|JSON)"
+    r"function (init|main)|method (Len|Less|Swap|String|Error|Unwrap|Read|Write|Close|ServeHTTP"
+    r"|Scan|Value|(Unm|M)arshal(Text|JSON))"
 )
 FIXED_FILE = re.compile(r"__\w+__\.py|index\.[jt]s")
 
@@ -47,7 +48,7 @@ def draw(project, index, kind, seed, left_out=()):
     files = own_files(project, index, left_out)
     things = [thing for thing in used(index, files) if ".".join(thing.names[-2:]) not in left_out]
     if project.language == "go":
-        things = [t for t in things if not (t.kind == "method" and FIXED_IN_GO.fullmatch(t.name))]
+        things = [t for t in things if not FIXED_IN_GO.fullmatch(f"{t.kind} {t.name}")]
     if kind == "rename":
         drawn = renames(things, chance)
     elif kind == "move":

@@ -34,5 +34,6 @@ TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 SETS = {key: [project(*each) for each in TABLES[key].items()] for key in ("tuning", "held-out")}
 BY_NAME = {each.name: each for projects in SETS.values() for each in projects}
 
-# Only timed: no job in it is judged.
+# Only timed: no job in them is judged.
+PARAMIKO = project("paramiko", {"version": "3.5.1", "source": "paramiko"})
 DJANGO = project("django", {"version": "5.1.4", "source": "django"})

@@ -14,11 +14,10 @@ import neovain
 from refactoring.fetch import borrowed
 from refactoring.index import Index
 from refactoring.jobs import draw, own_files
-from refactoring.projects import DJANGO
+from refactoring.projects import DJANGO, PARAMIKO
 from refactoring.runner import call, neovain_command, rope_command
 
 RUNS = 3
-LINES = 20_000
 SMALL_EDITS = {
     "A verb": [":Append\ndef anew():\n    return len(__name__)"],
     "A Vim step": [":$put ='anew = len(__name__)'"],
@@ -106,22 +105,10 @@ def at_scale(copy, index, options):
         row(kind, len(times), median(times), max(times), *map(max, peaks.values()))
 
 
-def nearest_in_size(projects, cache):
-    sizes = {}
-    for project in projects:
-        with borrowed(project, cache) as copy:
-            sizes[project] = lines_in(copy, Index(copy))
-    return min(sizes, key=lambda project: abs(sizes[project] - LINES))
-
-
 def speed(options):
-    """Time the Python project that is nearest to 20,000 lines, and then Django."""
+    """Time a Python project of about 20,000 lines, and then Django."""
     compileall.compile_dir(Path(neovain.__file__).parent, quiet=1)  # as an installed copy is
-    projects = [project for project in options.projects if project.language == "python"]
-    with (
-        borrowed(nearest_in_size(projects, options.cache), options.cache) as copy,
-        chdir(copy.root),
-    ):
+    with borrowed(PARAMIKO, options.cache) as copy, chdir(copy.root):
         os.environ["XDG_STATE_HOME"] = f"{copy.root}.state"
         index = Index(copy)
         beside_rope(copy, index, options)

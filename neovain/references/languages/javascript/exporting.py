@@ -104,6 +104,8 @@ def _assign(imports: Imports, variable: str) -> None:
     elif exports(document):
         is_short = not whole and any(line.startswith("exports.") for line in document.lines)
         text = f"{'exports' if is_short else 'module.exports'}.{variable} = {variable}"
+    elif habits.exports_one_by_one:
+        text = f"exports.{variable} = {variable}"
     else:
         text = f"module.exports = {{{habits.padding}{variable}{habits.padding}}}"
     gap = "" if document.lines[-1].startswith(("exports.", "module.exports")) else "\n"

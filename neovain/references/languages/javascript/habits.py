@@ -41,6 +41,12 @@ class Habits:
         return own or default or self._first(lambda each: filter(None, [form_of(each)]), None)
 
     @cached_property
+    def exports_one_by_one(self) -> bool:
+        """As in `exports.a = a`, rather than `module.exports = { a }`."""
+        lines = (line for each in (self._document, *self._models) for line in each.lines)
+        return any(line.startswith("exports.") for line in lines)
+
+    @cached_property
     def quote(self) -> str:
         return self._by_imports(lambda each: [text_of(each.source)[0]], '"')
 

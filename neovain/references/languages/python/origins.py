@@ -106,7 +106,10 @@ class Origins:
             if each.node and (item := import_at(variable.document, each.node)):
                 yield from self.imported_by(item)
         if variable.is_global and not variable.bindings:
-            yield from self.starred(variable.document, variable.name)
+            starred = self.starred(variable.document, variable.name)
+            # Importing a submodule makes it a name of its package's `__init__`.
+            own = self.modules.submodule(module_of(variable.document.path), variable.name)
+            yield from starred or ([own] if own and variable.name not in BUILTINS else [])
 
     def _exported(self, module: Module, name: str, seen: set[Module]) -> list[Origin]:
         if module in seen:

@@ -73,6 +73,10 @@ class Advice:
             hints.append(f"{'or ' if hints else ''}use a new module: {step}")
         return hints or [self.as_text()]
 
+    def needed_to_load(self, code: Code) -> Code:
+        """With those of its module's definitions without which it cannot load."""
+        return self._closure(code, only_at_load=True)
+
     @property
     def _old(self) -> Document:
         return self._repair.old_document(self._source.path) or self._source

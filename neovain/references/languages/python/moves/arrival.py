@@ -7,7 +7,7 @@ from neovain.messages.wording import clip
 from neovain.references.languages.python.identifiers import IMPORT_STATEMENTS, parts_of
 from neovain.references.languages.python.imports import imports
 from neovain.references.languages.python.modules import module_of
-from neovain.references.languages.python.moves.accesses import Access, Accesses
+from neovain.references.languages.python.moves.accesses import Accesses
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.belongings import Code
 from neovain.references.languages.python.moves.deferring import import_inside, is_in_def
@@ -47,7 +47,7 @@ class Arrival:
         code: Code,
         document: Document,
         names: list[str],
-        patched: dict[str, Access],
+        patched: dict[str, Occurrence],
     ) -> None:
         """`names` are those that the code is to bind. `patched` are those that it needs, and that
         something replaces in its old module, so that it has to fetch them from there each time."""
@@ -61,7 +61,7 @@ class Arrival:
         for name, patch in patched.items():
             uses[name] = [each for each in uses[name] if not is_in_def(each)]
             if late := [e for e in uses[name] if is_evaluated(e) and not is_at_load(e)]:
-                problem = f"{place(patch.name)} replaces {name}, and the moved code would miss that"
+                problem = f"{place(patch)} replaces {name}, and the moved code would miss that"
                 hint = advice.along(global_variable(code.document, name).bindings)
                 raise advice.refusal("shared_state", problem, *listed(late), hint)
         self._needs = Needs(repair, advice, code, document, uses)
@@ -135,7 +135,7 @@ class Arrival:
             where = import_inside(editor, spec, self._uses_in(landed, name))
             self._repair.written.add((document, spec))
             self._repair.note(
-                f"{document.name} imports {name} {where}, as {place(patch.name)} replaces it"
+                f"{document.name} imports {name} {where}, as {place(patch)} replaces it"
             )
         editor.apply()
         self._drop_self_imports()

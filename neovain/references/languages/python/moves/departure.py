@@ -18,8 +18,12 @@ from neovain.references.languages.python.moves.importers import freely_bound
 from neovain.references.languages.python.moves.layout.editor import ImportEditor
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
 from neovain.references.languages.python.moves.load_order import LoadOrder
-from neovain.references.languages.python.moves.lookups import computed_lookups, unresolved_lookups
-from neovain.references.languages.python.moves.reads import paths_in, uses_of
+from neovain.references.languages.python.moves.lookups import (
+    computed_lookups,
+    is_read_whole,
+    unresolved_lookups,
+)
+from neovain.references.languages.python.moves.reads import global_writes, paths_in, uses_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import (
     is_at_load,
@@ -28,6 +32,7 @@ from neovain.references.languages.python.moves.timing import (
 )
 from neovain.references.languages.python.moves.unused import bindings_of, drop_unused, is_exported
 from neovain.references.languages.python.scopes import global_variable
+from neovain.references.occurrences import Occurrence
 from neovain.references.uses import place
 from neovain.store.paths import is_under
 from neovain.syntax.document import Document
@@ -70,14 +75,15 @@ class Departure:
         self._is_in_place = False
         self._handed_over: list[str] = []
         """The imports that only the code used, whose patches follow it."""
-        self.patched: dict[str, Access] = {}
+        self.patched: dict[str, Occurrence] = {}
         """The other names that it needs and that something replaces, each with such a place."""
         for name in code.needs:
             variable = global_variable(code.document, name)
             if bindings_of(variable) and not code.other_uses(name):
                 self._handed_over.append(name)
             elif variable.bindings and not all(map(is_at_load, code.uses(name))):
-                patches = [each for each in self._accesses.to(name) if each.is_write]
+                patches = [each.name for each in self._accesses.to(name) if each.is_write]
+                patches += global_writes(code.document, name)
                 if patches:
                     self.patched[name] = patches[0]
 
@@ -193,7 +199,7 @@ class Departure:
         document = self._document
         if listing.is_listed(document, name):
             is_fixed = is_init(document) or not listing.can_unlist(document, name)
-            if is_fixed or self._accesses.to("__all__"):
+            if is_fixed or self._accesses.to("__all__") or is_read_whole(self._accesses):
                 return "its __all__ lists it"
         if self._computed:
             return f"{place(self._computed[0])} looks names up there at run time"

@@ -20,13 +20,15 @@ def follow_in_output(repair: Repair, old: str, new: str, words: list[str] | None
     paths = [p for p in repair.spelling_paths(last) if is_test_path(repair.project.root, p)]
     for document in repair.project.spelling(last, paths):
         changes: list[TextEdit] = []
+        is_pieced = packages and document.holds(f"<{'.'.join(packages)}.{{")
+        pieced = rf"""|["']{last}\.[A-Z]""" if is_pieced else ""
         strings = {each.row: s for each in spelled(document, last) if (s := string_of(each))}
         for row, string in strings.items():
             line, text = document.lines[row], text_of(string)
             if found := re.search(rf"(?:(?<=<)|(?<=class ')){dotted}{follows}", line):
                 dot = found[1] if packages else "."
                 changes.append(((row, found.start()), (row, found.end()), new.replace(".", dot)))
-            elif re.search(rf"<{dotted}\\?\.|{in_traceback}", line) and (
+            elif re.search(rf"<{dotted}\\?\.|{in_traceback}{pieced}", line) and (
                 not words or any(re.search(rf"\b{word}\b", text) for word in words)
             ):
                 message = f"line {row + 1} may expect {old} in some output"

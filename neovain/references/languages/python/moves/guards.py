@@ -1,14 +1,17 @@
 """Refuse a move that would change what a name means."""
 
 import os
+from itertools import islice
 
+from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import a_few
 from neovain.references.languages.python.identifiers import parts_of
 from neovain.references.languages.python.modules import module_of
-from neovain.references.languages.python.moves.accesses import is_init
+from neovain.references.languages.python.moves.accesses import Accesses, is_init
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.belongings import Code
 from neovain.references.languages.python.moves.candidates import Candidates
+from neovain.references.languages.python.moves.lookups import listings
 from neovain.references.languages.python.moves.own_module import (
     FOR_THE_MODULE,
     dependent_uses,
@@ -40,6 +43,15 @@ def check_module_meaning(repair: Repair, advice: Advice, code: Code, destination
     if uses:
         new = repair.modules.name_of(module_of(destination.path))
         repair.note(f"the logger that is named by __name__ is now {new}")
+
+
+def warn_of_listing(repair: Repair, destination: Document) -> None:
+    """Code that goes through all of a module's names will now meet more."""
+    if repair.before[destination]:
+        for each in islice(listings(Accesses(repair, module_of(destination.path))), 1):
+            message = f"line {each.row + 1} goes through all the names of {destination.name}"
+            warning = Diagnostic("warning", "still_used", message, each.document.name, each.row + 1)
+            repair.resolver.warnings.append(warning)
 
 
 def check_script(repair: Repair, advice: Advice, code: Code) -> None:

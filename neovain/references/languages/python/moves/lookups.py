@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from neovain.references.languages.python.identifiers import dotted, identifiers, kind_of, spelled
 from neovain.references.languages.python.imports import exports
+from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves.accesses import Accesses
 from neovain.references.languages.python.moves.candidates import whole_text
 from neovain.references.languages.python.moves.dotted_strings import dotted_strings
@@ -29,6 +30,10 @@ def computed_lookups(accesses: Accesses) -> Iterator[Occurrence]:
     candidates = accesses.candidates
     for document in candidates.holding(*(f"{candidates.word} import {each}" for each in "\"'{%")):
         yield from _written_imports(accesses, document)
+    name = accesses.repair.modules.name_of(accesses.module)
+    for document in candidates.holding(*(f"modules[{quote}{name}{quote}]" for quote in "\"'")):
+        words = spelled(document, candidates.word)
+        yield from (e for e in words if re.search(r"(?:vars|dir|members)\(sys.modules\[", e.before))
     endings = (" as ", ".__dict__")
     texts = [f"{start}{candidates.word}{end}" for start in "(." for end in ",)"]
     for document in candidates.holding(*texts, *(candidates.word + end for end in endings)):
@@ -62,6 +67,22 @@ def unresolved_lookups(accesses: Accesses, name: str) -> Iterator[Occurrence]:
         ]
         if others and _is_handed_around(accesses, document):
             yield others[0]
+
+
+def is_read_whole(accesses: Accesses) -> bool:
+    """Whether the module is handed to code that may go through its `__all__`."""
+    repair, candidates = accesses.repair, accesses.candidates
+    if not repair.project.spelling(".__all__", repair.spelling_paths(".__all__")):
+        return False
+    return any(_is_handed_around(accesses, each) for each in candidates.holding(candidates.word))
+
+
+def listings(accesses: Accesses) -> Iterator[Occurrence]:
+    """Where another file goes through all of the module's names."""
+    for each in computed_lookups(accesses):
+        is_own = module_of(each.document.path) == accesses.module
+        if not is_own and re.search(_ALL_NAMES, each.before):
+            yield each
 
 
 def _written_imports(accesses: Accesses, document: Document) -> Iterator[Occurrence]:

@@ -15,6 +15,7 @@ from neovain.references.languages.python.moves.cycles import (
     resolve_cycles,
 )
 from neovain.references.languages.python.moves.departure import Departure
+from neovain.references.languages.python.moves.helpers import with_helpers
 from neovain.references.languages.python.moves.load_order import LoadOrder
 from neovain.references.languages.python.moves.optional import keep_optional_apart
 from neovain.references.languages.python.moves.packages import check_name, make_packages
@@ -49,6 +50,9 @@ class PythonMove(Move):
         if along := [name for name in code.names if name not in asked]:
             repair.note(f"{', '.join(along)} came along from {self.source.name}, in one statement")
         self._advice = Advice(repair, blocks, destination, "Copy" if keeps_original else "Move")
+        if to_top and not keeps_original and all(each.body.owner is None for each in blocks):
+            code = with_helpers(repair, self._advice, code)
+            self.blocks = code.blocks
         guards.check_module_meaning(repair, self._advice, code, destination)
         state.check_bindings(self._advice, code, [] if keeps_original else code.names)
         self._why_in_place = state.check_changes(
@@ -65,6 +69,7 @@ class PythonMove(Move):
             if keeps_original
             else Departure(repair, code, destination, names, stays=self._why_in_place)
         )
+        guards.warn_of_listing(repair, destination)
         patched = self._departure.patched if self._departure else {}
         self._arrival = Arrival(repair, self._advice, code, destination, names, patched)
 

@@ -13,7 +13,7 @@ from neovain.references.languages.python.moves.belongings import Code
 from neovain.references.languages.python.moves.deferring import is_in_def
 from neovain.references.languages.python.moves.fallbacks import names_of_fallback
 from neovain.references.languages.python.moves.layout.specs import Spec, spec_of
-from neovain.references.languages.python.moves.reads import names_in, path_from, uses_of
+from neovain.references.languages.python.moves.reads import names_in, path_from, undeleted, uses_of
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.languages.python.moves.timing import (
     has_lazy_annotations,
@@ -91,11 +91,12 @@ class Needs:
                 return
         package = module_of(self._source.path)
         submodule = self._repair.modules.submodule(package, name) if is_init(self._source) else None
-        if submodule and not found:  # importing it has made it a name of its package
+        if submodule and not variable.bindings and found in ([], [submodule]):
+            # importing it has made it a name of its package
             self.specs.append(self._repair.habits(self._destination).module_spec(submodule))
         elif not variable.bindings:
             self._supply_starred(name)
-        elif len(items) == len(variable.bindings) and all(map(self._is_plain, items)):
+        elif len(items) == len(undeleted(variable.bindings)) and all(map(self._is_plain, items)):
             self._copy(items, uses)
         elif not self._copy_fallback(variable):
             source = self._repair.habits(self._destination).source(module_of(self._source.path))

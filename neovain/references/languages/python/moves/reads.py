@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from neovain.references.languages.python.identifiers import (
     binds,
+    enclosing,
     is_in_annotation,
     kind_of,
     spelled,
@@ -58,6 +59,11 @@ def global_writes(document: Document, name: str) -> list[Occurrence]:
     """Where a function binds a name of its module."""
     bindings = global_variable(document, name).bindings
     return [each for each in bindings if each.node and function_around(each.node)]
+
+
+def undeleted(bindings: list[Occurrence]) -> list[Occurrence]:
+    """Less those by `del`."""
+    return [each for each in bindings if not enclosing(each.node, "delete_statement")]
 
 
 def is_binding(use: Occurrence) -> bool:

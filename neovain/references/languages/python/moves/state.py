@@ -1,14 +1,17 @@
 """Refuse a move that would part code from the state that it shares, or reorder its changes."""
 
 from neovain.references.languages.python.identifiers import enclosing, kind_of
+from neovain.references.languages.python.imports import import_at
 from neovain.references.languages.python.moves.advice import Advice
 from neovain.references.languages.python.moves.belongings import Code
+from neovain.references.languages.python.moves.deferring import is_in_def
 from neovain.references.languages.python.moves.effects import MUTATORS, amends
 from neovain.references.languages.python.moves.reads import (
     global_writes,
     names_in,
     path_from,
     reads_of,
+    undeleted,
 )
 from neovain.references.languages.python.moves.timing import (
     is_at_load,
@@ -28,6 +31,8 @@ def check_bindings(advice: Advice, code: Code, names: list[str]) -> None:
     for name in (*code.needs, *names):
         writes = global_writes(document, name)
         others = [e for e in code.other_uses(name) if e.node and kind_of(e.node) != "declaration"]
+        if writes and name not in names and can_fetch(code, name):
+            continue
         if writes and (others or name in code.needs):
             problem = f"{name} is rebound through `global`, so all its users must share a module"
             raise advice.refusal("shared_state", problem, *listed(writes), advice.along(writes))
@@ -39,6 +44,12 @@ def check_bindings(advice: Advice, code: Code, names: list[str]) -> None:
         if name in code.needs and bindings and _is_rebound_later(code, name, left):
             problem = f"it needs a value of {name} that {document.name} does not keep"
             raise advice.refusal("shared_state", problem, *listed(bindings), advice.along(bindings))
+
+
+def can_fetch(code: Code, name: str) -> bool:
+    """Whether the code only reads a name, in functions that can import it anew at each call."""
+    is_written = any(map(code.holds, global_writes(code.document, name)))
+    return name in code.needs and not is_written and all(map(is_in_def, code.uses(name)))
 
 
 def check_changes(advice: Advice, code: Code, names: list[str]) -> str | None:
@@ -90,7 +101,7 @@ def _is_rebound_later(code: Code, name: str, bindings: list[Occurrence]) -> bool
     if not bindings:  # only a script has it
         return True
     last = bindings[-1]
-    if last.node and enclosing(last.node, "delete_statement"):
-        return True
+    if last.node and enclosing(last.node, "delete_statement"):  # an import can be made again
+        return not all(e.node and import_at(e.document, e.node) for e in undeleted(bindings))
     places = load_places(code.uses(name), [code.document]) if bindings[1:] else []
     return any(bindings[0].row < place.row < last.row for place in places)

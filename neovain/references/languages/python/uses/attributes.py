@@ -88,7 +88,9 @@ def inferred_meanings(search: Search, sites: list[Site]) -> dict[Site, list[Orig
         document, name = site.occurrence.document, site.occurrence.word
         if not found[site]:
             values = search.values.of(document, site.receiver)
-            found[site] = [each for value in values for each in things_of(search, value, name)]
+            things = [each for value in values for each in things_of(search, value, name)]
+            is_open = None in values and all(isinstance(each, Outside) for each in things)
+            found[site] = [] if is_open else things
     for site, values in _types(search, [s for s in sites if not (found[s] or _is_dotted(s))]):
         found[site] = [e for v in values for e in things_of(search, v, site.occurrence.word)]
     return found

@@ -10,8 +10,6 @@ from neovain.references.languages.python.scopes import variable_of
 from neovain.references.languages.python.strings import (
     arguments_of,
     call_of,
-    call_with,
-    whole_string,
 )
 from neovain.references.languages.python.uses.attributes import Site, is_from_library
 from neovain.references.languages.python.uses.groups import Group, Groups
@@ -59,6 +57,8 @@ class Ducks:
             and site.occurrence.role == "name"
             and call_of(site.occurrence.node)
         )
+        if site in self._groups.given:
+            return Verdict(self._groups.all, True)
         is_checked = call and not names_a_class(site.receiver)
         found = [g for g in self._groups.all if not (call and is_checked) or _suits(g, call)]
         if re.match(_USED_AS_DATA, site.occurrence.after):
@@ -155,9 +155,6 @@ class Ducks:
         if self._is_common and not (call and _misfits_builtins(self._groups.name, call)):
             return True
         if not call and self._is_made:
-            return True
-        string = None if site.receiver else whole_string(site.occurrence)
-        if string and call_with(string):  # it may be data, from which the callee makes an attribute
             return True
         if call and self._holds_data:
             return True

@@ -10,11 +10,14 @@ from neovain.references.languages.python.definitions import (
     Function,
     class_of,
     is_assigned,
+    last_word,
 )
 from neovain.references.languages.python.identifiers import enclosing, is_plain
 from neovain.references.languages.python.origins import Origin, Outside
 from neovain.references.languages.python.scopes import Variable, scope_of, variable_of
 from neovain.references.languages.python.strings import (
+    call_with,
+    callee_of,
     is_format_field,
     reflected_on,
     string_of,
@@ -72,6 +75,8 @@ class Groups:
         self.unknown: list[Site] = []
         self.proxied: set[Site] = set()
         """Those of the unknown ones whose receivers are of a class that has no such member."""
+        self.given: set[Site] = set()
+        """Strings from which a function makes an attribute. They may be mere data."""
         self.mixed: dict[Site, list[Class]] = {}
         """These mean a member of some classes, and something else as well."""
         self.is_outside_too = False
@@ -131,6 +136,9 @@ class Groups:
         if owner and any(text_of(node) in ("self", "cls") for _, node in objects):
             self._add(Site(occurrence, None), [owner.member(self.name)], is_exact=False)
         elif objects:
+            callees = (last_word(callee_of(call_with(node))) for _, node in objects)
+            if call_with(string) and "setattr" in callees:
+                self.given.add(Site(occurrence, None))
             values = [value for each in objects for value in self.search.values.of(*each)]
             things = [things_of(self.search, each, self.name) for each in values]
             self._add(

@@ -99,7 +99,7 @@ def _add_unknown(found: Found, groups: Groups, ours: Group) -> list[Group]:
             and is_free(rival)
         )
 
-    taken, doubted = [ours], list[Group]()
+    taken, doubted, offered = [ours], list[Group](), list[Group]()
     for group in taken:
         reached = [group]
         for other in reached:  # a protocol leads on to the other classes that implement it
@@ -127,6 +127,9 @@ def _add_unknown(found: Found, groups: Groups, ours: Group) -> list[Group]:
             )
             for rival in rivals if is_settled else []:
                 _take_along(found, rival, taken, likely=True)
+            offered += [] if is_settled else [each for each in rivals if is_free(each)]
+    for rival in dict.fromkeys(each for each in offered if each not in (*taken, *doubted)):
+        _offer(found, rival, likely=False)
     left = [site.occurrence for site, verdict in pending.items() if ours in verdict.groups]
     if left:
         places = a_few([*dict.fromkeys(map(place, left))])
@@ -139,6 +142,11 @@ def _take_along(found: Found, rival: Group, taken: list[Group], *, likely: bool)
         taken.append(rival)
     else:
         found.doubt(f"{rival.label} may stand in for {taken[0].label}")
+    _offer(found, rival, likely=likely)
+
+
+def _offer(found: Found, rival: Group, *, likely: bool) -> None:
+    """The caller takes it, with its uses, by the name of its class."""
     found.add_unsure(rival.definitions + rival.uses, rival.label, likely=likely)
     found.optional += [each.member(found.name) for each in rival.classes]
     _name_joined(found, rival.classes)
