@@ -66,6 +66,8 @@ lint: $(VENV) ## check style, types, the order of imports between layers, and li
 check-wheels: $(VENV) ## check that each dependency has wheels for every supported machine
 	$(BIN)/python scripts/check_wheels.py
 
+# The tables that time the check for dangling names turn it on by themselves.
+bench: export NEOVAIN_REFERENCES = 0
 bench: $(VENV) ## measure speed
 	@$(WITH_NVIM) $(BIN)/python benchmarks/speed.py && $(BIN)/python benchmarks/mcp_speed.py
 	@$(WITH_NVIM) $(BIN)/python benchmarks/scale.py

@@ -14,6 +14,7 @@ import neovain
 
 SKIP = int(os.environ.get("SKIP", "0"))
 SIZES = {200: 25, 2_000: 25, 20_000: 21, 200_000: 11}  # lines: runs
+CHECKED, UNCHECKED = (("env", f"NEOVAIN_REFERENCES={value}") for value in (1, 0))
 TARGETS = {
     "one edit": {20_000: 2.5, 200_000: 2},
     "ten edits": {20_000: 4, 200_000: 3},
@@ -88,6 +89,20 @@ def command_line():
             row(name, f"{size:,}", floor, base, taken, optioned, to_floor, to_base, peak)
 
 
+def checked():
+    """The first two jobs add a parameter to a function, so that ty has to look at its calls."""
+    table("With names checked", "Job", "Lines", "Floor", "Not checked", "Checked", "x floor")
+    for size in (200, 2_000):
+        lines = corpus.source(size, SKIP)
+        restore, _ = prepare(lines)
+        statement = "a new statement", [":$put ='size = len(__name__)'"], None
+        for name, steps, _ in [statement, *jobs(lines)]:
+            edit = NEOVAIN, "f.py", *steps
+            actions = [command(*FLOOR), command(*UNCHECKED, *edit), command(*CHECKED, *edit)]
+            floor, without, taken = best(actions, 15, restore)
+            row(name, f"{size:,}", floor, without, taken, ratio(taken, floor, 2.5))
+
+
 def verbs():
     table(
         "Verbs, command line",
@@ -160,7 +175,8 @@ def folders():
         "`:Rename` over a folder",
         "Files",
         "ast-grep",
-        "neovain",
+        "`:Rename!`, not checked",
+        "`:Rename`, checked",
         "x ast-grep",
         "x a tenth the files",
         "Peak MB (limit)",
@@ -189,16 +205,19 @@ def folders():
         theirs = command(
             ast_grep, "run", "-l", "py", "-p", "fetch_rows", "-r", "query_rows", "-U", arguments[0]
         )
-        base, taken = best([theirs, command(NEOVAIN, *arguments)], runs, restore)
+        by_word = command(*UNCHECKED, NEOVAIN, arguments[0], ":Rename! fetch_rows query_rows")
+        actions = [theirs, by_word, command(*CHECKED, NEOVAIN, *arguments)]
+        base, plain, taken = best(actions, runs, restore)
         restore()
         growth = ratio(taken, earlier, 12) if earlier else ""
         row(
             f"{count:,}",
             base,
+            plain,
             taken,
             ratio(taken, base, 1 if count == 1_000 else None),
             growth,
-            memory(arguments, sum(map(len, files.values())) / 1e6),
+            memory(arguments, sum(map(len, files.values())) / 1e6, times=35),
         )
         earlier = taken
 
@@ -255,6 +274,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["XDG_STATE_HOME"] = os.path.join(folder, "state")  # the journal
-        for benchmark in (command_line, verbs, macros, folders, api, odd_inputs):
+        for benchmark in (command_line, checked, verbs, macros, folders, api, odd_inputs):
             if not sys.argv[1:] or benchmark.__name__ in sys.argv:
                 benchmark()

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from neovain.syntax.language import Language
 
 SECONDS = 2.0
+MOST_LINES = 10_000
+"""In a longer file, the check takes ten times as long as the edit, and far more memory."""
 
 _THOROUGH_SECONDS = 120.0
 # Numbers, comments on their own lines, and strings that are prose.
@@ -40,8 +42,13 @@ def check_names(
         for draft, diff in diffs.items()
         if (language := _language(diff, refactored)) and _may_change_names(diff)
     }
+    waits = thorough or refactored.spans_files
+    large = [] if waits else [d for d, (_, diff) in changed.items() if _is_large(diff)]
+    changed = {draft: each for draft, each in changed.items() if draft not in large}
+    message = f"names were not checked, as it has over {MOST_LINES:,} lines; --strict checks them"
+    unchecked = [Diagnostic("note", "unchecked", message, draft.name) for draft in large]
     if not changed:
-        return []
+        return unchecked
     from neovain.references.check import ChangedFile, as_diagnostics, findings
 
     paths = files.paths
@@ -49,9 +56,8 @@ def check_names(
         ChangedFile(paths[draft.origin or draft], paths[draft], language, diff.edits)
         for draft, (language, diff) in changed.items()
     ]
-    waits = thorough or refactored.spans_files
     seconds = min(_THOROUGH_SECONDS if waits else SECONDS, deadline.remaining * 0.8)
-    drafts, found, unchecked = files.project_drafts(), [], []
+    drafts, found = files.project_drafts(), []
     try:
         with Deadline(seconds, deadline.cancellation).enforced():
             for each in findings(drafts, listed, parsed, refactored):
@@ -59,8 +65,12 @@ def check_names(
     except (NeovainError, OSError) as error:
         deadline.check()
         message = f"names were not checked: {_cause(error, waits)}"
-        unchecked = [Diagnostic("warning" if waits else "note", "unchecked", message)]
+        unchecked.append(Diagnostic("warning" if waits else "note", "unchecked", message))
     return as_diagnostics(found, refactored, drafts) + unchecked
+
+
+def _is_large(diff: FileDiff) -> bool:
+    return len(diff.new.lines) > MOST_LINES
 
 
 def _language(diff: FileDiff, refactored: Refactored) -> "Language | None":

@@ -148,3 +148,12 @@ def test_a_use_that_is_only_in_an_unsaved_buffer(project):
         assert (project / "new.py").read_text() == "x = 1\n"
         neovain.undo()
         assert user.lines() == ["from p.a import load", "x = 1"]
+
+
+def test_a_very_long_file_is_checked_only_on_request(run, tmp_path):
+    (tmp_path / "a.py").write_text("size = 1\n" * 10_001)
+    step = ":$s/1/gone/"
+    done = run("a.py", step, "-n", env=REFERENCES_ON)
+    assert "names were not checked, as it has over 10,000 lines" in done.out
+    done = run("a.py", step, "--strict", env=REFERENCES_ON)
+    assert done.returncode == 1 and "gone is not defined" in done.err
