@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import entry_points
 import pytest
-from conftest import tree
+from conftest import REFERENCES_ON, tree
 from editors import editor, has_plugin
 
 import neovain
