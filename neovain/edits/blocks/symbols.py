@@ -68,12 +68,26 @@ def _named(context: VerbContext, target: Target) -> list[Occurrence]:
     if starts := [s for block in blocks_named(code, target.value) for s in _own_name(block)]:
         return starts
     owner, _, name = target.value.replace("::", ".").rpartition(".")
+    is_local = "." in owner and not blocks_named(code, owner)
+    if is_local and (starts := _in_local_value(context, owner, name)):
+        return starts
     if owner:
         block = find_block(code, Target("name", owner, as_target(owner)), with_body=True)
         return _defined_by(context, block, name)
     holding = code.holding(name)
     declared = [d for each in holding for d in context.resolver(each).declarations(each, name)]
     return [each for each in declared if not owner_of(each)] or declared or names(holding, name)
+
+
+def _in_local_value(context: VerbContext, owner: str, name: str) -> list[Occurrence]:
+    """As the `x` of a local `const twice = (x) => 2 * x`, which is no block."""
+    found = []
+    for local in _named(context, Target("name", owner, as_target(owner))):
+        declarator = local.node and local.node.parent
+        declared = context.resolver(local.document).declarations(local.document, name)
+        start, end = declarator.byte_range if declarator else (0, 0)
+        found += [each for each in declared if each.node and start <= each.node.start_byte < end]
+    return found
 
 
 def _own_name(block: Block) -> list[Occurrence]:

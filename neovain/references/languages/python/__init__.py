@@ -68,6 +68,11 @@ class PythonResolver(Resolver):
         self.notes += taken_along(uses, taken)
         return rename(uses, taken, new)
 
+    def separate(self, document: "Document", name: str) -> None:
+        from neovain.references.languages.python.moves.chains import separate
+
+        separate(document, name)
+
     def move(
         self, blocks: "list[Block]", destination: "Document", *, keeps_original: bool, to_top: bool
     ) -> Move:
