@@ -35,15 +35,15 @@ class Finding(NamedTuple):
     """Members that override a library's, files that cannot be imported here, and the entry."""
 
 
-def run(copy, *command, **variables):
+def run(copy, *command, seconds=SECONDS, **variables):
     """Its exit code, and all that it printed."""
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     options = {"cwd": copy.root, "env": os.environ | variables, "start_new_session": True}
     with subprocess.Popen(command, text=True, errors="replace", **pipes, **options) as process:
         try:
-            printed = process.communicate(timeout=SECONDS)[0]
+            printed = process.communicate(timeout=seconds)[0]
         except subprocess.TimeoutExpired:
-            return 1, f"no end after {SECONDS} seconds"
+            return 1, f"no end after {seconds} seconds"
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)

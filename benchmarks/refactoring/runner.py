@@ -19,6 +19,7 @@ RIGHT, SETTLED, REFUSED, WARNED, SILENT = OUTCOMES = (
     "wrong, warned",
     "silently wrong",
 )
+TOOL_SECONDS = 30
 
 
 class Attempt(NamedTuple):
@@ -36,7 +37,7 @@ class Attempt(NamedTuple):
 
 def call(copy, *command):
     """With a journal of its own, so that the user's stays clean."""
-    return run(copy, *command, XDG_STATE_HOME=f"{copy.root}.state")
+    return run(copy, *command, seconds=TOOL_SECONDS, XDG_STATE_HOME=f"{copy.root}.state")
 
 
 def neovain_command(step):

@@ -69,7 +69,17 @@ class Removal:
         if found != same and (same or (found.name != "_" and self._own.named(found.name))):
             self._refuse(signature.name, "its parameters are in other positions")
             return None
+        if found != same and self._is_read(signature, found):
+            self._refuse(signature.name, f"it has {found.name} there, and uses that")
+            return None
         return found
+
+    def _is_read(self, signature: Signature, parameter: Parameter) -> bool:
+        """Other than by a call of the family, which loses that argument."""
+        document, calls = signature.name.document, self._family.calls
+        passed = {each.value for call in calls for each in call.arguments}
+        reads = self._reader.variables(document, parameter.name) if parameter.name else []
+        return any(signature.holds(each) and each.node not in passed for each in reads)
 
     def _check_forwarded(self, signature: Signature, rest: Parameter) -> None:
         """A rest parameter takes the argument here. That does no harm if it is only passed on."""

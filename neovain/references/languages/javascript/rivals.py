@@ -51,6 +51,17 @@ def suspect_rivals(
     return {sense for each in going for sense in links.group(each)}
 
 
+def link_statics(found: LinkedUses) -> None:
+    """A static member overrides that of a base class, though the server keeps the two apart."""
+    links = found.links
+    statics = [e for e in sorted(links.declared) if e.is_key and _is_static(links.node(e))]
+    shapes = {each: shape for each in statics if (shape := shape_at(links, each))}
+    for each, shape in shapes.items():
+        for other in shapes:
+            if list_of(links.node(other)) in shape.bases:
+                links.join(each, other)
+
+
 def shape_at(links: Links, sense: Sense) -> Shape | None:
     body = list_of(links.node(sense))
     is_list = body and body.type != "statement_block"

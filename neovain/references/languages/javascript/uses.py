@@ -13,6 +13,7 @@ from neovain.references.languages.javascript.nodes import (
     kind,
     parent_if,
 )
+from neovain.references.languages.javascript.rivals import link_statics
 from neovain.references.languages.javascript.scopes import (
     binding_at,
     is_declaration,
@@ -44,6 +45,7 @@ def uses(resolver: Resolver, modules: Modules, start: Occurrence) -> LinkedUses:
     if is_member := _is_member(LinkedUses(start, sense, links)):
         links.ask_family(server, sense)
         link_strings(LinkedUses(start, sense, links))
+        link_statics(LinkedUses(start, sense, links))
     found = LinkedUses(start, sense, links)
     found.is_member = is_member
     if found.foreign or links.refusal or not found.definitions:

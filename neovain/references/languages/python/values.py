@@ -182,7 +182,9 @@ class Values:
             return [method.owner and Instance(method.owner, is_super=True)]
         if last_word(function) in ("import_module", "importorskip") and string_value(first):
             name = string_value(first) or ""
-            return [None if name[0] == "." else self.origins.modules.find(document.path, name)]
+            if name[0] == ".":
+                return [None]
+            return [self.origins.modules.find(document.path, name) or Outside(name)]
         found: list[Value] = []
         for callee in self.of(document, function):
             name = callee.name if isinstance(callee, Outside) else ""

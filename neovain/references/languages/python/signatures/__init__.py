@@ -1,5 +1,6 @@
 """Python's parameter lists and calls."""
 
+import re
 from collections.abc import Iterator
 
 from neovain.messages.errors import EditFailed
@@ -48,6 +49,7 @@ from neovain.syntax.nodes import text_of
 from neovain.syntax.points import TextEdit
 
 _METACLASSES = (Outside("builtins.type"), Outside("abc.ABCMeta"))
+_MOCK_ASSERTION = r"\.assert_(?:(?:called|awaited)(?:_once)?_with|any_call|any_await)\("
 _PARTIAL = Outside("functools.partial")
 # These call the function at a position of theirs, with all the arguments after it.
 _CALLERS = {"raises": 1, "warns": 1, "assertRaises": 1, "assertRaisesRegex": 2}
@@ -152,6 +154,8 @@ class PythonSignatures(SignatureReader):
 
     def _call(self, name: Occurrence) -> Part | None:
         callee = whole_of(name, is_class=bool(self._constructor))
+        if callee and re.match(_MOCK_ASSERTION, name.after):  # it spells the call that it expects
+            callee = callee.parent
         call, skipped, is_partial = callee and callee.parent, 0, False
         if callee and (outer := call_with(callee)):
             function, arguments = callee_of(outer), arguments_of(outer)
