@@ -19,7 +19,7 @@ from refactoring.fetch import COMPILER_OPTIONS, lock
 from refactoring.index import SUFFIXES
 
 HERE = Path(__file__).parent
-SECONDS = 300
+SECONDS = 90
 GO = {"GOFLAGS": "-trimpath", "GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"}
 # What `go vet` holds against the projects as released. An error would hide behind these.
 OPINIONS = ("composites", "stdmethods", "structtag", "testinggoroutine", "tests")
