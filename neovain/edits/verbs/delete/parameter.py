@@ -39,7 +39,7 @@ def delete_parameter(context: VerbContext, target: Target, choice: Choice, *, ba
     report = [
         f"deleted the parameter {name} of {function.typed}: {done}",
         *_effects(reader, removal),
-        *listed_under("comments still speak of it:", _mentions(removal)),
+        *listed_under("comments and strings still name it:", _mentions(removal)),
     ]
     if not bang:
         _release_imports(context, removal)

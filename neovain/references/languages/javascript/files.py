@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import a_few
+from neovain.references.languages.javascript.built_paths import built_paths
 from neovain.references.languages.javascript.configs import strings_in
 from neovain.references.languages.javascript.modules import Modules
 from neovain.references.languages.javascript.specifiers import (
@@ -76,6 +77,7 @@ def rename_files(
             document.change(edits)
         beside = (declarations_beside(path) for path in paths)
         doubtful += [project.name_of(path) for path in beside if project.exists(path)]
+        doubtful += [place for path in paths for place in built_paths(new, path)]
         if doubtful := [*dict.fromkeys([*doubtful, *_left(new, paths)])]:
             message = f"check the paths at {a_few(doubtful)}, which may mean what was moved"
             warnings.append(Diagnostic("warning", "still_used", message))

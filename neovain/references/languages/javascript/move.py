@@ -3,6 +3,7 @@
 import os
 
 from neovain.messages.errors import EditFailed
+from neovain.references.languages.javascript.built_paths import built_paths
 from neovain.references.languages.javascript.cycles import as_it_was, new_early_use
 from neovain.references.languages.javascript.exporting import drop_default, export, unexport
 from neovain.references.languages.javascript.importers import Importers, NewExport
@@ -182,6 +183,8 @@ class ModuleMove(Move):
         self._old_lines = importers.old_lines | self._old_lines
         if modules.is_entry(source.path):
             importers.left = dict.fromkeys(moved, "package.json")
+        for place in built_paths(modules, source.path)[:1]:
+            importers.left = dict.fromkeys(moved, place) | importers.left
         specifier = self._here.habits.specifier_for(destination.path)
         is_required = self.form == "require"
         for name in self.names:

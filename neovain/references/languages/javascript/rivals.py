@@ -40,6 +40,7 @@ def suspect_rivals(
     going = [each for each in rivals if may_be_other and _is_alike(found, each, shapes)]
     if fitting and not (is_open or going):
         going, fitting = _tried(found, resolver, fitting, shapes)
+    is_method = any(arity_of(links.node(e)) is not None for e in found.declared if e.is_key)
     for each in rivals:
         if not (is_open or each in fitting or each in going):
             continue
@@ -47,7 +48,8 @@ def suspect_rivals(
         found.namesakes[links.found[each]] = owner
         if each in fitting and each not in going:
             found.doubt(f"{owner} at {place(links.found[each])} has the same shape")
-        found.likely += [owner] if each in fitting or each in going else []
+        is_same_sort = is_method == (arity_of(links.node(each)) is not None)
+        found.likely += [owner] if each in going or (each in fitting and is_same_sort) else []
     return {sense for each in going for sense in links.group(each)}
 
 

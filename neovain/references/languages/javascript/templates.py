@@ -62,6 +62,8 @@ def _is_code(word: Occurrence) -> bool:
         return False
     if re.search(r"(?:^|[/.])(?:tests?|spec)[/.]", word.document.name):
         return False
+    if word.document.language and word.word in word.document.language.keywords:
+        return word.before.endswith(".")
     is_listed = not word.before.strip() and word.after.strip() in ("", ",")
     return is_listed or word.after.startswith("(") or bool(re.search(r"[\w)\]]\.$", word.before))
 

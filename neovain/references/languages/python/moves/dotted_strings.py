@@ -35,6 +35,8 @@ def is_python(document: Document) -> bool:
 def dotted_strings(document: Document, word: str) -> Iterator[tuple[Occurrence, list[Occurrence]]]:
     """Each place where a word stands in such a name, with the words that lead up to it."""
     for each in _in_strings(document, word) if is_python(document) else _in_text(document, word):
+        if re.match(r"[\w.]* (?:is|was|has|will|module)\b", each.after):
+            continue  # a message, which a warning filter may spell too
         whole = words_before(each)
         line = each.document.lines[each.row]
         # A colon may also end another field, as in `ignore:message:pkg.Warning`.

@@ -19,11 +19,16 @@ from neovain.references.languages.python.moves.own_module import (
 )
 from neovain.references.languages.python.moves.reads import uses_of
 from neovain.references.languages.python.moves.repair import Repair
-from neovain.references.languages.python.moves.timing import is_for_scripts, is_main_guard
+from neovain.references.languages.python.moves.timing import (
+    is_for_scripts,
+    is_main_guard,
+    top_statement,
+)
 from neovain.references.languages.python.moves.unused import bindings_of
 from neovain.references.languages.python.scopes import global_variable
 from neovain.references.uses import listed
 from neovain.syntax.document import Document
+from neovain.syntax.nodes import text_of
 
 
 def check_module_meaning(repair: Repair, advice: Advice, code: Code, destination: Document) -> None:
@@ -106,4 +111,14 @@ def check_namesakes(
         ):
             problem = f"{name} means something else in {destination.name}"
             places = listed((theirs.bindings or uses)[:1])
-            raise advice.refusal("collision", problem, *places, advice.elsewhere())
+            hint = advice.elsewhere()
+            if len({_text(each, name) for each in (code.document, destination)}) == 1:
+                problem = f"{destination.name} has the same {name} already"
+                hint = f"put `:Delete! {destination.name}:{name}` before this step"
+            raise advice.refusal("collision", problem, *places, hint)
+
+
+def _text(document: Document, name: str) -> str:
+    """That of the statements which bind a name."""
+    bindings = global_variable(document, name).bindings
+    return "\n".join(text_of(top_statement(each.node)) for each in bindings if each.node)

@@ -66,10 +66,14 @@ def add_imported_elsewhere(found: Found) -> None:
 
 def add_templates(found: Found, before: str) -> None:
     """`before` is a regex for what must precede the name."""
-    for document in found.search.other_files(found.name, _TEMPLATES):
-        words = [each for each in words_in(document, found.name) if re.search(before, each.before)]
-        inside = [each for each in words if re.search(_IN_EXPRESSION, each.before)]
-        found.doubt_any("a template may use it", inside, likely=True)
+    words = [e for e in in_templates(found.search, found.name) if re.search(before, e.before)]
+    found.doubt_any("a template may use it", words, likely=True)
+
+
+def in_templates(search: Search, word: str) -> list[Occurrence]:
+    """In their expressions, and not in their prose."""
+    words = (e for each in search.other_files(word, _TEMPLATES) for e in words_in(each, word))
+    return [each for each in words if re.search(_IN_EXPRESSION, each.before)]
 
 
 def _code_rows(document: Document) -> Iterator[int]:

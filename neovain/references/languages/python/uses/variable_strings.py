@@ -48,6 +48,7 @@ from neovain.references.languages.python.uses.printed import (
     doubt_printed,
     shows_its_name,
 )
+from neovain.references.languages.python.uses.registered import doubt_registered
 from neovain.references.languages.python.uses.variables import has_getattr
 from neovain.references.languages.python.uses.visitors import add_visitors
 from neovain.references.occurrences import Occurrence
@@ -80,6 +81,7 @@ def add_variable_strings(found: Found) -> None:
         return
     add_dotted_names(found)
     add_embedded_code(found, texts)
+    doubt_registered(found, texts)
     for each in found.definitions[:1]:
         found.doubts += module_callers(found, each)
     whole = {
