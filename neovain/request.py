@@ -38,7 +38,7 @@ class Options(TypedDict, total=False):
     expect: str | None
     encoding: str | None
     diff: DiffMode
-    context: int
+    context: int | None
     shift_width: int | None
     timeout: float | None
     progress: Callable[[str, int, int], None] | None
@@ -67,7 +67,8 @@ class Settings(NamedTuple):
     force: bool = False
     expect: str | None = None
     diff: DiffMode = "auto"
-    context: int = 2
+    context: int | None = None
+    """To give it is to ask for a diff."""
     shift_width: int | None = None
     timeout: float | None = None
     progress: Callable[[str, int, int], None] | None = None
@@ -109,7 +110,7 @@ class Settings(NamedTuple):
         expect = self.expect
         for flag, value, valid in (
             ("--diff", self.diff, self.diff in ("auto", "full", "summary")),
-            ("--context", self.context, self.context >= 0),
+            ("--context", self.context, self.context is None or self.context >= 0),
             ("--sw", self.shift_width, self.shift_width is None or 0 < self.shift_width <= 256),
             ("--timeout", self.timeout, self.timeout is None or 0 < self.timeout < float("inf")),
             (

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import row, table
 
-from refactoring import alarms, parameters, report, timing
+from refactoring import alarms, formatting, parameters, report, timing
 from refactoring.fetch import borrowed
 from refactoring.jobs import KINDS, own_files
 from refactoring.projects import BY_NAME, SETS
@@ -83,6 +83,7 @@ COMMANDS = {
     "false-alarms": alarms.false_alarms,
     "breakages": alarms.breakages,
     "parameters": parameters.parameters,
+    "formatting": formatting.formatting,
     "speed": timing.speed,
 }
 
@@ -113,7 +114,11 @@ def parse_options():
     add("--seed", type=int, default=0)
     add("--job", metavar="ID", help="run one job, and show all of it")
     add("--list", action="store_true", help="print the jobs, and run none")
-    add("--keep", action="store_true", help="keep the copy of each job that is not right")
+    add(
+        "--keep",
+        action="store_true",
+        help="keep the copy of each job that is not right, or show its diff",
+    )
     add("--json", type=Path, metavar="FILE", help="write the results here too")
     add("--cache", type=Path, default=cache, help="or REFACTORING_CACHE; runs may share it")
     options = parser.parse_args()

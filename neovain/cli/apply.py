@@ -20,7 +20,7 @@ from neovain.request import Options, Settings
 @shared.timeout
 @shared.workspace
 def command(patch: str | None, as_json: bool, **options: Any) -> None:
-    """Apply a unified, git or Codex patch from PATCH or standard input: all of it, or none."""
+    """Apply a diff, a Codex patch or SEARCH/REPLACE blocks from PATCH or standard input."""
     text = read_input(patch, "the patch", Settings.of(cast(Options, options)))
     with progress_bar() as progress:
         result = apply(text, progress=progress, **options)

@@ -82,7 +82,7 @@ def _files_and_steps(words: list[str]) -> tuple[list[str], list[str]]:
 def _names_file(word: str) -> bool:
     if word == "." or not os.path.exists(word):
         return False
-    if word.strip("./") and ("." in word or "/" in word):
+    if word.strip("./") and ("." in word or "/" in word or os.path.isdir(word)):
         return True
     hint = f"write ./{word} for the file, or put -- before the steps"
     raise UsageError("usage", f"{quote(word)} could be a FILE or a STEP", hint)

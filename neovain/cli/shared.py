@@ -42,7 +42,7 @@ def report(command: Callable[..., Any]) -> Callable[..., Any]:
         "--diff", type=modes, default="auto", metavar="MODE", help="auto, full or summary."
     )
     context = value_option(
-        "-C", "-U", "--context", default=2, metavar="N", help="Diff context (2)."
+        "-C", "-U", "--context", type=int, metavar="N", help="Diff with this context."
     )
     return as_json(diff(context(command)))
 

@@ -37,6 +37,7 @@ def find_exact(
     for_more: str,
     *,
     final_newline: bool = True,
+    is_wanted: Callable[[Document, int], bool] = lambda document, row: True,
 ) -> list[ExactMatch]:
     """Give the `expected` number of matches, or without one, all. Raises EditFailed.
 
@@ -46,7 +47,7 @@ def find_exact(
         raise EditFailed("bad_step", "the old and the new text are the same")
     matches = []
     for document in documents:
-        found = _find(document, old, new)
+        found = [each for each in _find(document, old, new) if is_wanted(*each.location)]
         if found and not final_newline and found[-1].end[0] == len(document.lines):
             found.pop()
         matches += _apart(found, show)

@@ -37,6 +37,8 @@ class Plan:
             if name in self.groups:
                 return
             found, self.skipped[name] = self._listing(name, to_write=True)
+        elif may_be_folder and is_glob(name, self.workspace):
+            found = self._matching(name)
         else:
             self.workspace.is_file(name)
             found = {name: path}
@@ -70,6 +72,21 @@ class Plan:
             for path in self._hashes.keys() & locked.keys()
         )
 
+    def _matching(self, glob: str) -> dict[str, str]:
+        """Among the files that its first folders stand for."""
+        from pathspec import GitIgnoreSpec
+
+        folder = os.path.dirname(glob.partition("*")[0])
+        spec = GitIgnoreSpec.from_lines(["/" + glob[len(folder) :].lstrip("/")])
+        is_there = os.path.isdir(self.workspace.resolve(folder or "."))
+        listed = self._listing(folder or ".", to_write=True)[0] if is_there else {}
+        found = {
+            n: p for n, p in listed.items() if spec.match_file(os.path.relpath(n, folder or "."))
+        }
+        if not found:
+            raise UsageError("no_such_file", f"no file matches {glob}", "** stands for any folders")
+        return found
+
     def _listing(self, folder: str, to_write: bool) -> "tuple[dict[str, str], list[FolderItem]]":
         from neovain.store.folders import contents
 
@@ -88,6 +105,10 @@ class Plan:
                     message = f"the files in {folder} are over {limit}"
                     raise UsageError("limit", message, "name a smaller folder")
         return paths, skipped
+
+
+def is_glob(name: str, workspace: Workspace) -> bool:
+    return "*" in name and not os.path.lexists(workspace.absolute(name))
 
 
 def _check_count(files: int) -> None:

@@ -1,7 +1,7 @@
 """What a verb is, and what it is given. Each has a module in verbs/, which holds its record."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from neovain.edits.plan import Plan
@@ -29,13 +29,21 @@ class Verb(NamedTuple):
     """What follows its name."""
     run: "Callable[[VerbContext, VerbStep], str]"
     """Makes the edit, and says what was done. Raises EditFailed."""
-    takes: Literal["line", "text", "text or head", "command", "paths"] = "line"
-    """Text follows on later lines, unless a head follows the target. A command follows it too."""
+    takes: Literal["line", "text", "command", "paths"] = "line"
+    """Text follows on later lines. A command follows its target."""
+    is_whole: Callable[[str], bool] | None = None
+    """Whether an argument says it all, so that no text follows."""
     plan: "Callable[[Plan, VerbStep], list[str]] | None" = None
     """Finds the files that it needs beside the FILEs. It only reads, before any file is locked."""
     sought: "Callable[[VerbStep, bool], SearchTerms | None] | None" = None
     """What it looks for in every file, given whether it has missed. By default its target."""
     only_reads: bool = False
+    is_foreseen: bool = False
+    """Its line tells of all its edits. Else the report lists those that it does not `foresee`."""
+    reflows: bool = False
+    """Without `!`, the lines that it changes are laid out as the project's formatter would."""
+    edits_words: bool = False
+    """It knows nothing of blocks, and so cannot say which values it is `changing`."""
     needs_layout_check: bool = False
     """The caller, and not a parser, decides where its edit starts and ends."""
     can_create: bool = False
@@ -61,6 +69,8 @@ class VerbStep(Step):
         """What its verb's plan found."""
         self.every: Target | None = None
         """The pattern of `:g/PAT/Delete`."""
+        self.scopes: list[Target] = []
+        """Those of the `:In T` before it, the outermost first."""
         self.inner: ExStep | None = None
         """The command, for a verb that takes one."""
         argument, terminator = split_terminator(self.argument)
@@ -68,15 +78,24 @@ class VerbStep(Step):
             command = take_target(self.argument)[1].removeprefix(":").removeprefix("%")
             self.inner = ExStep(number, f":{command}\n{self.rest}".removesuffix("\n"))
             self.rest, self.terminator = "", self.inner.terminator
-        elif verb.takes == "text" or (
-            verb.takes == "text or head" and not take_target(argument)[1]
-        ):
+        elif verb.takes == "text" and not (verb.is_whole and verb.is_whole(argument)):
             self.argument, self.terminator = argument, terminator
             self.text, length = take_text(self.rest, terminator)
             self.rest = self.rest[length:]
 
     def misuse(self, problem: str = "wrong arguments") -> EditFailed:
         return EditFailed("bad_step", problem, f"usage: :{self.name} {self.verb.usage}")
+
+    def halves(self) -> tuple[list[str], list[str]]:
+        """Its text above and below the line `:With`."""
+        text = self.text or []
+        dividers = [row for row, line in enumerate(text) if line.rstrip() == ":With"]
+        if len(dividers) != 1:
+            raise self.misuse(f"needs one line holding only :With, found {len(dividers)}")
+        old, new = text[: dividers[0]], text[dividers[0] + 1 :]
+        if old in ([], [""]):
+            raise self.misuse("the old text is empty")
+        return old, new
 
     def all_commands(self) -> Iterator[ExCommand]:
         yield from self.inner.all_commands() if self.inner else ()
@@ -91,6 +110,8 @@ class VerbStep(Step):
             plan.add(name)
 
     def sought(self, has_missed: bool) -> SearchTerms | None:
+        if self.scopes:
+            return sought_target(self.scopes[0], has_missed)
         if self.verb.sought:
             return self.verb.sought(self, has_missed)
         if self.acts_on_files():
@@ -105,7 +126,7 @@ class VerbStep(Step):
         return bool(self.inner or self.every or is_by_pattern)
 
     def only_adds_text(self) -> bool:
-        return self.verb.can_create and not self.argument
+        return self.verb.can_create and not (self.argument or self.scopes)
 
     def only_reads(self) -> bool:
         return self.inner.only_reads() if self.inner else self.verb.only_reads
@@ -116,8 +137,8 @@ class VerbStep(Step):
     def needs_layout_check(self) -> bool:
         return self.verb.needs_layout_check
 
-    def prints_summary(self) -> bool:
-        return not self.inner
+    def is_verb(self) -> bool:
+        return True
 
 
 class VerbFiles(Protocol):
@@ -142,6 +163,16 @@ class VerbFiles(Protocol):
         """Without `names`, remove the current file."""
 
 
+class Scope(NamedTuple):
+    """The rows of one document that a step is confined to."""
+
+    document: Document
+    rows: Collection[int]
+    block: "Block | None"
+    """None for a whole file."""
+    label: str
+
+
 class VerbContext:
     """What a verb may see and change."""
 
@@ -150,6 +181,7 @@ class VerbContext:
         self.documents = documents
         """They act as one text."""
         self.current = current
+        self.scope: Scope | None = None
         self.diagnostics: list[Diagnostic] = []
         self.command: str | None = None
         """An ex command to run on the current document once the verb is done."""
@@ -158,12 +190,14 @@ class VerbContext:
         """Those that the verb has used, by project and family."""
         self.released: dict[Document, set[str]] = {}
         """Imports to drop after the last step, if nothing needs them then."""
+        self.changed_keys: dict[Document, list[tuple[str, ...]]] = {}
+        """In data, the paths of the blocks whose values the verb means to change."""
         self._start = current, current.cursor
 
     def only(self, *documents: Document) -> "VerbContext":
         """The same, for finding targets in fewer documents."""
         narrowed = VerbContext(self.files, [*documents], (*documents, self.current)[0])
-        narrowed.resolvers = self.resolvers
+        narrowed.resolvers, narrowed.scope = self.resolvers, self.scope
         return narrowed
 
     def unfold(self) -> None:
@@ -188,7 +222,7 @@ class VerbContext:
 
     def are_related(self, one: Document, other: Document) -> bool:
         """Whether both are code, in languages that use each other's names."""
-        if not (one.language and other.language) or one.language.is_data:
+        if not (one.language and other.language and one.path) or one.language.is_data:
             return False
         return one.language.family == other.language.family
 
@@ -221,7 +255,18 @@ class VerbContext:
 
     def holding(self, text: str) -> list[Document]:
         """The documents that have some text on one of their lines."""
-        return [document for document in self.documents if document.holds(text)]
+        return [document for document in self.in_scope() if document.holds(text)]
+
+    def in_scope(self) -> list[Document]:
+        return [each for each in self.documents if not self.scope or each is self.scope.document]
+
+    def is_in_scope(self, document: Document, row: int) -> bool:
+        return not self.scope or (document.whole is self.scope.document and row in self.scope.rows)
+
+    def changing(self, block: "Block") -> None:
+        """Say that what a block holds is to change."""
+        if block.language.is_data:
+            self.changed_keys.setdefault(block.document.whole, []).append(block.path)
 
     def warn(self, code: str, message: str, document: Document, row: int) -> None:
         self.diagnostics.append(Diagnostic("warning", code, message, document.name, row + 1))
@@ -231,6 +276,7 @@ class VerbContext:
         for document in self.documents:
             document.take_back()
         self.current, self.diagnostics = self._start[0], []
+        self.scope = None
         self.resolvers.clear()
         self.current.cursor = self._start[1]
 
@@ -240,5 +286,5 @@ class VerbContext:
 
     def go(self, document: Document, row: int) -> None:
         """Put the cursor where later steps start from."""
-        self.current = document
-        document.cursor = max(min(row, len(document.lines) - 1), 0)
+        self.current = document.whole
+        self.current.cursor = max(min(row, len(document.lines) - 1), 0)

@@ -10,10 +10,11 @@ from neovain.edits.plan import Plan
 from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.result import Result
-from neovain.engine.transaction import EditOutcome, transaction
+from neovain.engine.transaction import EditOutcome, all_foreseen, transaction
 from neovain.messages.errors import EditFailed, UsageError
 from neovain.request import Options, Path, Settings
-from neovain.store.paths import Workspace, is_under, unreadable
+from neovain.store.paths import Workspace, is_under, shown, turning_paths, unreadable
+from neovain.store.projects import project_of
 from neovain.system.deadline import checkpoint
 
 
@@ -27,7 +28,9 @@ def apply(
     settings = Settings.of(options, folder)
     text = patch.decode(errors="surrogateescape") if isinstance(patch, bytes) else patch
     with transaction(settings) as work:
-        operations = parse_patch(text) if isinstance(text, str) else text
+        operations = (
+            parse_patch(text, _subfolder(settings.workspace)) if isinstance(text, str) else text
+        )
         typed = text if isinstance(text, str) else "".join(map(str, operations))
         edit = partial(_edit, operations, typed if _is_plain_text(typed) else None)
         return work.run(partial(_plan, operations, settings), edit)
@@ -44,10 +47,18 @@ def apply_to_text(name: str, data: bytes, patch: str) -> Result:
         return work.run(lambda: plan, partial(_edit, operations, None))
 
 
+def _subfolder(workspace: Workspace) -> str:
+    """Nothing, if a folder of the same path lies below it, as names could then mean either."""
+    subfolder = shown(workspace.base, project_of(workspace.base))
+    return "" if os.path.isdir(workspace.absolute(subfolder)) else subfolder
+
+
 def _plan(operations: Sequence[Operation], settings: Settings) -> Plan:
     plan = Plan(settings.workspace, settings.encoding)
     names = dict.fromkeys(name for operation in operations for name in operation.names)
-    plan.add_paths({name: _resolve(name, settings.workspace) for name in names})
+    workspace = settings.workspace
+    turning = turning_paths(os.path.normpath(workspace.absolute(name)) for name in names)
+    plan.add_paths({name: _resolve(name, workspace, turning) for name in names})
     return plan
 
 
@@ -58,12 +69,14 @@ def _edit(operations: Sequence[Operation], typed: str | None, files: LoadedFiles
     for name, draft in files.drafts.items():
         if draft.new is None and not files.plan.in_memory:
             files.plan.workspace.refuse_symlink(name)
-    return EditOutcome(["apply"], Checks("warning", layout=True, names=True), typed)
+    checks = Checks("warning", layout=True, names=True)
+    return EditOutcome(["apply"], checks, typed, foreseen=all_foreseen, lists_places=True)
 
 
-def _resolve(name: str, workspace: Workspace) -> str:
+def _resolve(name: str, workspace: Workspace, turning: set[str]) -> str:
     try:
-        workspace.is_file(name)
+        if os.path.normpath(workspace.absolute(name)) not in turning:
+            workspace.is_file(name)
     except OSError as error:
         raise unreadable(name, error) from None
     path, base = os.path.realpath(workspace.absolute(name)), workspace.base

@@ -7,8 +7,11 @@ from neovain.messages.diagnostics import Diagnostic, Severity, by_file
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered
 from neovain.report.comparison import Comparison
+from neovain.report.file_diff import FileDiff
 from neovain.request import Settings
-from neovain.syntax.languages import language_of
+from neovain.syntax.conflicts import NEW_CONFLICT, stray_marker
+from neovain.syntax.language import Language
+from neovain.syntax.languages import WITH_PARTS, language_of
 from neovain.system.deadline import checkpoint
 
 _MOST_LISTED = 20
@@ -46,7 +49,7 @@ def enforce(diagnostics: list[Diagnostic], comparison: Comparison, settings: Set
         first, *others = _texts(errors, comparison)
         is_syntax = errors[0].code == "syntax"
         message = "the result would not parse" if is_syntax else "the result would be broken"
-        excerpt = _excerpt(errors[0], comparison) if is_syntax else []
+        excerpt = _excerpt(errors[0], comparison) if is_syntax and errors[0].line else []
         hints = [first, *excerpt, *others, "--force writes it anyway"]
         failure = EditFailed(errors[0].code, message, *hints)
     elif warnings and settings.strict:
@@ -63,13 +66,36 @@ def _syntax(comparison: Comparison, severity: Severity, thorough: bool) -> list[
     for file in comparison.files:
         checkpoint()
         name, old, new = file.revision.name, file.old.lines, file.new.lines
-        if new and (language := language_of(name, new)):
+        language = language_of(name, new)
+        if error := _conflict(file, language):
+            found.append(error._replace(severity=severity))
+        elif new and language:
             from neovain.syntax.checkers.check import check_syntax
 
             if error := check_syntax(language, old, new, file.edits, thorough=thorough):
                 own = severity if error.severity == "error" else error.severity
                 found.append(error._replace(severity=own, path=name))
+        if name.endswith(WITH_PARTS):
+            from neovain.syntax.checkers.check import check_parts
+
+            if error := check_parts(name, old, new):
+                found.append(error._replace(severity=severity, path=name))
     return found
+
+
+def _conflict(file: FileDiff, language: Language | None) -> Diagnostic | None:
+    """Prose and strings may well show a whole conflict."""
+    name, lines = file.revision.name, file.new.lines
+    if not (stray := stray_marker(file.old.lines, lines, file.edits)):
+        return None
+    row, cause = stray
+    if cause == NEW_CONFLICT:
+        from neovain.syntax.document import Document
+        from neovain.syntax.positions import string_rows
+
+        if not language or language.is_prose or row in string_rows(Document(name, lines), row, row):
+            return None
+    return Diagnostic("error", "syntax", f"syntax error at line {row + 1}: {cause}", name, row + 1)
 
 
 def _texts(diagnostics: list[Diagnostic], comparison: Comparison) -> list[str]:

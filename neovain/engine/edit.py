@@ -74,7 +74,8 @@ class Engine:
         only_reads = all(step.only_reads() for step in request.steps)
         with transaction(request.settings, only_reads=only_reads) as work:
             work.recover(request.files)
-            return self._run(request, work, request.plan)
+            result = self._run(request, work, request.plan)
+        return result._replace(only_reads=only_reads and any(s.is_verb() for s in request.steps))
 
     def edit_text(self, name: str, data: bytes, steps: Steps, **options: Unpack[Options]) -> Result:
         """A dry run on `data`, as if the file `name` held it."""
@@ -119,17 +120,20 @@ def _replay(
     if not settings.timeout:  # by default only the steps have a limit
         for_servers = _SERVER_SECONDS if any(step.may_ask_server() for step in steps) else 0
         work.deadline.restart(files.default_seconds + len(steps) // 50 + for_servers)
+    for draft in files.paths:
+        draft.open_cells()
     opened = OpenFiles(files.plan, files.drafts, request.files)
     output = replay(request, opened, work.deadline, neovim, files.project_drafts)
     if not settings.timeout:
         work.deadline.restart(None)
+    has_verbs = any(step.is_verb() for step in steps)
     return EditOutcome(
         [step.source for step in steps],
         Checks("error", layout=any(step.needs_layout_check() for step in steps), names=True),
         typed="".join(step.source for step in steps if not isinstance(step, AnchorStep)),
         diagnostics=output.diagnostics(),
         printed=output.text(),
-        is_summarised=all(step.prints_summary() for step in steps),
+        foreseen=(lambda draft: opened.by_draft[draft].foreseen()) if has_verbs else None,
         cursor=output.cursor,
         sources=output.files_read,
         refactored=output.refactored,

@@ -121,7 +121,7 @@ class LoadedFiles:
         names = [name for draft, change in changes.items() for name in (change.path, draft.name)]
         workspace = self._settings.workspace
         workspace.check_writes(names, self._settings.dry_run)
-        workspace.refuse_clash([each.path for each in changes.values() if each.before is None])
+        workspace.refuse_clash([each.path for each in changes.values() if each.after is not None])
         return changes
 
     def diagnostics(self, changes: Changes) -> list[Diagnostic]:
@@ -152,11 +152,8 @@ class LoadedFiles:
         path, before, after = self.paths[draft], draft.before, None
         if draft.new is not None:
             earlier = (draft.origin or draft).before or b""
-            after = (
-                draft.new.encode()
-                if typed is None
-                else codec.encode(draft.name, draft.new, earlier, typed)
-            )
+            new = draft.as_stored(draft.new)
+            after = new.encode() if typed is None else codec.encode(draft.name, new, earlier, typed)
             check_size(f"the edited {draft.name}", len(after))
         old_mode, new_mode = self._mode(draft), self._new_mode(draft)
         if after == before and (after is None or new_mode is None):

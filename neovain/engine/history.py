@@ -9,12 +9,18 @@ from neovain.engine.check import Checks
 from neovain.engine.files import LoadedFiles
 from neovain.engine.log import log_row
 from neovain.engine.result import FileResult, Result
-from neovain.engine.transaction import EditOutcome, Transaction, UndoOrRedo, transaction
+from neovain.engine.transaction import (
+    EditOutcome,
+    Transaction,
+    UndoOrRedo,
+    all_foreseen,
+    transaction,
+)
 from neovain.messages.errors import EditFailed
 from neovain.request import Options, Path, Settings
 from neovain.store import journal
 from neovain.store.entry import Caller, Entry, FileChange
-from neovain.store.paths import is_file, is_real, shown
+from neovain.store.paths import is_file, is_real, shown, turning_paths
 from neovain.store.records import CallerAction, Journal, Project, RecordedEdit, is_by
 from neovain.store.recovery import check_bounds
 from neovain.system.deadline import checkpoint
@@ -73,7 +79,9 @@ def _revisit(action: str, id: str | None, folder: Path | None, settings: Setting
         settings.workspace.check_writes(entry.folders, settings.dry_run)
         revisit = UndoOrRedo(action, entry._replace(folders=[*filter(is_real, entry.folders)]))
         files = entry.files if action == "redo" else _reversed(entry.files)
-        edited = EditOutcome(entry.steps, Checks(syntax=None), revisit=revisit)
+        edited = EditOutcome(
+            entry.steps, Checks(syntax=None), foreseen=all_foreseen, revisit=revisit
+        )
         result = _run(work, files, entry.encoding and codec_name(entry.encoding), edited)
         if not (result.changed or settings.dry_run):  # it was done by hand, and now counts as done
             journal.add(result.entry._replace(files=files))
@@ -169,11 +177,13 @@ def _run(
     names = {change.path: workspace.shown(change.path) for change in changes}
 
     def plan() -> Plan:
+        turning = turning_paths(names)
         for path, name in names.items():
             checkpoint()
-            if not is_real(path) or os.path.isdir(path):
+            if not is_real(path) or (os.path.isdir(path) and path not in turning):
                 raise _stale(name, revisit)
-            is_file(path)
+            if path not in turning:
+                is_file(path)
         planned = Plan(workspace, encoding)
         planned.add_paths({name: path for path, name in names.items()})
         return planned

@@ -4,20 +4,25 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple, Unpack
+from itertools import groupby
+from typing import NamedTuple, Unpack, cast
 
 from neovain.edits.plan import Plan
-from neovain.edits.steps.arguments import as_target
+from neovain.edits.steps.arguments import as_target, take_target
 from neovain.engine.transaction import transaction
+from neovain.messages.errors import UsageError
 from neovain.messages.wording import clip, counted
 from neovain.request import Options, Path, Settings, names_of
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import definitions, signature_of
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
-from neovain.text import codec, short_hash
+from neovain.text import short_hash
+from neovain.text.drafts import Draft
 
 _MOST_ROWS = 400
+_MOST_PRINTED = 150  # rows, for all files together
+_MOST_CHARACTERS = 5000
 
 
 class Definition(NamedTuple):
@@ -52,8 +57,15 @@ class Outline(NamedTuple):
             several = f" ({parts} parts)" if parts > 1 else ""
             rows.append(f"{lines} {name}{_after_name(name, signature)}{several}")
         if self.deeper:
-            rows.append(f"... {self.deeper} deeper; see --depth")
+            rows.append(
+                f"... {self.deeper} deeper; name one of these after the FILE, or see --depth"
+            )
         return "".join(row + "\n" for row in rows)
+
+    def down_to(self, depth: int) -> "Outline":
+        listed = [each for each in self.definitions if each.depth <= depth]
+        deeper = self.deeper + len(self.definitions) - len(listed)
+        return self._replace(definitions=listed, deeper=deeper)
 
     def as_dict(self) -> dict[str, object]:
         return self._asdict() | {"definitions": [each._asdict() for each in self.definitions]}
@@ -62,11 +74,15 @@ class Outline(NamedTuple):
 def outline(
     files: Path | Sequence[Path],
     *,
+    target: str | None = None,
     depth: int | None = None,
     folder: Path | None = None,
     **options: Unpack[Options],
 ) -> list[Outline]:
-    """Without a `depth`, list as many levels as fit in 400 rows a file."""
+    """Without a `depth`, list as many levels as fit in 400 rows a file.
+
+    With a `target`, list only that block and what it holds.
+    """
     settings = Settings.of(options, folder)
     with transaction(settings, only_reads=True) as work:
         plan = Plan(settings.workspace)
@@ -76,34 +92,86 @@ def outline(
         work.recover(plan.paths.values())
         with work.editors.buffers({*plan.paths.values()}) as buffers:
             unsaved = buffers.unsaved if buffers else {}
-        outlines = []
+        hashes = {}
         for name, path in plan.paths.items():
             checkpoint()
             data = unsaved[path] if path in unsaved else settings.workspace.read(name)
-            outlines.append(_outline(name, data, settings.encoding, depth))
+            draft = Draft(name, data, settings.encoding)
+            draft.open_cells()
+            hashes[Document(name, (draft.old or draft.blank).lines, path)] = short_hash(data)
+        chosen = _blocks_named([*hashes], target) if target else {each: [] for each in hashes}
+        outlines = [_outline(each, hashes[each], own, depth) for each, own in chosen.items()]
     if outlines:
         outlines[0] = outlines[0]._replace(notices=work.recovery.notices)
     return outlines
 
 
-def _outline(name: str, data: bytes, encoding: str | None, depth: int | None) -> Outline:
-    lines = codec.decode(name, data, encoding).lines
-    found = _definitions(Document(name, lines))
-    limit = depth or _fitting_depth(found)
-    listed = [each for each in found if each.depth <= limit]
-    return Outline(name, short_hash(data), len(lines), listed, len(found) - len(listed))
+def as_text(outlines: list[Outline], *, is_bounded: bool) -> str:
+    """As many levels as fit. If even the first does not, only its names, for as far as those do."""
+    found = [each for outline in outlines for each in outline.definitions]
+    if not is_bounded or len(found) + len(outlines) <= _MOST_PRINTED:
+        return "".join(map(str, outlines))
+    depth = _fitting_depth(found, max(_MOST_PRINTED - 2 * len(outlines), 0))
+    outlines = [outline.down_to(depth) for outline in outlines]
+    if sum(len(outline.definitions) + 2 for outline in outlines) <= _MOST_PRINTED:
+        return "".join(map(str, outlines))
+    width = max(_MOST_CHARACTERS // len(outlines), 100)
+    names = ((each.path, " ".join(d.name for d in each.definitions)) for each in outlines)
+    rows = [f"{path}: {clip(own, width)}" for path, own in names][: _MOST_CHARACTERS // width]
+    rest = f", and {counted(len(outlines) - len(rows), 'file')} left out" * (
+        len(rows) < len(outlines)
+    )
+    rows = [f"warning: {notice}" for notice in outlines[0].notices] + rows
+    rows.append(f"... only names{rest}; give fewer FILEs, a name after them, or --depth")
+    return "".join(row + "\n" for row in rows)
 
 
-def _definitions(document: Document) -> list[Definition]:
+def _blocks_named(documents: list[Document], typed: str) -> dict[Document, list[Block]]:
+    from neovain.edits.blocks.targets import find_blocks
+    from neovain.edits.verb import VerbContext, VerbFiles
+
+    target = take_target(typed if typed.startswith('"') or " " not in typed else as_target(typed))[
+        0
+    ]
+    if target.form not in ("name", "glob") or not documents:
+        raise UsageError("usage", "an outline takes a name or a glob, after at least one file")
+    context = VerbContext(cast(VerbFiles, None), documents, documents[0])  # names need no files
+    blocks = groupby(find_blocks(context, [target]), lambda block: block.document.whole)
+    return {document: [*own] for document, own in blocks}
+
+
+def _outline(document: Document, hash: str, within: list[Block], depth: int | None) -> Outline:
+    checkpoint()
+    found = _definitions(document, within)
+    document.set_folds(None)  # lets go of its tree
+    whole = Outline(document.name, hash, len(document.lines), found, 0)
+    return whole.down_to(depth or _fitting_depth(found, _MOST_ROWS))
+
+
+def _definitions(document: Document, within: list[Block]) -> list[Definition]:
+    """What a function defines is listed only if that function is asked for."""
     blocks = [(block, ".".join(block.path)) for block in definitions(document)]
     totals, seen, found = Counter(path for _, path in blocks), Counter[str](), []
     for block, path in blocks:
         seen[path] += 1
-        if not block.is_minor:
+        outer = next((each for each in within if each.start <= block.start < each.end), None)
+        if (within and not outer) or (not outer and block.is_minor):
+            continue
+        if not _is_local(block) or (outer and (outer.is_function or _is_local(outer))):
             name = as_target(f"{path}#{seen[path]}" if totals[path] > 1 else path)
             lines, parts = (block.first + 1, block.last + 1), len(block.parts())
-            found.append(Definition(name, *lines, signature_of(block), _depth(block), parts))
+            depth = max(_depth(block) - (_depth(outer) if outer else 0), 1)
+            found.append(Definition(name, *lines, signature_of(block), depth, parts))
     return found
+
+
+def _is_local(block: Block) -> bool:
+    """A function without a name, such as one that wraps a module, hides nothing."""
+    owner = block.body.owner
+    while owner and not (owner.name and owner.is_function):
+        owner = owner.body.owner
+    is_in_test = block.body.is_local and block.role != "type" and len(block.path) > 1
+    return bool(owner or is_in_test)
 
 
 def _depth(block: Block) -> int:
@@ -120,12 +188,14 @@ def _after_name(name: str, signature: str) -> str:
     if not found:
         return ""
     rest = signature[found.end() :]
+    if rest.startswith(","):  # the title of a test
+        return ""
     kind = re.search(r"\b(?:class|struct|enum|interface|trait|async)\b", signature[: found.start()])
     is_value = rest.lstrip()[:1] in ("=", ":")
     return (clip(rest, 40) if is_value else rest) + (f" {kind[0]}" if kind else "")
 
 
-def _fitting_depth(found: list[Definition]) -> int:
-    if len(found) <= _MOST_ROWS:
+def _fitting_depth(found: list[Definition], most: int) -> int:
+    if len(found) <= most:
         return max((each.depth for each in found), default=1)
-    return max(sorted(each.depth for each in found)[_MOST_ROWS] - 1, 1)
+    return max(sorted(each.depth for each in found)[most] - 1, 1)

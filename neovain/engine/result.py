@@ -7,6 +7,8 @@ from neovain.store.entry import Entry, FileChange
 from neovain.text import short_hash
 from neovain.text.drafts import Draft
 
+_NOT_IN_JSON = ("entry", "only_reads")
+
 
 class FileResult(NamedTuple):
     """What became of one file."""
@@ -49,6 +51,8 @@ class Result(NamedTuple):
     dry_run: bool
     id: str | None
     """For `undo`, if anything was written. An undo or a redo has that of its edit."""
+    only_reads: bool = False
+    """No change was asked for, so that none need be reported."""
 
     @property
     def changed(self) -> bool:
@@ -66,6 +70,8 @@ class Result(NamedTuple):
     def __str__(self) -> str:
         if self.changed:
             return self.printed + self.report + self._last_line()
+        if self.printed and self.only_reads:
+            return self.printed + self.report
         where = f" (cursor ended on line {self.cursor})" if self.cursor else ""
         return f"{self.printed}no change{where}\n{self.report}"
 
@@ -87,7 +93,7 @@ class Result(NamedTuple):
             facts = {k: v for k, v in file._asdict().items() if k not in ("before", "after")}
             facts = {key: value for key, value in facts.items() if value is not None}
             files.append(facts | {"hash": None if on_disk is None else short_hash(on_disk)})
-        fields = {key: value for key, value in self._asdict().items() if key != "entry"}
+        fields = {key: value for key, value in self._asdict().items() if key not in _NOT_IN_JSON}
         diagnostics = [each.as_dict() for each in self.diagnostics]
         worked_out = {"files": files, "diagnostics": diagnostics, "notices": self.notices}
         return {"changed": self.changed, **fields, **worked_out}

@@ -15,7 +15,7 @@ from neovain.engine.result import FileResult, Result
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import NeovainError
 from neovain.references.refactored import Refactored
-from neovain.report import Report, render
+from neovain.report import Report, render, render_unforeseen
 from neovain.report.comparison import Comparison
 from neovain.request import Settings
 from neovain.store import journal
@@ -27,6 +27,7 @@ from neovain.store.recovery import Recovery
 from neovain.store.secrets import holds_secrets
 from neovain.syntax.document import Document
 from neovain.system.deadline import Deadline
+from neovain.text.drafts import Draft
 
 # After these the caller may not have heard from us, or its files were written and rolled back.
 _UNCLEAR_ENDINGS = ("cancelled", "write_failed")
@@ -50,8 +51,10 @@ class EditOutcome(NamedTuple):
     """The caller's own text. Without it, the drafts' bytes are taken to be right."""
     diagnostics: Sequence[Diagnostic] = ()
     printed: str = ""
-    is_summarised: bool = False
-    """What was printed says what was done, so a summary can be brief."""
+    foreseen: Callable[[Draft], list[str]] | None = None
+    """Gives a draft's lines as far as `printed` tells of them. The report then adds the rest."""
+    lists_places: bool = False
+    """Nothing was printed, so the report says where the changes are."""
     cursor: int = 0
     sources: Sequence[str] = ()
     """Other files whose text went into the drafts."""
@@ -59,6 +62,11 @@ class EditOutcome(NamedTuple):
     refactored: Refactored | None = None
     documents: Sequence[Document] = ()
     """Those that verbs may have parsed."""
+
+
+def all_foreseen(draft: Draft) -> list[str]:
+    """For an edit that the caller has spelled out whole."""
+    return draft.new.lines if draft.new else []
 
 
 class _Checked(NamedTuple):
@@ -98,7 +106,7 @@ class Transaction:
         enforce(checked.diagnostics, checked.comparison, self.settings)
         report = self._report(checked, edited)
         if amendments := self._review(files, checked):  # the user's text stands, whatever it is
-            edited = edited._replace(typed=None, diagnostics=amendments, is_summarised=False)
+            edited = edited._replace(typed=None, diagnostics=amendments, foreseen=None)
             checked = self._check(files, edited)
             report = self._report(checked, edited)
         return self._commit(files, edited, checked, report)
@@ -196,9 +204,15 @@ class Transaction:
         return _Checked(changes, comparison, found + files.diagnostics(changes))
 
     def _report(self, checked: _Checked, edited: EditOutcome) -> Report:
-        mode, context = self.settings.diff, self.settings.context
-        brief = edited.is_summarised and mode == "auto"
-        return render(checked.comparison, checked.diagnostics, mode, context, brief=brief)
+        settings, (changes, comparison, diagnostics) = self.settings, checked
+        wants_diff = settings.diff != "auto" or settings.context is not None or settings.dry_run
+        if wants_diff or not edited.foreseen:
+            return render(comparison, diagnostics, settings.diff, settings.context)
+        drafts = revisions_of(changes)
+        foreseen = [edited.foreseen(draft) if draft.new else [] for draft in drafts]
+        return render_unforeseen(
+            comparison, diagnostics, foreseen, self.entry.id, lists_places=edited.lists_places
+        )
 
     def _review(self, files: LoadedFiles, checked: _Checked) -> list[Diagnostic]:
         """A hosted agent's edit waits here for the user. Tell which drafts they changed."""

@@ -60,9 +60,9 @@ def occurrences(
 ) -> Iterator[Occurrence]:
     """On `rows`, or on all. A text search finds the word, so a file without it is never parsed."""
     language, width = document.language, _width(word)
-    done = offset = 0
+    done, offset, own_rows = 0, 0, document.rows
     for row in document.index.each_row_with(word):
-        if rows is not None and row not in rows:
+        if (rows is not None and row not in rows) or row not in own_rows:
             continue
         checkpoint()
         line = document.lines[row]

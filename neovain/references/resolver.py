@@ -60,6 +60,8 @@ class Resolver:
     """
 
     server_spec: "ServerSpec | None" = None
+    adds_imports = False
+    """It has an `add_import` that follows the file's habits."""
     imports_any_file = False
     """Its code also imports styles, data and pictures."""
     merges_declarations = False

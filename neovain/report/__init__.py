@@ -1,4 +1,4 @@
-"""Say what an edit changed: a unified diff or a summary, with its diagnostics.
+"""Say what an edit changed: a diff, a summary or a list of changed lines, with diagnostics.
 
     one file's analysis:  replacements -> matching -> runs -> blocks -> layout_check
     a summary of them:    repeats, listing, phrases -> overview -> summary
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neovain.messages.diagnostics import Diagnostic, by_file
-from neovain.messages.wording import counted, plus_minus, quote_name
+from neovain.messages.wording import a_few, counted, plus_minus, quote_name
 from neovain.report.comparison import Comparison
 from neovain.report.file_diff import MOST_LINES, USUAL_CONTEXT
 from neovain.report.unified import as_patch, git_modes
@@ -33,11 +33,12 @@ def render(
     comparison: Comparison,
     diagnostics: Sequence[Diagnostic] = (),
     mode: DiffMode = "auto",
-    context: int = USUAL_CONTEXT,
+    context: int | None = None,
     *,
     brief: bool = False,
 ) -> Report:
-    """`brief` cuts a summary to its warnings and a few headlines."""
+    """The whole change, as a diff or a summary. `brief` cuts a summary to a few headlines."""
+    context = USUAL_CONTEXT if context is None else context
     diagnostics = [each for each in diagnostics if not each.is_notice]
     if mode == "full" or not comparison.files:
         return _as_diff(comparison, diagnostics, context, None)
@@ -57,6 +58,37 @@ def render(
     else:
         rows = [*summary.of_several(comparison.analyses, rows, brief), _totals(comparison)]
     return Report(_joined(rows), warnings)
+
+
+def render_unforeseen(
+    comparison: Comparison,
+    diagnostics: Sequence[Diagnostic],
+    foreseen: list[list[str]],
+    id: str,
+    *,
+    lists_places: bool,
+) -> Report:
+    """Only how each file differs from the lines that the caller could foresee."""
+    pairs = zip(comparison.files, foreseen, strict=True)
+    kept = [(file, lines) for file, lines in pairs if file.revision.after]
+    if any(file.changes_form() for file, _ in kept):
+        return render(comparison, diagnostics)
+    rows = []
+    if others := [file.since(lines) for file, lines in kept if lines is not file.new.lines]:
+        from neovain.report.changed_lines import changed_rows
+
+        way = f"`neovain log {id} --diff full` prints all"
+        rows = changed_rows(others, needs_names=not comparison.is_one_file, way_to_rest=way)
+    created = [quote_name(file.revision.name) for file, _ in kept if not file.revision.before]
+    if lists_places:
+        from neovain.report.places import place_rows
+
+        rows += place_rows(comparison.changed)
+    elif created:
+        rows.append(f"created {a_few(created)}")
+    own = [each for each in diagnostics if not each.is_notice]
+    warnings, below = _diagnostic_rows(comparison, own, _MOST_WARNINGS, has_blocks=False)
+    return Report(_joined(rows + below), warnings)
 
 
 def _as_diff(
@@ -79,7 +111,11 @@ def _as_diff(
 
 
 def _diagnostic_rows(
-    comparison: Comparison, diagnostics: list[Diagnostic], most: int | None
+    comparison: Comparison,
+    diagnostics: list[Diagnostic],
+    most: int | None,
+    *,
+    has_blocks: bool = True,
 ) -> tuple[list[str], list[str]]:
     """Give the warnings' texts, and the rows. In one file, an overrun goes under its block."""
     serious = [each for each in diagnostics if each.severity != "note"]
@@ -87,7 +123,7 @@ def _diagnostic_rows(
     if comparison.is_one_file:
         serious, slight = comparison.less_own_name(serious), comparison.less_own_name(slight)
         warnings = [*map(_with_name, serious)]
-        listed = [_with_name(each) for each in serious if each.code != "overrun"]
+        listed = [_with_name(each) for each in serious if each.code != "overrun" or not has_blocks]
         notes = [*map(_with_name, slight)]
     else:
         warnings = listed = by_file(serious, most, "warning")

@@ -20,7 +20,12 @@ class BlockPrinter:
     """Gives a block's rows at any level of detail."""
 
     def __init__(
-        self, block: ChangedBlock, old: list[str], new: list[str], warning: str | None
+        self,
+        block: ChangedBlock,
+        old: list[str],
+        new: list[str],
+        warning: str | None,
+        owner: str = "",
     ) -> None:
         self._block, self._old, self._new = block, old, new
         lines, span = (new, block.new) if block.new else (old, block.old)
@@ -31,7 +36,7 @@ class BlockPrinter:
                 units = unit_starts(lines, span.start, span.stop)
             self._inner_rows = outdented(lines, span.start, span.stop)[:3] + units[:3]
 
-        self._head = [title(block) + label(lines[span.start])]
+        self._head = [title(block) + (f" in {owner}" if owner else "") + label(lines[span.start])]
         if units and block.kind in ("moved", "deleted"):
             self._head[0] += f" +{len(units)} more at this indent"
         if passed := block.passed:

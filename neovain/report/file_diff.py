@@ -41,6 +41,20 @@ class FileDiff:
         _, before, after, old_name, modes = self.revision
         return bool(self.diff.edits or old_name or modes or bool(before) != bool(after))
 
+    def changes_form(self) -> bool:
+        """Whether something changed that no line shows."""
+        old, new = self.old, self.new
+        is_other_form = (old.newline, old.bom) != (new.newline, new.bom)
+        is_converted = is_other_form or (old.endings and not self.edits and self.diff.edits)
+        return bool(self.revision.before and is_converted)
+
+    def since(self, lines: list[str]) -> "FileDiff":
+        """The diff from other lines to the new ones."""
+        if lines is self.old.lines:
+            return self
+        revision = self.revision._replace(before=Text(lines), after=Text(self.new.lines))
+        return FileDiff(revision, self._end, is_exact=False)
+
     def is_readable(self) -> bool:
         old, new, diff = self.old, self.new, self.diff
         if diff.rough:

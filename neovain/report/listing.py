@@ -5,10 +5,11 @@ from itertools import compress, count, islice
 
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.wording import counted
-from neovain.report.blocks import BlockAnalysis, ChangedBlock
+from neovain.report.blocks import ChangedBlock
 from neovain.report.excerpts import DETAILS, HEADLINE_ONLY, BlockPrinter, Detail
 from neovain.report.file_analysis import FileAnalysis
 from neovain.report.runs import shift_in_words
+from neovain.syntax.enclosing import enclosing_name
 from neovain.text.layout import has_body, unit_starts
 from neovain.text.lines import indent_of, text_above
 
@@ -19,10 +20,9 @@ _COPY_SOURCES = 20
 
 def overrun_rows(analysis: FileAnalysis) -> list[str]:
     """Give the headlines and warnings of the blocks that have one, to follow a diff."""
-    assert analysis.blocks
     rows, overruns = [], analysis.overruns
     for block, warning in islice(overruns.items(), _MOST_BLOCKS_AFTER_DIFF):
-        rows += _printer(analysis.blocks, block, warning).rows(HEADLINE_ONLY)
+        rows += _printer(analysis, block, warning).rows(HEADLINE_ONLY)
     return rows + _more_overruns(len(overruns) - _MOST_BLOCKS_AFTER_DIFF)
 
 
@@ -31,13 +31,14 @@ class BlockList:
 
     def __init__(
         self,
-        analysis: BlockAnalysis,
+        analysis: FileAnalysis,
         blocks: list[ChangedBlock],
         overruns: dict[ChangedBlock, Diagnostic],
     ) -> None:
         self._analysis, self._overruns = analysis, overruns
-        self._blocks = [part for block in blocks for part in _units(analysis, block, overruns)]
-        self._copies = _CopyFinder(analysis.old.lines, analysis.new.lines)
+        old, new = analysis.file.old.lines, analysis.file.new.lines
+        self._blocks = [part for block in blocks for part in _units(old, block, overruns)]
+        self._copies = _CopyFinder(old, new)
         self._printers: dict[ChangedBlock, BlockPrinter] = {}
 
     def rows(self, room: int, details: Sequence[Detail] = DETAILS) -> list[str]:
@@ -74,11 +75,13 @@ class BlockList:
 
 
 def _printer(
-    analysis: BlockAnalysis, block: ChangedBlock, warning: Diagnostic | None
+    analysis: FileAnalysis, block: ChangedBlock, warning: Diagnostic | None
 ) -> BlockPrinter:
-    return BlockPrinter(
-        block, analysis.replacer.old, analysis.new.lines, warning and warning.message
-    )
+    assert analysis.blocks
+    old, new = analysis.blocks.replacer.old, analysis.blocks.new.lines
+    lines, span = (new, block.new) if block.new else (old, block.old)
+    owner = enclosing_name(analysis.file.revision.name, lines, span.start)
+    return BlockPrinter(block, old, new, warning and warning.message, owner)
 
 
 def _more_overruns(blocks: int) -> list[str]:
@@ -87,10 +90,10 @@ def _more_overruns(blocks: int) -> list[str]:
 
 
 def _units(
-    analysis: BlockAnalysis, block: ChangedBlock, overruns: dict[ChangedBlock, Diagnostic]
+    old: list[str], block: ChangedBlock, overruns: dict[ChangedBlock, Diagnostic]
 ) -> Iterator[ChangedBlock]:
     """List two or three units that were deleted together one by one."""
-    old, span = analysis.old.lines, block.old
+    span = block.old
     whole = block.kind != "deleted" or block in overruns or not has_body(old, span[0], span.stop)
     starts = [] if whole else unit_starts(old, span.start, span.stop)
     if len(starts) not in (1, 2):

@@ -63,8 +63,7 @@ class _Section:
 
     @cached_property
     def _listing(self) -> BlockList | None:
-        blocks = self.analysis.blocks
-        return BlockList(blocks, self._blocks, {}) if blocks else None
+        return BlockList(self.analysis, self._blocks, {}) if self.analysis.blocks else None
 
     def _headline(self) -> str:
         revision, diff = self.analysis.file.revision, self.analysis.file.diff

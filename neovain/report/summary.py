@@ -26,7 +26,7 @@ def of_one(analysis: FileAnalysis, warnings: list[str], context: int, brief: boo
         warnings = [*warnings[: room - 1], f"WARNING: {len(warnings) - room + 1} more warnings"]
     rows += (warnings + notes)[:room]
     if analysis.blocks:
-        listing = BlockList(analysis.blocks, analysis.changed_blocks, analysis.overruns)
+        listing = BlockList(analysis, analysis.changed_blocks, analysis.overruns)
         room = MOST_LINES - len(rows)
         if brief:
             rows += listing.rows(min(room, _BRIEF_LINES), [HEADLINE_ONLY])

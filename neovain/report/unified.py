@@ -1,11 +1,13 @@
 """Print edits as a unified diff that `patch` and `git apply` accept."""
 
 from neovain.messages.wording import quote_name
+from neovain.syntax.enclosing import enclosing_name
 from neovain.text import BOM, Text
 from neovain.text.drafts import Revision
 from neovain.text.lines import Region
 
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
+_MOST_NAMED = 200  # hunks of a file; each name takes a search
 
 
 def same_endings(before: Text, after: Text) -> bool:
@@ -66,16 +68,23 @@ def render_diff(revision: Revision, edits: list[Region], context: int) -> str:
         f"+++ {_label(name) if after else '/dev/null'}\n",
     ]
     old, new = _as_printed(before), _as_printed(after)
-    for hunk in group_hunks(edits, context):
+    for number, hunk in enumerate(group_hunks(edits, context)):
         above = min(context, hunk[0][0])
         below = min(context, len(old.lines) - hunk[-1][1])
         at, stop = hunk[0][0] - above, hunk[-1][1] + below
-        rows.append(f"@@ -{_span(at, stop)} +{_span(hunk[0][2] - above, hunk[-1][3] + below)} @@\n")
+        spans = f"-{_span(at, stop)} +{_span(hunk[0][2] - above, hunk[-1][3] + below)}"
+        owner = owner_of(name, old, new, hunk[0]) if number < _MOST_NAMED else ""
+        rows.append(f"@@ {spans} @@ {owner}".rstrip() + "\n")
         for a, b, c, d in hunk:
             rows += _rows(" ", old, at, a) + _rows("-", old, a, b) + _rows("+", new, c, d)
             at = b
         rows += _rows(" ", old, at, stop)
     return "".join(rows)
+
+
+def owner_of(name: str, old: Text, new: Text, edit: Region) -> str:
+    a, _, c, d = edit
+    return enclosing_name(name, new.lines, c) if c < d else enclosing_name(name, old.lines, a)
 
 
 def _as_printed(text: Text | None) -> Text:

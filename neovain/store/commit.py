@@ -9,7 +9,7 @@ from neovain.messages.errors import EditFailed, UsageError
 from neovain.store.entry import Entry, FileChange
 from neovain.store.journal import PendingEntry, own_places
 from neovain.store.lock import LockedFile, Locks, folded, is_listed, read_all
-from neovain.store.paths import shown
+from neovain.store.paths import outer_paths, shown
 from neovain.store.staging import StagedFile, discard, has_hard_links, is_torn
 from neovain.system.signals import finish_despite_signals
 
@@ -34,6 +34,7 @@ def commit(
         _check_writable(held[file.path], folder)
         if file.before is None and file.origin in held:
             _check_links(file, held[file.origin], folder)
+    _check_room(files, folder)
     entry = entry._replace(folders=_missing_folders(entry.files))
     pending = PendingEntry.write(entry)
     if not pending and len(files) > 1:
@@ -69,10 +70,12 @@ def in_writing_order(files: Sequence[FileChange]) -> list[FileChange]:
     """Removals come last, as they are the hardest to take back.
 
     But a name that gives way to another spelling of itself goes just before that one comes: on
-    many disks the two are one file.
+    many disks the two are one file. And what makes way for a folder or a file goes first.
     """
     removed = {folded(file.path): file for file in files if file.after is None}
-    ordered = {}
+    outer = outer_paths(file.path for file in files)
+    turning = {*outer, *outer.values()}
+    ordered = {file.path: file for file in removed.values() if file.path in turning}
     for file in files:
         if file.after is not None:
             if file.before is None and (twin := removed.get(folded(file.path))):
@@ -95,9 +98,11 @@ def state_of(file: FileChange, found: LockedFile) -> str:
 
 def look_at(path: str) -> LockedFile:
     """The file as it is now."""
+    if os.path.isdir(path):
+        return LockedFile(path, None)
     try:
         descriptor = system.open_path(path, os.O_RDONLY)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return LockedFile(path, None)
     try:
         return LockedFile(path, read_all(descriptor), os.fstat(descriptor))
@@ -132,9 +137,9 @@ def remove_empty(folders: Sequence[str]) -> None:
 def _stage(
     entry: Entry, files: list[FileChange], held: dict[str, LockedFile], progress: Progress
 ) -> list[StagedFile]:
-    for folder in entry.folders:
-        os.makedirs(folder, exist_ok=True)
     staging, staged = entry.staging_paths(), []
+    for folder in {os.path.dirname(staging[file.path]) for file in files if file.before is None}:
+        os.makedirs(folder, exist_ok=True)
     for done, file in enumerate(files):
         progress("writing", done, len(files))
         origin = held.get(file.origin or "")
@@ -159,7 +164,7 @@ def _put(
     try:
         with locks.holding(file.path) if file.before is not None else nullcontext():
             _check_unchanged(staged.held, folder)
-            if file.before is None and os.path.lexists(file.path):
+            if file.before is None and not _make_way(file.path):
                 raise _same_file(file.path, folder)
             begun.append(file)
             staged.put()
@@ -192,24 +197,43 @@ def _abandon(entry: Entry, begun: list[FileChange], pending: PendingEntry | None
 
 def _restore(file: FileChange, found: LockedFile, staging: str) -> bool:
     if found.data is None:
-        os.makedirs(os.path.dirname(file.path), exist_ok=True)
+        os.makedirs(os.path.dirname(staging), exist_ok=True)
     elif not _is_unchanged(found):
         return False
     keeps_mode = found.data is not None and file.new_mode is None
     mode = None if keeps_mode else (file.old_mode or 0) & 0o777
     staged = StagedFile(found, staging, file.before, mode)
     system.sync([staging] if staged.stamp else [])
-    if not _is_unchanged(found) or (found.data is None and os.path.lexists(file.path)):
+    if not _is_unchanged(found) or (found.data is None and not _make_way(file.path)):
         discard(staging)
         return False
     staged.put()
     return True
 
 
+def _make_way(path: str) -> bool:
+    """For a new file. Tell whether its place is free, once empty folders there are gone."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        remove_empty([folder for folder, _, _ in os.walk(path)])
+    if not os.path.isdir(parent := os.path.dirname(path)):
+        os.makedirs(parent)
+    return not os.path.lexists(path)
+
+
+def _check_room(files: list[FileChange], folder: str) -> None:
+    """A folder can turn into a file only if the edit removes all that it holds."""
+    removed = {file.path for file in files if file.after is None}
+    for path in [file.path for file in files if file.before is None and os.path.isdir(file.path)]:
+        held = (os.path.join(top, name) for top, _, names in os.walk(path) for name in names)
+        if other := next((each for each in held if each not in removed), None):
+            message = f"{shown(path, folder)} is a folder that still holds {shown(other, folder)}"
+            raise EditFailed("exists", message, "remove that too")
+
+
 def _missing_folders(files: Sequence[FileChange]) -> list[str]:
     missing = set()
     for folder in {os.path.dirname(file.path) for file in files if file.before is None}:
-        while not os.path.lexists(folder):
+        while not os.path.isdir(folder):
             missing.add(folder)
             folder = os.path.dirname(folder)
     return sorted(missing)
@@ -236,7 +260,8 @@ def _check_links(renamed: FileChange, origin: LockedFile, folder: str) -> None:
 
 def _is_unchanged(held: LockedFile) -> bool:
     if not held.status:
-        return not (os.path.lexists(held.path) and is_listed(held.path))
+        is_there = os.path.lexists(held.path) and not os.path.isdir(held.path)
+        return not (is_there and is_listed(held.path))
     now = look_at(held.path) if os.path.isfile(held.path) else LockedFile(held.path, None)
     return now.data == held.data and os.path.samestat(now.status or held.status, held.status)
 

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, NamedTuple, Self
 
 import msgpack
 
+from neovain.store.paths import outer_paths
 from neovain.store.secrets import holds_secrets
 from neovain.store.staging import STAGING_PREFIX, FileStamp, shared_prefix
 
@@ -84,12 +85,17 @@ class Entry(NamedTuple):
         return cls(id, time.time(), action, None, steps, None, [], files, caller, (), is_secret)
 
     def staging_paths(self) -> dict[str, str]:
-        """For each file, the temporary one beside it. No other transaction can use that name."""
-        paths = {}
+        """For each file, the temporary one beside it. No other transaction can use that name.
+
+        Where a file turns into a folder or the reverse, it is beside that one.
+        """
+        paths, outer = {}, outer_paths(file.path for file in self.files)
         for number, file in enumerate(self.files):
-            folder, name = os.path.split(file.path)
+            name = os.path.basename(file.path)
             tag = f"{crc32(os.fsencode(name)):08x}" if self.version == 1 else f"{self.id}-{number}"
-            paths[file.path] = os.path.join(folder, f"{STAGING_PREFIX}{tag}.tmp")
+            paths[file.path] = os.path.join(
+                os.path.dirname(outer.get(file.path, file.path)), f"{STAGING_PREFIX}{tag}.tmp"
+            )
         return paths
 
 

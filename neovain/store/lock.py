@@ -86,7 +86,7 @@ class Locks:
                 with self.holding(path) as descriptor:
                     if not is_at(descriptor, target):
                         return None
-                    if target == path:
+                    if target == path and not os.path.isdir(path):
                         held[path] = LockedFile(path, read_all(descriptor), os.fstat(descriptor))
                     elif nearest_existing(path) == target:
                         held[path] = LockedFile(path, None)

@@ -4,7 +4,6 @@ import errno
 import os
 import stat
 from collections.abc import Iterable
-from itertools import pairwise
 
 from neovain.messages.errors import EditFailed, UsageError
 
@@ -90,16 +89,35 @@ class Workspace:
             raise UsageError("not_a_file", message, "rename or remove it with mv or rm")
 
     def refuse_clash(self, new_paths: list[str]) -> None:
-        folders = sorted(os.path.join(path, "") for path in new_paths)
-        for outer, following in pairwise(folders):
-            if following.startswith(outer):
-                message = f"{self.shown(outer[:-1])} cannot be a file and a folder"
-                raise EditFailed("exists", message)
+        for outer in outer_paths(new_paths).values():
+            raise EditFailed("exists", f"{self.shown(outer)} cannot be a file and a folder")
 
 
 def is_under(path: str, folder: str) -> bool:
     path, folder = os.path.normcase(path), os.path.normcase(folder)
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def outer_paths(paths: Iterable[str]) -> dict[str, str]:
+    """Each path that lies under another of them, with that other.
+
+    An edit has such a pair where a file turns into a folder, or a folder into a file.
+    """
+    found, outer = {}, None
+    for folder in sorted({path + os.sep for path in paths}):
+        if outer and folder.startswith(outer):
+            found[folder[:-1]] = outer[:-1]
+        else:
+            outer = folder
+    return found
+
+
+def turning_paths(paths: Iterable[str]) -> set[str]:
+    """Those of such pairs which are now a folder, or lie under a file. They count as missing."""
+    outer = outer_paths(paths)
+    return {path for path, above in outer.items() if os.path.isfile(above)} | {
+        path for path in outer.values() if os.path.isdir(path)
+    }
 
 
 def is_real(path: str) -> bool:

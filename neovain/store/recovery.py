@@ -14,7 +14,7 @@ from neovain.store.commit import in_writing_order, remove_empty, roll_back, stat
 from neovain.store.entry import BadEntry, Caller, Entry, EntryReader, FileChange, Stamps
 from neovain.store.journal import PendingEntry
 from neovain.store.lock import Backoff, LockedFile, Locks, is_at
-from neovain.store.paths import Workspace, is_real, shown
+from neovain.store.paths import Workspace, is_real, shown, turning_paths
 from neovain.store.projects import project_of
 from neovain.store.staging import FileStamp
 from neovain.system.signals import deferring_signals
@@ -201,7 +201,9 @@ def _covers(paths: set[str]) -> Callable[[Entry], bool]:
 def _locked(paths: list[str], backoff: Backoff) -> Iterator[dict[str, LockedFile]]:
     """A path that has become a folder, or leads through a link, is someone else's now."""
     while True:
-        with closing(Locks(filter(_is_file_or_missing, paths), backoff)) as locks:
+        turning = {path for path in turning_paths(paths) if is_real(path)}
+        own = [path for path in paths if path in turning or _is_file_or_missing(path)]
+        with closing(Locks(own, backoff)) as locks:
             if (found := locks.read()) is not None:
                 yield found
                 return

@@ -12,6 +12,7 @@ from neovain.syntax.fallback.indented import indented_blocks
 from neovain.syntax.language import MAX_DEPTH, Language, too_deep
 from neovain.syntax.naming import role_and_name, unwrap
 from neovain.syntax.nodes import Node, is_comment
+from neovain.syntax.parts import parts_of
 from neovain.syntax.points import Point
 from neovain.syntax.positions import code_end, comments_above, comments_below, line_end
 from neovain.syntax.synthetic import BODY, SyntheticNode
@@ -32,9 +33,7 @@ def _file_node(document: Document) -> Node:
     lines, language = document.lines, document.language
     members: list[Node] | None = None
     if not language:
-        members = [
-            m for start, stop in document.shown for m in indented_blocks(lines, start, stop - 1)
-        ]
+        members = [*_without_grammar(document)]
     elif language.is_prose:
         members = language.sections(document.root)
     elif language.has_macros and document.root.has_error:
@@ -44,6 +43,20 @@ def _file_node(document: Document) -> Node:
     if members is None:
         return document.root
     return SyntheticNode(BODY, (0, 0), (len(lines), 0), members.copy).as_node()
+
+
+def _without_grammar(document: Document) -> Iterator[Node]:
+    """Each part is one block, and indentation decides around them."""
+    lines, regions = document.lines, [part.region for part in parts_of(document)]
+    for start, stop in document.shown:
+        for name, _, _, outer in regions:
+            yield from indented_blocks(lines[: outer.start], start, outer.start - 1)
+            head = outer.start, len(indent_of(lines[outer.start]))
+            yield SyntheticNode("type", head, (outer.stop, 0), name=name).as_node()
+            start = outer.stop
+        yield from indented_blocks(
+            lines if document.whole is document else lines[:stop], start, stop - 1
+        )
 
 
 def top_level(document: Document) -> "Body":
@@ -133,12 +146,14 @@ class Body:
                 raise RowsFolded(self.document, [(hidden, hidden + 1), (resume - 1, resume)])
 
     def block(self, index: int) -> "Block":
-        """The member at `index`, with its neighbours of the same name."""
+        """The member at `index`, with its overloads or its other accessor."""
         first = Block(self, index)
-        name, stop = first.name, index + 1
-        while name and first.index and (above := Block(self, first.index - 1)).name == name:
+        name, stop = first.function_name, index + 1
+        while (
+            name and first.index and (above := Block(self, first.index - 1)).function_name == name
+        ):
             first = above
-        while name and stop < len(self.members) and Block(self, stop).name == name:
+        while name and stop < len(self.members) and Block(self, stop).function_name == name:
             stop += 1
         self.need(first.index - 1, stop)
         first.stop = stop
@@ -162,7 +177,7 @@ class Body:
     def opener_end(self) -> Point:
         """Where the signature ends; above the first row for a file."""
         if not self.owner:
-            return -1, 0
+            return self.document.rows.start - 1, 0
         row, column = self.node.start_point
         before = self.children[: self.places[0]] if self.places else self.children
         opener = next((c for c in reversed(before) if c.type in self.language.openers), None)
@@ -188,7 +203,7 @@ class Body:
     def last(self) -> int:
         """The last row that can belong to a member."""
         if not self.owner:
-            return len(self.document.lines) - 1
+            return self.document.rows.stop - 1
         if self.closer:
             return self.closer[0] - 1
         if not self.members or (self.owner.bodies[-1].node == self.node and not self.is_arm):
@@ -239,6 +254,12 @@ class Block:
             return str(self.index) if self.bodies else None
         is_local = self._name and self.body.is_local and self.role in ("value", "key")
         return None if is_local and not self.is_function else self._name
+
+    @property
+    def function_name(self) -> str | None:
+        """A prototype counts, although C takes it for a value."""
+        is_prototype = self.language.has_macros and self.role == "value"
+        return self.name if self.role == "function" or is_prototype else None
 
     @cached_property
     def path(self) -> tuple[str, ...]:

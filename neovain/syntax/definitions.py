@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import chain
 
 from neovain.messages.wording import clip
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.document import Document
+from neovain.syntax.parts import part_at, parts_of
 from neovain.syntax.points import Point
 
 
@@ -18,6 +20,11 @@ def definitions(
     For speed, it may leave out blocks that lack `word`, and top-level ones that lack `outer_word`.
     With `as_word`, they also lack it if it is only a part of a longer one.
     """
+    found = [_named(each, word, outer_word, as_word) for each in (document, *parts_of(document))]
+    return iter(sorted(chain(*found), key=lambda block: block.start)) if found[1:] else found[0]
+
+
+def _named(document: Document, word: str, outer_word: str, as_word: bool) -> Iterator[Block]:
     rows = document.rows_with(word, as_word=as_word) if word else None
     outer_rows = document.rows_with(outer_word, as_word=as_word) if outer_word else rows
     if [] in (rows, outer_rows) or not document.lines:
@@ -80,6 +87,7 @@ def signature_of(block: Block) -> str:
 
 def block_at(document: Document, row: int) -> Block | None:
     """The outermost member that starts on a row, else the innermost that holds it."""
+    document = part_at(document, row)
     document.need(row, row + 1)
     found, bodies, is_envelope = None, [file_body(document)], True
     while True:

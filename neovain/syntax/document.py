@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, wraps
-from typing import TypeVar, TypeVarTuple, cast
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple, cast
 
 from neovain.syntax.folds import FoldingHistory, Folds, Span
 from neovain.syntax.language import Language
@@ -11,7 +11,10 @@ from neovain.syntax.nodes import Node
 from neovain.syntax.points import Point, TextEdit, line_edits, text_between
 from neovain.syntax.search import FEW_EDITS, LineIndex
 from neovain.syntax.tree import ParseTree, encode
-from neovain.text.lines import LineEdit
+from neovain.text.lines import ForeseenEdit, LineEdit
+
+if TYPE_CHECKING:
+    from neovain.syntax.parts import Part
 
 _Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
@@ -58,12 +61,34 @@ class Document:
         self.folding = FoldingHistory()
         self.is_read = False
         """Whether the running verb has needed its structure."""
+        self.is_excerpt = False
+        """It has a file's name and language, but only some text."""
+        self.parts: list[Part] = []
+        """Those that `parts_of` has given. It sets `after_edit`, so that they follow."""
+        self.after_edit: Callable[[Document], object] | None = None
         self._tree: ParseTree | None = None
         self._before: tuple[list[str], Folds | None] = lines, None
 
     @cached_property
     def language(self) -> Language | None:
         return language_of(self.name, self.lines)
+
+    @property
+    def whole(self) -> "Document":
+        """The document of the whole file, if this one is only a part of it."""
+        return self
+
+    @property
+    def rows(self) -> range:
+        """Those that are its own."""
+        return range(len(self.lines))
+
+    def rename(self, name: str, path: str) -> None:
+        """Its language follows its name."""
+        old, self.language = self.language, language_of(name, self.lines)
+        self.name, self.path = name, path
+        if self.language is not old:
+            self.set_folds(None)
 
     @property
     def shown(self) -> list[Span]:
@@ -84,7 +109,7 @@ class Document:
     def with_lines(self, lines: list[str]) -> "Document":
         """Another document of the same name and language."""
         other = Document(self.name, lines)
-        other.language = self.language
+        other.language, other.is_excerpt = self.language, True
         return other
 
     def parsed(self) -> ParseTree:
@@ -159,6 +184,10 @@ class Document:
         """Make changes that do not overlap. All their points count in the present text."""
         self.edit(line_edits(self.lines, changes))
 
+    def foresee(self, since: int = 0) -> None:
+        """Say that `edits`, from that index on, did just what their step said."""
+        self.edits[since:] = map(ForeseenEdit._make, self.edits[since:])
+
     def edit(self, edits: list[LineEdit]) -> None:
         """Make edits that are in order and do not overlap. All rows count in the present text."""
         if not self.edits:
@@ -171,6 +200,8 @@ class Document:
         self.index.follow(edits, self.lines)
         self.edits += reversed(edits)
         self.block_cache = BlockCache()
+        if self.after_edit:
+            self.after_edit(self)
 
 
 def per_text(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.document import Document
 from neovain.syntax.folds import Folds
+from neovain.syntax.parts import may_have_parts
 from neovain.syntax.points import Point
 
 LARGE_ROWS = 10
@@ -22,6 +23,8 @@ _SEPARATORS = (",", ";")
 
 def refold(document: Document, steps_left: int) -> None:
     """Fold a document that verbs keep coming back to, or again if much of it has been opened."""
+    if may_have_parts(document.name):
+        return
     history = document.folding
     history.readings += 1
     if not document.folds:

@@ -22,6 +22,8 @@ from neovain.system.deadline import checkpoint
 if TYPE_CHECKING:
     from tree_sitter import Parser, Range, Tree
 
+    from neovain.syntax.formats import Format
+
 WordRole = Literal["name", "text", "other"]
 """Text is comments and strings. Other is a keyword, an escape or part of a longer name."""
 Written = tuple[int, int, str, bool]
@@ -92,6 +94,8 @@ class StructureTraits:
     extension = ""
     """The first word in the name of a block that adds members to a type."""
     is_data = False
+    has_values = False
+    """It is a format of keys and values, which `format` reads."""
     is_prose = False
     """Indent means nothing, and every word counts as a name."""
     has_tables = False
@@ -100,12 +104,21 @@ class StructureTraits:
     """An enum keeps fields and methods in an arm below its constants."""
     prototype = ""
     """The member of a function that is given the methods of its instances."""
+    has_overloads = False
+    """Functions may share a name if their signatures differ."""
+    visibility = ""
+    """A regex for a line that says who may use the members below it. Its group is the word."""
+    private_types = "(?!)"
+    """A regex for the first line of a type whose members are private until such a line."""
     has_macros = False
     """Where the grammar fails, `fallback/macros/` reads the file."""
 
     def children(self, node: Node) -> list[Node]:
         """Give a body's children, regrouped if the grammar has them wrong."""
         return node.children
+
+    def format(self) -> "Format":
+        raise NotImplementedError
 
     def definition_in(self, statement: Node) -> Node | None:
         """Find a definition that a statement holds, where `wrappers` cannot say so."""
@@ -146,11 +159,15 @@ class LayoutTraits:
     """A regex for the start of a method, where methods stand outside their type."""
     filler = ""
     """The statement for a body that may not be empty."""
+    empty_bodies: Mapping[str, str] = {}
+    """What stands for a body of each kind once its last member is gone."""
     opening = ""
     """A regex for the line that a new file needs as well."""
     opening_names_folder = True
     closing_lines: Mapping[str, str] = {}
     """For `:Wrap`: a regex for a head, and the line that closes it."""
+    formatter = ""
+    """The module of `edits/formatting/` that wraps its lines."""
     trailing_comma = False
     has_braces = False
 

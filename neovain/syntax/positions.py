@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from neovain.syntax.document import Document
 from neovain.syntax.language import Language
 from neovain.syntax.nodes import COMMENT, Node, is_comment
+from neovain.syntax.parts import may_have_parts
 from neovain.syntax.points import Point
 from neovain.text.lines import indent_of, text_below
 
@@ -18,8 +19,10 @@ _LICENCE = r"Copyright|COPYRIGHT|SPDX-License|[Ll]icensed under"
 def comment_at(document: Document, row: int, column: int) -> tuple[Point, Point] | None:
     line = document.lines[row]
     if not document.language:
-        whole_line = re.match(COMMENT, line)
+        whole_line = re.match(COMMENT, line) and not may_have_parts(document.name)
         return ((row, len(indent_of(line))), (row, len(line))) if whole_line else None
+    if row not in document.rows:
+        return None
     offset = len(line[:column].encode(errors="replace"))
     node = document.root.descendant_for_point_range((row, offset), (row, offset + 1))
     outer = node.parent.type if node and node.parent else ""

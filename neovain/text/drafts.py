@@ -1,10 +1,14 @@
 """The files of one transaction, as they were and as they are to be. Nothing here is on disk."""
 
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.messages.errors import EditFailed
 from neovain.text import Text, codec
+
+if TYPE_CHECKING:
+    from neovain.text.notebook import Notebook
 
 
 class Draft:
@@ -26,13 +30,30 @@ class Draft:
         """The file that was renamed to this one."""
         self.model: Draft | None = None
         """The file that this one is a copy of, and takes its mode from."""
+        self.notebook: Notebook | None = None
+        """Set while `old` and `new` are the cells of one."""
 
     @cached_property
     def blank(self) -> Text:
         """What a new file starts from."""
         return Text([], encoding=self.encoding or "utf-8")
 
+    def open_cells(self) -> None:
+        """If it is a Jupyter notebook, let its text be that of its cells."""
+        if self.name.endswith(".ipynb") and self.old and not self.notebook:
+            from neovain.text.notebook import Notebook
+
+            with suppress(ValueError):  # it is then edited as it is stored
+                self.notebook = Notebook(self.old)
+                self.old = self.new = Text(self.notebook.lines)
+
+    def as_stored(self, text: Text) -> Text:
+        notebook = (self.origin or self).notebook
+        return notebook.stored(text.lines) if notebook else text
+
     def set_bytes(self, data: bytes | None) -> None:
+        if self.notebook and self.old:
+            self.old, self.notebook = self.notebook.stored(self.old.lines), None
         self.new = None if data is None else codec.decode(self.name, data, self.encoding)
 
     def remove(self) -> None:

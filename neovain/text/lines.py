@@ -23,6 +23,10 @@ class LineEdit(NamedTuple):
         return self.start, self.stop, self.start, self.start + len(self.lines)
 
 
+class ForeseenEdit(LineEdit):
+    """One that does just what its step said, so that a report need not show it."""
+
+
 def row_after(edits: list[LineEdit], row: int) -> int:
     """Where a row stands once some edits are made, one after the other."""
     for start, stop, new in edits:

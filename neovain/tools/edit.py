@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from neovain.engine.apply import apply
 from neovain.engine.edit import Engine
 from neovain.engine.history import undo
-from neovain.engine.outline import outline
+from neovain.engine.outline import as_text, outline
 from neovain.engine.result import Result
 from neovain.messages.errors import EditFailed, NeovainError, UsageError
 from neovain.request import Options
@@ -56,11 +56,14 @@ class _EditArguments(Arguments):
     """Fail on any warning"""
     force: bool = False
     """Write even a result that does not parse"""
+    full_diff: bool = False
     encoding: str | None = None
 
 
 class _OutlineArguments(Arguments):
     files: _Files
+    target: str | None = None
+    """List only this block"""
     depth: Annotated[int, Field(ge=1)] | None = None
 
 
@@ -86,7 +89,7 @@ def guide() -> str:
 @contextmanager
 def group() -> Iterator[Group]:
     outlining = "List each definition's lines, name and signature. Each name is a target for edit."
-    applying = "Apply a unified, git or Codex patch: all of it, or none."
+    applying = "Apply a diff, a Codex patch or SEARCH/REPLACE blocks: all, or none."
     undoing = "Take back your last edit or patch, or the one with this id."
     with Engine() as engine:
         tools: list[Tool[Any]] = [
@@ -106,6 +109,7 @@ def _edit(engine: Engine, given: _EditArguments, call: Call) -> Reply:
         raise UsageError("usage", "give either script or steps")
     options, safe = _options(call, given.dry_run, given.strict), needs_safe_steps()
     options |= Options(expect=given.expect, encoding=given.encoding, force=given.force, safe=safe)
+    options["diff"] = "full" if given.full_diff else "auto"
     try:
         return _reply(engine.edit(given.files, steps, **options))
     except NeovainError as error:
@@ -121,8 +125,10 @@ def _without_options(hint: str) -> str:
 
 
 def _outline(given: _OutlineArguments, call: Call) -> Reply:
-    outlines = outline(given.files, depth=given.depth, **_options(call, dry_run=False))
-    return Reply("".join(map(str, outlines)))
+    outlines = outline(
+        given.files, target=given.target, depth=given.depth, **_options(call, dry_run=False)
+    )
+    return Reply(as_text(outlines, is_bounded=not given.depth))
 
 
 def _apply(given: _ApplyArguments, call: Call) -> Reply:

@@ -75,7 +75,8 @@ def miscounted(rng, patch):
     def header(match):
         return f"@@ -{match[1]},{rng.randint(1, 9)} +{rng.randrange(99)},{rng.randint(1, 9)} @@"
 
-    return re.sub(r"(?m)^@@ -(\d+)\S* \S+ @@", header, patch)
+    # A new file that is far shorter than it says is taken to be cut off.
+    return re.sub(r"(?m)^@@ -([1-9]\d*)\S* \S+ @@", header, patch)
 
 
 @posix

@@ -14,7 +14,7 @@ from neovain.syntax.document import Document
 TEXTS = defaultdict(list)
 for path in sorted(Path(__file__).parent.with_name("cases").glob("*.toml")):
     for case in tomllib.loads(path.read_text("utf-8")).values():
-        if len(case.get("before") or "") > 60:
+        if len(case.get("before") or "") > 60 and not case.get("file", "").endswith(".ipynb"):
             TEXTS[Path(case.get("file", "f.txt")).suffix].append(case["before"])
 
 
@@ -41,7 +41,7 @@ def test_damaged_files(suffix):
         for _ in range(chance.choice([1, 3])):
             lines = damaged(lines, chance)
         document = Document(f"a{suffix}", lines)
-        if _definitions(document):
+        if _definitions(document, []):
             outlined += 1
             outcome(document, random_step(chance, document), 0)
     assert outlined

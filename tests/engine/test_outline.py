@@ -36,7 +36,7 @@ def test_rows(run, tmp_path):
     ]
     assert run("outline", "f.py", "-d", "1").out.splitlines()[-2:] == [
         "10 X#2 = 2",
-        "... 1 deeper; see --depth",
+        "... 1 deeper; name one of these after the FILE, or see --depth",
     ]
 
 
@@ -69,10 +69,24 @@ def test_missing_file(run, file):
 
 @pytest.mark.parametrize(("name", "text"), SAMPLES.values(), ids=SAMPLES)
 def test_every_name_is_a_target(engine, tmp_path, name, text):
-    (file := tmp_path / name).write_text(text)
+    (file := tmp_path / Path(name).name).write_text(text)
     for each in neovain.outline(file)[0].definitions:
-        rows = engine.edit(file, [f":Show {each.name}"]).printed.splitlines()
-        assert [int(row.partition(":")[0]) for row in (rows[0], rows[-1])] == [
-            each.first,
-            each.last,
-        ]
+        shown = engine.edit(file, [f":Show {each.name}"]).printed
+        assert shown.startswith(
+            f"{each.first}-{each.last}:" if each.last > each.first else f"{each.first}:"
+        )
+
+
+def test_a_target_lists_its_own_members_and_locals(run, tmp_path):
+    (tmp_path / "f.ts").write_text("class A {\n  f() {\n    function g() {}\n  }\n}\nlet b\n")
+    assert run("outline", "f.ts").out.splitlines()[1:] == ["1-5 A class", "2-4 A.f()", "6 b"]
+    assert run("outline", "f.ts", "A").out.splitlines()[1:] == ["1-5 A class", "2-4 A.f()"]
+    assert run("outline", "f.ts", "f").out.splitlines()[1:] == ["2-4 A.f()", "3 A.f.g()"]
+
+
+def test_many_files_give_a_bounded_outline(run, tmp_path):
+    for number in range(300):
+        (tmp_path / f"m{number}.py").write_text("".join(f"def f{n}(): ...\n" for n in range(40)))
+    out = run("outline", ".").out
+    assert len(out) < 6000
+    assert "250 files left out; give fewer FILEs" in out

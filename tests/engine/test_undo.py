@@ -55,7 +55,7 @@ def test_created_renamed_and_removed_files_come_back(run, file, tmp_path):
     run("f.txt", ":RenameFile tool bin/tool", ":DeleteFile gone", ":edit a/b/new", ":a\nnew")
     after = tree(tmp_path)
     assert after["bin/tool"] == before["tool"]
-    assert "rename to tool" in run("undo").out
+    assert "rename to tool" in run("undo", "--diff", "full").out
     assert tree(tmp_path) == before
     run("redo")
     assert tree(tmp_path) == after
@@ -90,7 +90,7 @@ def test_log_and_ids(run, file, tmp_path):
 def test_named_encoding_is_remembered(run, file):
     file.write_bytes(b"caf\xe9\n")
     run("f.txt", ":s/é/è/", "--encoding", "latin-1")
-    assert "+café" in run("undo").out
+    assert "+café" in run("undo", "--diff", "full").out
     assert file.read_bytes() == b"caf\xe9\n"
 
 
@@ -200,7 +200,7 @@ def test_format_1_is_recovered_undone_and_redone(tmp_path):
         ("0ad386", False),
     ]
     assert "rolled back edit 9754ce" in neovain.edit("q", [":s/q/Q/"]).notices[0]
-    assert "+cafè" in neovain.redo().report
+    assert "+cafè" in neovain.redo(diff="full").report
     neovain.undo(neovain.log()[0].entry.id)
     after = tree(tmp_path)
     neovain.undo("0ad386")

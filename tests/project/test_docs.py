@@ -61,7 +61,7 @@ def test_python_example(block):
 
 def test_guide_is_short_and_its_example_runs(run):
     guide = run("guide").out
-    assert len(guide.splitlines()) <= 28
+    assert len(guide) <= 1900
     done = shell(re.search("(?s)```sh\n(.*?)```", guide)[1])
     assert (done.returncode, "WARNING" in done.stdout) == (0, False), done.stdout
 

@@ -11,7 +11,7 @@ from neovain.messages.errors import EditFailed
 
 
 def random_step(chance, document):
-    found, second = chance.choices(_definitions(document), k=2)
+    found, second = chance.choices(_definitions(document, []), k=2)
     one, other = found.name, second.name
     text = "\n".join(document.lines[found.first - 1 : found.last])
     word = re.findall(r"\w+", f"a {one}")[-1]
@@ -31,6 +31,9 @@ def random_step(chance, document):
             f":Move {one} to {chance.choice(['top', 'end'])}",
             f":{chance.choice(['Before', 'After', 'ReplaceBlock'])} {one} <<END\n{fresh}",
             f":Append {chance.choice([one, ''])} <<END\n{chance.choice([fresh, repeated])}",
+            f":Prepend {one} <<END\n{fresh}",
+            f":In {one} Rename! a b",
+            f":Set {one} 1",
             f":ReplaceBody {one} <<END\n{fresh}",
             f":Wrap {one} if (a) {{",
             f":Rename! {word} {word}x",

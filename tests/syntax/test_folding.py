@@ -50,7 +50,7 @@ def compare(name, lines, seed, count):
         folded += bool(folding_one.folds and folding_one.folds.starts)
         assert outcome(folding_one, step, 100) == outcome(plain, step, 0), step
         is_broken = plain.language and plain.root.has_error  # it would never be folded again
-        is_spent = len(plain.lines) < 0.8 * len(lines) or not _definitions(plain)
+        is_spent = len(plain.lines) < 0.8 * len(lines) or not _definitions(plain, [])
         if is_spent or (is_broken and chance.random() < 0.7):
             for document in (plain, folding_one):
                 document.edit([LineEdit(0, len(document.lines), lines)])

@@ -103,7 +103,7 @@ async def test_tool_list(tmp_path, era):
     assert len(listing.model_dump_json(by_alias=True, exclude_none=True)) < 5000
     assert [*tools] == ["edit", "outline", "apply", "undo"]
     assert instructions == tools["edit"].description
-    assert ":Move Pricing to end" in instructions and "`script`" in instructions
+    assert ":Move Pricing to pricing.py" in instructions and "`script`" in instructions
     assert not re.search(r"heredoc|<<|`neovain |`-|```sh", instructions)
     for name, tool in tools.items():
         hints = tool.annotations
@@ -123,8 +123,9 @@ async def test_results_are_the_commands_own(tmp_path, file, run, era):
         outline = await call(client, "outline", {"files": "f.txt", "depth": None})
         assert outline == run("outline", "f.txt").out
         assert "has hash" in await call(client, "edit", SWAP | {"expect": "0" * 8}, fails=True)
-        expected = run("apply", "-n", stdin=PATCH).out.removesuffix("(dry run, not written)\n")
-        assert (await call(client, "apply", {"patch": PATCH})).startswith(expected + "(undo id ")
+        assert (await call(client, "apply", {"patch": PATCH})).startswith(
+            "f.txt: +1 -1 lines at 2\n"
+        )
         await call(client, "edit", SWAP)
         assert file.read_text() == "x\nc\n"
         await call(client, "undo", {})

@@ -7,9 +7,10 @@ from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.spacing import HEADER, block_weight
 from neovain.edits.blocks.targets import label
 from neovain.messages.errors import EditFailed
-from neovain.syntax.blocks import Block, Body
+from neovain.syntax.blocks import Block, Body, top_level
 from neovain.syntax.definitions import block_starting, definitions
 from neovain.syntax.nodes import COMMENT
+from neovain.syntax.parts import parts_of
 from neovain.syntax.points import Point, TextEdit, shifted
 
 
@@ -46,21 +47,34 @@ def body_of(block: Block) -> Body:
     """What is under a block's signature. Among overloads, that of the one implementation."""
     if arm := _arm(block):
         return arm
+    for part in parts_of(block.document):
+        if part.region.outer.start == block.start[0]:
+            return top_level(part)
     bodies = [body for body in map(_own_body, block.parts()) if body]
     if len(bodies) > 1:
         bodies = [body for body in bodies if not _is_stub(body)]
     if len(bodies) == 1:
         return bodies[0]
     if block.stop > block.index + 1:
-        lines = [part.definition.start_point[0] for part in block.parts()]
-        rows = [f"  {row + 1}:{block.document.lines[row]}" for row in lines[:10]]
-        raise EditFailed(
-            "ambiguous", f"{label(block)} has several parts; pick one with /regex/", *rows
-        )
+        raise several_parts(block)
     but = " but an expression" if block.is_function and block.role != "function" else ""
     raise EditFailed(
         "bad_target", f"{label(block)} has no body{but}", "use :ReplaceBlock or :After"
     )
+
+
+def several_parts(block: Block) -> EditFailed:
+    lines = [part.definition.start_point[0] for part in block.parts()]
+    rows = [f"  {row + 1}:{block.document.lines[row]}" for row in lines[:10]]
+    return EditFailed(
+        "ambiguous", f"{label(block)} has several parts; pick one with /regex/", *rows
+    )
+
+
+def is_implementation(part: Block) -> bool:
+    """Unlike an overload's signature."""
+    body = _own_body(part)
+    return bool(body and not _is_stub(body))
 
 
 def opened(body: Body) -> Body:
@@ -75,9 +89,33 @@ def opened(body: Body) -> Body:
 
 
 def into(body: Body, snippet: Snippet) -> insertion.Placement:
+    if body.language.has_tables and not body.owner and not _is_table(snippet):
+        tables = (block for block in body.blocks() if block.is_table)
+        if table := next(tables, None):  # below it, a key would be that table's
+            keys = table.neighbour(-1)
+            return insertion.beside(keys or table, snippet, after=bool(keys))
     if (last := body.last_block()) and _stays_last(last, snippet):
         return insertion.beside(last, snippet, after=False)
     return insertion.at_end(body if body.is_list else opened(body), snippet)
+
+
+def at_start(body: Body, snippet: Snippet) -> insertion.Placement:
+    """As the first member, but below a docstring."""
+    body = body if body.is_list else opened(body)
+    if body.is_text:
+        row, new = body.opener_end[0] + 1, snippet.placed(insertion.inner_indent(body))
+        return insertion.Placement([insertion.rows(row, row, new)], row, len(new))
+    docstring = docstring_of(body)
+    if len(body.members) <= bool(docstring) or insertion.is_filler(body):
+        return insertion.at_end(body, snippet)
+    if docstring:
+        return insertion.beside(docstring, snippet, after=True)
+    return insertion.beside(body.block(0), snippet, after=False)
+
+
+def _is_table(snippet: Snippet) -> bool:
+    code = (line for line in snippet.lines if line.strip() and not re.match(COMMENT, line))
+    return next(code, "[").lstrip().startswith("[")
 
 
 def _stays_last(block: Block, snippet: Snippet) -> bool:
@@ -131,7 +169,7 @@ def _as_method(block: Block, snippet: Snippet) -> insertion.Placement:
 
 def at_top(body: Body, snippet: Snippet) -> insertion.Placement:
     """Below the header and the imports. A TOML table goes below the keys that have no table."""
-    header, is_table = None, snippet.lines[snippet.head].startswith("[")
+    header, is_table = None, _is_table(snippet)
     for block in body.blocks():
         if _is_header(block) or (is_table and body.language.has_tables and not block.is_table):
             header = block

@@ -6,10 +6,14 @@ from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import extent_of, label
 from neovain.edits.verb import VerbContext
 from neovain.messages.errors import EditFailed
+from neovain.messages.wording import line_range, numbered
 from neovain.syntax.blocks import Block, Body, file_body
+from neovain.syntax.conflicts import conflicts
 from neovain.syntax.definitions import holding
+from neovain.syntax.document import Document
 from neovain.syntax.fallback.error_recovery import is_cut
-from neovain.syntax.positions import comment_rows
+from neovain.syntax.positions import comment_rows, string_rows
+from neovain.text.lines import text_below
 
 _KEY = r"""\s*(?:(["'])(.*?)\1\s*:|(.*?)\s*:(?!\S))"""
 
@@ -18,6 +22,7 @@ def check_whole_block(context: VerbContext, *blocks: Block, by_global: bool = Fa
     """For blocks that a verb takes whole. A line that named one may have meant less."""
     for block in blocks:
         _check_extent(block)
+        context.changing(block)
         row = block.focus_row
         is_head = block.start[0] <= row <= block.definition.start_point[0]
         if is_head and not (block.is_by_line and _is_decorator(block, row)):
@@ -43,6 +48,9 @@ def check_neighbour(context: VerbContext, block: Block) -> None:
 
 def check_body(context: VerbContext, block: Block, body: Body) -> None:
     """For a body that is replaced or added to."""
+    _check_extent(block)
+    if body.is_text:
+        context.changing(block)
     row = block.focus_row
     if body.opener_end[0] < row <= body.last and block.focus:
         _warn_of_part(context, block, row, "the step acted on its whole body")
@@ -77,6 +85,8 @@ def refuse_leaving_group(block: Block, body: Body) -> None:
 
 def _check_extent(block: Block) -> None:
     """Refuse a block whose end is not where it seems to be."""
+    _refuse_conflict(block)
+    check_data(block.document)
     if is_cut(block.document, block.start, block.end):
         message = f"cannot tell where {label(block)} ends: the code around it does not parse"
         raise EditFailed("syntax", message, "use line numbers or :Replace there")
@@ -84,6 +94,38 @@ def _check_extent(block: Block) -> None:
     if below and f"{below.name}".startswith(f"{block.name}."):
         message = f"the table {label(below)} below it belongs to this item of {label(block)}"
         raise EditFailed("bad_target", message, "take both with a Vim range or :Replace")
+
+
+def _refuse_conflict(block: Block) -> None:
+    document = block.document
+    below = text_below(document.lines, block.last)
+    starts = document.rows_with("<<<<<<<") if document.holds("<<<<<<<") else []
+    for rows in conflicts(document.lines, starts):
+        is_near = rows.start <= below and block.first < rows.stop
+        if is_near and rows.start not in string_rows(document, rows.start, rows.start):
+            message = f"{label(block)} meets a merge conflict, on lines {line_range(rows)}"
+            raise EditFailed("conflict", message, "resolve that first, with :Replace or a range")
+
+
+def check_data(document: Document) -> None:
+    """After an error in JSON, YAML or TOML, nobody can tell which keys belong together."""
+    language = document.language
+    if not (language and language.has_values and document.root.has_error):
+        return
+    checker = language.checker()
+    if checker and (fault := checker.fault(language.format().as_strict(document.lines))):
+        message = f"{document.name} has a syntax error at line {fault[0] + 1}: {fault[1]}"
+        hints = numbered(document.lines, [min(fault[0] + 1, len(document.lines))])
+        raise EditFailed("syntax", message, *hints, "correct that first, with :Replace")
+
+
+def refuse_kept_newlines(block: Block) -> None:
+    """The blank lines below YAML's `|+` are part of its value, and would not go along."""
+    lines = block.document.lines[block.first : block.last + 1]
+    heads = [line for line in lines if re.search(r"[:-] +[|>][\d+-]*\s*(?:#.*)?$", line)]
+    if block.language.text_bodies and heads and re.search(r"[|>]\d?\+", heads[-1]):
+        message = f"{label(block)} ends in a value that holds the blank lines below it"
+        raise EditFailed("bad_target", message, "move its lines with a Vim range")
 
 
 def refuse_duplicate_key(body: Body, snippet: Snippet) -> None:

@@ -8,9 +8,9 @@ from neovain.edits.blocks.spacing import Spacing, block_weight, edge_weights
 from neovain.edits.blocks.targets import span
 from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block, Body
-from neovain.syntax.nodes import is_tuple
+from neovain.syntax.nodes import is_tuple, text_of
 from neovain.syntax.points import TextEdit, shifted
-from neovain.syntax.positions import comment_rows, comments_below
+from neovain.syntax.positions import code_end, comment_rows, comments_below
 from neovain.text.lines import blanks_below, indent_of, text_above, text_below
 
 
@@ -46,8 +46,13 @@ def removal(block: Block) -> Placement:
     body, lines = block.body, block.document.lines
     is_only = block.index == 0 and block.stop == len(body.members)
     filler = body.language.filler if is_only and body.owner and not body.is_list else ""
+    empty = (
+        body.language.empty_bodies.get(body.node.type, "")
+        if is_only and body.owner and body.owner.path
+        else ""
+    )
     if block.is_inline:
-        return Placement(_inline_removal(block, filler), block.start[0])
+        return Placement(_inline_removal(block, filler or empty), block.start[0])
     above, below = text_above(lines, block.first), text_below(lines, block.last)
     at_top, at_bottom = above <= body.opener_end[0], below > body.last
     if at_bottom:
@@ -57,6 +62,9 @@ def removal(block: Block) -> Placement:
     else:
         start, stop = above + 1, block.last + 1
     changes = [rows(start, stop, [block.indent + filler] if filler else [])]
+    if empty:  # else the key would be null
+        head = code_end(block.document, block.start)
+        changes.append((head, head, f" {empty}"))
     previous = block.neighbour(-1)
     if body.is_list and not block.neighbour(1) and previous and previous.comma and _is_bare(block):
         changes.append((previous.comma, previous.end, ""))
@@ -192,18 +200,43 @@ def at_end(body: Body, snippet: Snippet) -> Placement:
     """Add a last member, below any closing comments. An inline body must be a list, or empty."""
     document, lines = body.document, body.document.lines
     if last := body.last_block():
-        text = "\n".join(lines[last.first : last.last + 1]).strip()
-        if body.owner and len(body.members) == 1 and text == body.language.filler:
+        if is_filler(body):
             return replacement(last, snippet)
         row = comments_below(document, last.last, deeper_than=len(last.indent) - 1)
         return beside(last, snippet, after=True, row=max(min(row, body.last), last.last))
+    if body.owner and body.owner.role == "key" and not body.owner.body.is_list:
+        empty = "[]" if snippet.lines[0].lstrip().startswith("- ") else "{}"
+        if body.language.empty_bodies and text_of(body.node) == empty:
+            return _in_place_of_empty(body, snippet)
     comma = "," if body.is_list and body.language.trailing_comma else ""
     new = snippet.placed(inner_indent(body), comma)
     if body.is_inline:
         return filling(body, new)
     above = max(text_above(lines, body.last + 1), body.opener_end[0])
-    gap = 1 if above >= 0 and (body.language.is_prose or not body.owner) else 0
+    gap = int(body.language.is_prose if body.owner else above > body.opener_end[0])
     return Placement([rows(above + 1, above + 1, [""] * gap + new)], above + 1 + gap, len(new))
+
+
+def is_filler(body: Body) -> bool:
+    """Whether it holds only `pass`, with no comment."""
+    if not (body.owner and len(body.members) == 1):
+        return False
+    only = body.block(0)
+    return (
+        "\n".join(body.document.lines[only.first : only.last + 1]).strip() == body.language.filler
+    )
+
+
+def _in_place_of_empty(body: Body, snippet: Snippet) -> Placement:
+    """YAML's `{}` gives way to lines without brackets."""
+    assert body.owner
+    document, (row, column) = body.document, body.document.point(body.node.start_point)
+    line, new = (
+        document.lines[row],
+        snippet.placed(body.owner.indent + (indent_unit(document) or "  ")),
+    )
+    head = line[:column].rstrip() + line[document.point(body.node.end_point)[1] :]
+    return Placement([rows(row, row + 1, [head, *new])], row + 1, len(new))
 
 
 def filling(body: Body, new: list[str]) -> Placement:

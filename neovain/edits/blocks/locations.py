@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from neovain.edits.verb import VerbContext
-from neovain.messages.wording import clip, counted
+from neovain.messages.wording import a_few, clip, counted
 from neovain.syntax.document import Document
 
 Location = tuple[Document, int]
@@ -36,3 +36,10 @@ def nearest_locations(documents: list[Document], wanted: str) -> list[Location]:
 
 def total(number: int, noun: str, files: int) -> str:
     return counted(number, noun) + (f" in {files} files" if files > 1 else "")
+
+
+def total_in(context: VerbContext, number: int, noun: str, documents: Iterable[Document]) -> str:
+    """As `total`, and with the files' names unless the caller gave just that file."""
+    names = [each.name for each in documents]
+    is_known = names == [each.name for each in context.documents[:2]] and len(names) == 1
+    return total(number, noun, len(names)) + ("" if is_known else f" ({a_few(names)})")

@@ -50,7 +50,7 @@ def remove(blocks: list[Block], bystanders: Sequence[Bookmark] = ()) -> int:
         removals = [insertion.removal(block) for block in taken]
         changes = [change for removal in removals for change in removal.changes]
         document.change(changes)
-        follow([mark for mark in bystanders if mark.document is document], changes)
+        follow([mark for mark in bystanders if mark.document.whole is document.whole], changes)
         if not left:
             return removals[-1].first
         follow(left[::-1], changes)

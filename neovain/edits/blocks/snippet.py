@@ -1,6 +1,7 @@
 """Text on its way to a new place, and the indent that it gets there."""
 
 import os
+import re
 from typing import NamedTuple
 
 from neovain.edits.blocks.spacing import Spacing, block_weight
@@ -8,8 +9,11 @@ from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document
 from neovain.syntax.indent import detect_indent
 from neovain.syntax.points import Point
-from neovain.syntax.positions import code_end, string_rows
+from neovain.syntax.positions import code_end, comment_rows, string_rows
 from neovain.text.lines import indent_of, text_above, text_below
+
+_ITEM_START = r"""(?!(?:if|else|for|and|or|in|is|as|end)\b|\{$)[\w"'`{\[]"""
+_ITEM_END = r"""(?!\s|@|#\[|\[[A-Z]).*[\w"'`)\]}]"""  # not deeper, and no attribute
 
 
 class Snippet(NamedTuple):
@@ -68,6 +72,8 @@ class Snippet(NamedTuple):
             indents = [indent_of(lines[row]) for row in free if lines[row][0] != "#"]
             indent = os.path.commonprefix(indents)  # noqa: RUF071 (these are not paths)
             lines = _in_style(lines, free, indent, indent_unit(document))
+        if for_list:
+            lines = _with_commas(document.with_lines(lines), free, indent)
         row, column = code_end(document.with_lines(lines), (len(lines), 0))
         if for_list and lines[row][column - 1 : column] == ",":
             column -= 1
@@ -80,12 +86,32 @@ class Snippet(NamedTuple):
         indent = os.path.commonprefix([indent_of(line) for line in text if line.strip()])  # noqa: RUF071
         return cls(text, indent, set(), (len(text) - 1, len(text[-1])))
 
+    def with_rows(self, at: int, lines: list[str]) -> "Snippet":
+        """With more lines above a row of its head."""
+        return self._replace(
+            lines=[*self.lines[:at], *lines, *self.lines[at:]],
+            quoted={row + len(lines) for row in self.quoted},
+            end=(self.end[0] + len(lines), self.end[1]),
+        )
+
     def placed(self, indent: str, separator: str = "") -> list[str]:
         lines = self.lines.copy()
         if separator:
             row, column = self.end
             lines[row] = f"{lines[row][:column]}{separator}{lines[row][column:]}"
         return reindented(lines, self.indent, indent, self.quoted)
+
+
+def _with_commas(text: Document, rows: list[int], indent: str) -> list[str]:
+    """Between items that start lines. Python would join two strings without a word."""
+    lines = text.lines.copy()
+    code = [row for row in rows if not comment_rows(text, row)]
+    for row in [row for row in code[1:] if re.match(indent + _ITEM_START, lines[row])]:
+        above, column = code_end(text, (row, 0))
+        head = lines[above][:column]
+        if re.fullmatch(indent + _ITEM_END, head):
+            lines[above] = f"{head},{lines[above][column:]}"
+    return lines
 
 
 def reindented(lines: list[str], old: str, new: str, quoted: set[int]) -> list[str]:

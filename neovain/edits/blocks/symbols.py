@@ -76,7 +76,10 @@ def _named(context: VerbContext, target: Target) -> list[Occurrence]:
         return _defined_by(context, block, name)
     holding = code.holding(name)
     declared = [d for each in holding for d in context.resolver(each).declarations(each, name)]
-    return [each for each in declared if not owner_of(each)] or declared or names(holding, name)
+    declared = [each for each in declared if context.is_in_scope(each.document, each.row)]
+    if declared:
+        return [each for each in declared if not owner_of(each)] or declared
+    return [each for each in names(holding, name) if context.is_in_scope(each.document, each.row)]
 
 
 def _in_local_value(context: VerbContext, owner: str, name: str) -> list[Occurrence]:

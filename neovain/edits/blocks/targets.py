@@ -21,7 +21,7 @@ _MOST_LISTED = 10
 
 
 def find_block(context: VerbContext, target: Target, *, with_body: bool = False) -> Block:
-    """A name gives its neighbours of the same name too; a line picks out one of them.
+    """A name gives its overloads and accessors too; a line picks out one of them.
 
     `with_body` passes over a function's prototypes.
     """
@@ -47,10 +47,12 @@ def find_blocks(context: VerbContext, targets: list[Target]) -> list[Block]:
         elif target.form == "lines":
             found += [_at(*line, target.value) for line in _lines(context, target)]
         else:
-            found.append(find_block(context, target))
+            found += _tables(*in_its_file(context, target)) or [find_block(context, target)]
     order = {id(document): number for number, document in enumerate(context.documents)}
     outermost: list[Block] = []
-    for block in sorted(found, key=lambda b: (order.get(id(b.document), -1), b.start, -b.last)):
+    for block in sorted(
+        found, key=lambda b: (order.get(id(b.document.whole), -1), b.start, -b.last)
+    ):
         if not (outermost and holds(outermost[-1], block)):
             outermost.append(block)
     return outermost
@@ -65,7 +67,7 @@ def no_such_name(context: VerbContext, target: Target) -> EditFailed:
 
 
 def holds(outer: Block, inner: Block) -> bool:
-    return outer.document is inner.document and outer.start <= inner.start < outer.end
+    return outer.document.whole is inner.document.whole and outer.start <= inner.start < outer.end
 
 
 def label(block: Block) -> str:
@@ -89,7 +91,8 @@ def extent_of(context: VerbContext, block: Block) -> str:
 
 
 def _lines(context: VerbContext, target: Target) -> list[Location]:
-    found = context.files.matching_rows(context.documents, target.value)
+    found = context.files.matching_rows(context.in_scope(), target.value)
+    found = [location for location in found if context.is_in_scope(*location)]
     if not found:
         raise NoMatch.of(f"no line matches {target.typed}", target.value)
     return found
@@ -160,6 +163,16 @@ def in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Targ
     name, _, rest = target.value.partition(":")
     if not rest or target.form not in ("name", "glob"):
         return context, target
+    if found := documents_named(context, name):
+        return context.only(found[0]), target._replace(value=rest)
+    if language_of(name, []) and not context.holding(target.value):
+        hint = "name it as a FILE; a folder passes over files that are ignored or generated"
+        raise EditFailed("no_match", f"{name} is not among the FILEs", hint)
+    return context, target
+
+
+def documents_named(context: VerbContext, name: str) -> list[Document]:
+    """The one whose path ends so, if any."""
     name = os.path.normpath(name)
     own = os.path.basename(name)
     paths = {d: os.path.normpath(d.name) for d in context.documents if d.name.endswith(own)}
@@ -168,23 +181,35 @@ def in_its_file(context: VerbContext, target: Target) -> tuple[VerbContext, Targ
     if len(found) > 1:
         files = a_few([document.name for document in found])
         raise EditFailed("ambiguous", f"{len(found)} paths end in {name}: {files}")
-    if found:
-        return context.only(found[0]), target._replace(value=rest)
-    if language_of(name, []) and not context.holding(target.value):
-        hint = "name it as a FILE; a folder passes over files that are ignored or generated"
-        raise EditFailed("no_match", f"{name} is not among the FILEs", hint)
-    return context, target
+    return found
 
 
 def blocks_named(context: VerbContext, name: str) -> list[Block]:
     ending = [block for block in _candidates(context, name) if name in _suffixes(block)]
-    whole = [block for block in ending if ".".join(block.path) == name]
+    top = context.scope.block.path if context.scope and context.scope.block else ()
+    whole = [block for block in ending if ".".join(block.path) == ".".join([*top, name])]
     outer = [block for block in ending if block.path[-2:] != (name, name)]  # not its constructor
     if not ending and "::" in name:
         return blocks_named(context, name.replace("::", "."))
     found = whole or outer or ending
     # `export default { load }` only refers to the `load` that is defined beside it.
     return [block for block in found if not block.node.type.startswith("shorthand_")] or found
+
+
+def _tables(context: VerbContext, target: Target) -> list[Block]:
+    """In TOML, a name also stands for the tables and dotted keys whose names go on from it."""
+    path = (*target.value.split("."),)
+    documents = [d for d in context.holding(path[-1]) if d.language and d.language.has_tables]
+    if target.form != "name" or not documents:
+        return []
+    named = blocks_named(context, target.value)
+    if len(named) > 1 or any(block.node.type in block.language.array_tables for block in named):
+        return []
+    if named:
+        path, documents = named[0].path, [named[0].document]
+    blocks = [block for each in documents for block in definitions(each, path[-1])]
+    found = [block for block in blocks if block.path[: len(path)] == path]
+    return found if len(by_document(found)) == 1 else []
 
 
 def _globbed(context: VerbContext, target: Target) -> list[Block]:
@@ -206,7 +231,8 @@ def _candidates(context: VerbContext, name: str) -> Iterator[Block]:
         max(re.findall(r"\b(?!\d+\b)\w+", part), key=len, default="") for part in name.split(".")
     ]
     for document in context.holding(words[-1]):
-        yield from definitions(document, words[-1], words[0], as_word="*" not in name)
+        found = definitions(document, words[-1], words[0], as_word="*" not in name)
+        yield from (block for block in found if context.is_in_scope(document, block.start[0]))
 
 
 def _suffixes(block: Block) -> list[str]:
@@ -222,7 +248,7 @@ def _nearest(context: VerbContext, target: Target) -> Iterable[str]:
     wanted = target.value.replace("*", "").lower()
     last = wanted.rpartition(".")[2]
     pieces = (last[:4], last[-4:])
-    documents = context.documents
+    documents = context.in_scope()
     if len(documents) > 1:  # parsing every file would take long
         likely = (d for d in documents if any(p in line for line in d.lines for p in pieces))
         documents = list(islice(likely, 50))

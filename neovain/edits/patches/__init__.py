@@ -1,6 +1,6 @@
 """Turn patches, exact replacements and whole files into changes to drafts. Nothing here does I/O.
 
-reader -> unified (headers), codex -> files -> locate (search) -> rebuild
+reader -> unified (headers), codex, search_replace -> files -> locate (search) -> rebuild
 """
 
 from collections.abc import Mapping
@@ -23,8 +23,8 @@ class Operation(Protocol):
         """Raises EditFailed."""
 
 
-def parse_patch(patch: str) -> list[Operation]:
-    """Read diffs and Codex patches, skipping the prose around them. Raises UsageError."""
+def parse_patch(patch: str, subfolder: str = "") -> list[Operation]:
+    """Read diffs, Codex patches and SEARCH/REPLACE blocks among prose. Raises UsageError."""
     from neovain.edits.patches.reader import read_files
 
-    return list(read_files(patch))
+    return list(read_files(patch, subfolder))

@@ -21,7 +21,7 @@ def read_envelope(source: PatchLines) -> Iterator[FilePatch]:
             raise source.fault(f"the patch looks cut off: it ends here, without {_END}", hint)
         if header := _FILE.match(line):
             yield _read_file(source, *header.groups())
-        elif line:
+        elif line and not line.startswith("*** Environment ID:"):
             raise source.fault("expected *** Add File:, *** Update File: or *** Delete File:")
         else:
             source.take()
@@ -34,37 +34,52 @@ def _read_file(source: PatchLines, action: str, name: str) -> FilePatch:
     if action == "Delete":
         return FilePatch(name, None)
     if action == "Add":
-        return FilePatch(None, name, list(_read_hunks(source, is_new=True)))
+        return FilePatch(None, name, _read_hunks(source, is_new=True))
     if move := _MOVE.match(source.peek().rstrip()):
         source.take()
-    hunks = list(_read_hunks(source))
+    hunks = _read_hunks(source)
     if not (hunks or move):
         raise source.fault("no hunk follows", at=start)
     return FilePatch(name, move[1] if move else name, hunks)
 
 
-def _read_hunks(source: PatchLines, is_new: bool = False) -> Iterator[Hunk]:
-    while source and not source.peek().startswith("***"):
-        if not source.peek():
+def _read_hunks(source: PatchLines, is_new: bool = False) -> list[Hunk]:
+    hunks: list[Hunk] = []
+    while not _ends_file(source):
+        if source.peek() in ("", "\r"):
             source.take()
             continue
         hunk = Hunk()
         while source.peek().startswith("@@"):
             above, hunk = hunk.anchors, Hunk.headed(source.take())
             hunk.anchors[:0] = above
+        if hunks and _ends_file(source) and not hunk.anchors:
+            break
         _read_rows(source, hunk, is_new)
         if source.peek().rstrip() == "*** End of File":
             source.take()
             hunk.at_end = True
-        # Added lines with nothing to place them are appended.
-        hunk.at_end |= not (hunk.old or hunk.anchors or hunk.counts)
-        yield hunk
+        is_unplaced = not (hunk.old or hunk.anchors or hunk.counts or hunk.at_end)
+        if is_unplaced and hunks and hunks[-1].old == hunks[-1].new:  # that one only says where
+            hunks[-1].rows += hunk.rows
+        else:
+            hunk.at_end |= is_unplaced
+            hunks.append(hunk)
+    return hunks
+
+
+def _ends_file(source: PatchLines) -> bool:
+    """An indented last line could also be context, but then another would follow."""
+    if source.peek().strip() == _END and source.peek().startswith((" ", "\t")):
+        later = (source.peek(ahead).strip() for ahead in range(1, source.left))
+        return next((line for line in later if line in (BEGIN, _END)), BEGIN) == BEGIN
+    return not source or source.peek().startswith("***")
 
 
 def _read_rows(source: PatchLines, hunk: Hunk, is_new: bool) -> None:
-    while source and not source.peek().startswith(("@@", "***")):
+    while not (_ends_file(source) or source.peek().startswith("@@")):
         line = source.peek()
-        if not line:
+        if line in ("", "\r"):
             hunk.spare += 1
         elif line.startswith("\\ No newline") and hunk.rows:
             hunk.end_without_newline()

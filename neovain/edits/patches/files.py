@@ -1,7 +1,7 @@
 """What a patch does to one file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from neovain.edits.patches.hunks import Hunk
@@ -23,13 +23,24 @@ class FilePatch:
     hunks: list[Hunk] = field(default_factory=list)
     is_copy: bool = False
     executable: bool | None = None
+    is_by_git: bool = False
+    """Its paths may count from the top of the repository."""
+
+    def rebase(self, path_for: Callable[[str], str]) -> None:
+        self.old, self.new = self.old and path_for(self.old), self.new and path_for(self.new)
 
     @property
     def names(self) -> list[str]:
         return [name for name in dict.fromkeys([self.old, self.new]) if name]
 
+    @property
+    def is_rename(self) -> bool:
+        return len({*map(os.path.normpath, self.names)}) > 1 and not self.is_copy
+
     def apply(self, drafts: Mapping[str, Draft]) -> None:
-        source, target = drafts[self.names[0]], drafts[self.names[-1]]
+        self.apply_between(drafts[self.names[0]], drafts[self.names[-1]])
+
+    def apply_between(self, source: Draft, target: Draft) -> None:
         if self.old is None or (source.new is None and self._starts_from_nothing):
             _create(target, patched(target.name, target.blank, self.hunks))
         elif source.new is None:
@@ -45,7 +56,7 @@ class FilePatch:
                 target.model = source
             else:
                 source.new = text
-                if len({*map(os.path.normpath, self.names)}) > 1:
+                if self.is_rename:
                     source.rename_to(target)
         has_mode = target.old or target.origin or target.model or target.executable
         if self.executable or (has_mode and self.executable is not None):

@@ -15,6 +15,7 @@ _EXTENDED = re.compile(
 )
 _QUOTED = r'"(?:[^"\\]|\\[0-3][0-7]{2}|\\[abtnvfr"\\])*"'
 _PREFIX = re.compile("[abciow12]/")
+_AFTER_NAME = r"\t(?:\s*$|\(|\d{4}[-/]\d|[A-Z][a-z]{2},? )"  # a date, or a revision
 _EPOCH = re.compile(r"\t(1970-01-01|1969-12-31) \d\d:\d\d:00")
 
 Names = tuple[str | None, str | None]
@@ -51,7 +52,8 @@ def read_header(source: PatchLines) -> DiffHeader:
         for words in (line.split(" ", 2) for line in extended)
         if words[0] in ("rename", "copy")
     }
-    names: Names | None = _without_prefixes(*git) if git else None
+    trees = git or _compared_trees(source)
+    names: Names | None = _in_trees(*trees) if trees else None
     if len(moved) == 2:
         names = moved["from"], moved["to"]
     if _has_labels(source):
@@ -59,7 +61,7 @@ def read_header(source: PatchLines) -> DiffHeader:
         labels = _without_prefixes(old, new)
         if not names:
             names = labels if labels != (old, new) else _one_file(source, old, new)
-        elif not any({*pair} <= {None, *names} for pair in (labels, (old, new))):
+        elif not any({*pair} <= {None, *names, *(trees or ())} for pair in (labels, (old, new))):
             raise source.fault("this names another file than the diff --git line above")
         else:
             names = old and names[0], new and names[1]
@@ -69,13 +71,26 @@ def read_header(source: PatchLines) -> DiffHeader:
     return DiffHeader(*names, extended)
 
 
+def _compared_trees(source: PatchLines) -> tuple[str, str] | None:
+    """The two paths in the line that `diff -r` prints above a file."""
+    command = re.match(r"diff((?: -\S+)+) (.*)", source.peek(-1)) if source.index else None
+    both = _split(command[2]) if command and re.search(r" -\w*r|--recursive", command[1]) else None
+    return both if both and len({*_in_trees(*both)}) == 1 else None
+
+
+def _in_trees(old: str, new: str) -> Names:
+    """One file under two top folders, whatever those are called."""
+    (one, _, rest), (other, _, same) = old.partition("/"), new.partition("/")
+    return (rest, rest) if rest and rest == same and one != other else _without_prefixes(old, new)
+
+
 def _has_labels(source: PatchLines) -> bool:
     return source.peek().startswith("--- ") and source.peek(1).startswith("+++ ")
 
 
 def _label(line: str) -> str | None:
-    name, tab, _ = line[4:].partition("\t")
-    name = _unquote(name if tab else name.strip())
+    dated = re.search(_AFTER_NAME, line)
+    name = _unquote(line[4 : dated.start()] if dated else line[4:].strip())
     # `diff -N` dates a missing file at the epoch.
     return None if name == "/dev/null" or _EPOCH.search(line) else name
 

@@ -35,6 +35,8 @@ class Hunk:
     """How many old and new lines were stated. Models often get these wrong."""
     anchors: list[str] = field(default_factory=list)
     """Lines that it comes after, such as a class and then a method."""
+    heading: str = ""
+    """What follows its numbers: the start of the definition that it is in."""
     at_end: bool = False
     spare: int = 0
     """Empty lines after the rows, which may be context or may only set the hunk apart."""
@@ -49,7 +51,7 @@ class Hunk:
         """Start a hunk from its `@@` line."""
         if numbers := _NUMBERED.match(header):
             line, old, new = map(int, numbers.groups("1"))
-            return cls(line=line, counts=(old, new))
+            return cls(line=line, counts=(old, new), heading=header[numbers.end() :].strip())
         anchor = header[2:].strip()
         return cls(anchors=[anchor] if anchor and "@@" not in anchor else [])
 

@@ -1,5 +1,6 @@
 """Decide where each hunk goes: where it says, or at its one exact match."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,8 +10,10 @@ from neovain.messages.errors import EditFailed
 from neovain.messages.wording import numbered, quote
 from neovain.system.deadline import checkpoint
 from neovain.text import Text
+from neovain.text.lines import indent_of
 
 _SHOWN = 5
+_MOST_HEADED = 50
 
 
 def place(name: str, text: Text, hunks: list[Hunk]) -> list[int]:
@@ -20,6 +23,8 @@ def place(name: str, text: Text, hunks: list[Hunk]) -> list[int]:
         checkpoint()
         label, old = f"{name}: hunk {number}", texts(hunk.old)
         found = _candidates(search, hunk, old, cursor)
+        if hunk.heading and old and found:
+            found = _by_heading(label, search, hunk, found)
         if hunk.shortfall:
             _check_whole(label, search, hunk, found)
         if not found:
@@ -52,6 +57,31 @@ def _candidates(search: RunIndex, hunk: Hunk, old: list[str], cursor: int) -> li
             if found := list(islice(starts, _SHOWN + 1)):
                 return found
     return []
+
+
+def _by_heading(label: str, search: RunIndex, hunk: Hunk, found: list[int]) -> list[int]:
+    """A heading picks among matches, and a line number must not contradict it."""
+    lines, old = search.lines, texts(hunk.old)
+
+    def is_under(start: int) -> bool:
+        rows = range(start + len(old) - 1, -1, -1)
+        head = next((row for row in rows if lines[row].lstrip().startswith(hunk.heading)), None)
+        if head is None:
+            return False
+        margin = f"[ \t]{{0,{len(indent_of(lines[head]))}}}[A-Za-z_$]"
+        return not any(re.match(margin, line) for line in lines[head + 1 : start])
+
+    matches = list(islice(search.starts(old), _MOST_HEADED))
+    under = [*filter(is_under, matches)] if len(matches) > 1 else []
+    if len(found) > 1:
+        return under if len(under) == 1 and len(matches) < _MOST_HEADED else found
+    if under and not is_under(found[0]):
+        message = (
+            f"{label} matches at line {found[0] + 1}, but that is not in {quote(hunk.heading)}"
+        )
+        hint = f"it also matches there, at line {under[0] + 1}: correct the number or the heading"
+        raise EditFailed("ambiguous", message, hint)
+    return found
 
 
 def _anchored(search: RunIndex, hunk: Hunk, run: list[str], low: int) -> Iterator[int]:

@@ -1,5 +1,6 @@
 """Find runs of lines without reading the whole file for each."""
 
+import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -42,8 +43,14 @@ class RunIndex:
                 yield start
 
     def anchor(self, line: str, low: int) -> int | None:
-        """The first line from `low` on that is `line`, whatever its indent."""
-        places = self._stripped.get(line, [])
+        """The first line from `low` on that is `line`, whatever its indent.
+
+        If the file has none, a line that starts so will do, as `class Cart:` for `class Cart`.
+        """
+        if line not in self._stripped:
+            starts = re.compile(rf"{re.escape(line)}(?![\w$])").match
+            self._stripped[line] = [n for n, each in enumerate(self.lines) if starts(each.lstrip())]
+        places = self._stripped[line]
         index = bisect_left(places, low)
         return places[index] if index < len(places) else None
 

@@ -5,8 +5,11 @@ import re
 from neovain.messages.errors import UsageError
 from neovain.messages.wording import quote
 from neovain.text import BOM
+from neovain.text.lines import indent_of
 
-_FIRST_HEADER = re.compile(r"^(?:diff --git |\+\+\+ |\*\*\* Begin Patch).*", re.MULTILINE)
+_FIRST_HEADER = re.compile(
+    r"^(?:diff --git |\+\+\+ |\*\*\* Begin Patch|<{7} SEARCH).*", re.MULTILINE
+)
 
 
 class PatchLines:
@@ -37,6 +40,17 @@ class PatchLines:
     def take(self) -> str:
         self.index += 1
         return self.peek(-1)
+
+    def dedent_fenced(self, fence: str) -> None:
+        """A fence in a list is indented, and so is all that it holds."""
+        indent = indent_of(self.peek())
+        for index in range(self.index + 1, len(self._lines)) if indent else ():
+            line = self._lines[index]
+            if line.strip() and not line.startswith(indent):
+                return
+            self._lines[index] = line[len(indent) :]
+            if self._lines[index].startswith(fence):
+                return
 
     def fault(
         self, problem: str, *hints: str, at: int | None = None, kind: str = "bad_patch"

@@ -92,7 +92,8 @@ class OpenFiles:
     def rename_to(self, file: OpenFile, target: Draft, path: str) -> None:
         file.draft.rename_to(target)
         self.by_draft[target] = self.by_draft.pop(file.draft)
-        file.draft, file.document.name, file.document.path = target, target.name, path
+        file.draft = target
+        file.document.rename(target.name, path)
 
     def opened(self, draft: Draft, path: str) -> OpenFile:
         if draft not in self.by_draft:

@@ -17,6 +17,7 @@ class StepOutput:
         self.printed: list[str] = []
         self.files_read: list[str] = []
         self.refactored = Refactored()
+        self.errors: list[Diagnostic] = []
         self.skipped: list[Diagnostic] = []
         self._warnings: list[Diagnostic] = []
         self._idle: list[Diagnostic] = []
@@ -31,7 +32,7 @@ class StepOutput:
 
     def diagnostics(self) -> list[Diagnostic]:
         warnings = _at_most(self._warnings, "warnings about steps")
-        return warnings + self.skipped + _at_most(self._idle, "steps had no effect")
+        return self.errors + warnings + self.skipped + _at_most(self._idle, "steps had no effect")
 
     def text(self) -> str:
         lines, more = self.printed, len(self.printed) - _MOST_PRINTED_LINES

@@ -23,6 +23,8 @@ from neovain.messages.errors import EditFailed, NoMatch
 from neovain.messages.wording import numbered
 from neovain.nvim.rpc import NvimError, NvimExited
 from neovain.syntax.document import Document
+from neovain.text.diff import diff_lines
+from neovain.text.lines import ForeseenEdit
 
 if TYPE_CHECKING:
     from neovain.edits.replay.vim import Vim
@@ -87,6 +89,8 @@ class StepRunner:
         """Give the drafts their new text, and warn of matches in files that were passed over."""
         self._fetch([*self._files.by_draft.values()])
         self._drop_unused_imports()
+        self._reflow()
+        self._check_values()
         self._files.finish()
         found = self._skipped_matches(self._by_folder, has_missed=False)
         self.output.skipped = [Diagnostic("warning", "skipped_match", text) for text in found]
@@ -127,27 +131,38 @@ class StepRunner:
         current = files.current.document if has_current else Document("", [])
         context = VerbContext(self, [file.document for file in files.selected], current)
         try:
-            summary = run_verb(context, step, len(self._request.steps) - step.number)
+            self._run_verb(context, step)
         except EditFailed as failure:
-            if step.tolerant and failure.kind == "no_match":
-                return
-            raise
+            if failure.kind == "no_match" and context.scope:
+                failure.hints.insert(0, f"it looked only in {context.scope.label}")
+            if not (step.tolerant and failure.kind == "no_match"):
+                raise
+
+    def _run_verb(self, context: VerbContext, step: VerbStep) -> None:
+        files, current = self._files, context.current
+        summary = run_verb(context, step, len(self._request.steps) - step.number)
         if context.current is not current:
             files.current = files.holding(context.current)
         if summary:
             self.output.printed += summary.split("\n")
-        self._take_results(context)
+        self._take_results(context, step)
         for diagnostic in context.diagnostics:
             self.output.add(step, diagnostic)
         if context.command:
             self.vim.run(ExStep(step.number, context.command))
 
-    def _take_results(self, context: VerbContext) -> None:
+    def _take_results(self, context: VerbContext, step: VerbStep | None = None) -> None:
         """With a resolver, a verb may have edited any file."""
-        files = self._files
+        files, verb = self._files, step and step.verb
+        reflows = not step or (step.verb.reflows and not step.bang)
         edited = [file.document for file in files.by_draft.values()] if context.resolvers else []
         for document in [each for each in edited or context.documents if each.edits]:
-            files.holding(document).take_verb_edits()
+            file = files.holding(document)
+            if verb and verb.is_foreseen:
+                document.foresee()
+            by_block = verb and not (verb.edits_words or context.resolvers)
+            file.changed_keys += context.changed_keys.get(document, []) if by_block else [()]
+            file.take_verb_edits(reflows=reflows)
         for resolver in context.resolvers.values():
             self.output.printed += resolver.notes
             context.diagnostics += resolver.warnings
@@ -165,6 +180,33 @@ class StepRunner:
         for document in [each for each in kept if self._released.get(each)]:
             context.resolver(document).drop_unused_imports(document, self._released[document])
         self._take_results(context)
+
+    def _reflow(self) -> None:
+        files = [file for file in self._files.by_draft.values() if file.to_reflow]
+        files = [f for f in files if f.document.language and f.document.language.formatter]
+        if not files:
+            return
+        from neovain.edits.formatting import Changed, reflow
+
+        changed = []
+        for file in files:
+            without = file.spelled_out()
+            edits = diff_lines(without, file.document.lines).edits
+            changed.append(Changed(file.document, file.original.lines, without, edits))
+        reflow(changed, self._request.settings.workspace)
+        for file in [each for each in files if each.document.edits]:
+            if all(isinstance(edit, ForeseenEdit) for edit in file.history):
+                file.document.foresee()
+            file.take_verb_edits(reflows=False)
+
+    def _check_values(self) -> None:
+        for file in self._files.by_draft.values():
+            language = file.history and () not in file.changed_keys and file.document.language
+            if language and language.has_values:
+                from neovain.edits.blocks.values import other_change
+
+                if found := other_change(file.document, file.original.lines, file.changed_keys):
+                    self.output.errors.append(found)
 
     def _fetch(self, files: list[OpenFile]) -> None:
         for file in [each for each in files if each.buffer_is_ahead]:

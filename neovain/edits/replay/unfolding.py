@@ -25,7 +25,7 @@ def _run_unfolding(context: VerbContext, step: VerbStep) -> str:
     while True:
         attempts += 1
         try:
-            return step.verb.run(context, step)
+            return _run_in_scope(context, step)
         except RowsFolded as hidden:
             hidden.document.take_back(hidden.spans)
             unfolds = attempts > _MOST_ATTEMPTS
@@ -38,3 +38,11 @@ def _run_unfolding(context: VerbContext, step: VerbStep) -> str:
         for document in context.documents:
             if unfolds and document.folds:
                 document.set_folds(None)
+
+
+def _run_in_scope(context: VerbContext, step: VerbStep) -> str:
+    for target in step.scopes:
+        from neovain.edits.blocks.scopes import narrow
+
+        narrow(context, target)
+    return step.verb.run(context, step)

@@ -2,7 +2,7 @@
 
 import re
 
-from neovain.edits.steps.arguments import Target
+from neovain.edits.steps.arguments import Target, take_target
 from neovain.edits.steps.ex import parse_commands
 from neovain.edits.steps.step import AnchorStep, ExStep, FileStep, KeyStep, Step
 from neovain.edits.verb import VerbStep
@@ -17,7 +17,8 @@ def parse_step(number: int, source: str) -> Step:
     if source.startswith(":") and not source.partition("\n")[0].islower():
         head = re.match(r":[ \t]*(sil(?:ent)?![ \t]*)?([A-Z][A-Za-z]*)(?=!?(?!\S))", source)
         if head and head[2] in verb_modules():
-            return _verb_step(number, source, head[2], source[head.end() :], bool(head[1]))
+            step = _verb_step(number, source, head[2], source[head.end() :], bool(head[1]))
+            return _scoped_verb(step) or step
     word, _, argument = source.partition(" ")
     if command := _FILE_COMMANDS.get(word.removesuffix("!")):
         return FileStep(number, source, command, argument)
@@ -28,6 +29,16 @@ def parse_step(number: int, source: str) -> Step:
 
 def _verb_step(number: int, source: str, name: str, tail: str, tolerant: bool) -> VerbStep:
     return VerbStep(number, source, name, verb_named(name), tail, tolerant=tolerant)
+
+
+def _scoped_verb(step: VerbStep) -> VerbStep | None:
+    """`:In T VERB` is that verb, confined to T."""
+    inner = parse_step(step.number, step.inner.source) if step.inner else None
+    if not isinstance(inner, VerbStep) or inner.acts_on_files():
+        return None
+    inner.source, inner.tolerant = step.source, inner.tolerant or step.tolerant
+    inner.scopes.insert(0, take_target(step.argument)[0])
+    return inner
 
 
 def _every_delete(number: int, source: str) -> VerbStep | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple, Self
 
-from neovain.edits.plan import Plan
+from neovain.edits.plan import Plan, is_glob
 from neovain.edits.script import parse_step, policy, split_script
 from neovain.edits.steps.step import Step
 from neovain.messages.errors import UsageError
@@ -72,5 +72,5 @@ class Request(NamedTuple):
         may_create = bool(on_text) and all(step.only_adds_text() for step in on_text)
         for index, name in enumerate(self.files):
             exists = os.path.isdir(workspace.absolute(name)) or workspace.is_file(name)
-            if not exists and (index or not may_create):
+            if not (exists or is_glob(name, workspace)) and (index or not may_create):
                 raise workspace.missing(name, "to create it, only add text, as with :Append")

@@ -136,12 +136,12 @@ def _verb_faults(step: VerbStep) -> Iterator[EditFailed]:
 
 def _misplaced_verb(command: ExCommand) -> Iterator[EditFailed]:
     if command.name in verb_modules():
-        message = f":{command.name} is a step by itself: no range, :In or | can lead to it"
+        message = f":{command.name} is a step by itself: no range or | can lead to it"
         yield EditFailed(
             "bad_step",
             message,
             "for many blocks use a glob, as in :Delete old_*, or :g/pat/Delete",
-            "inside one, use :In T s/a/b/ or :Rename OLD NEW in T",
+            "inside one, put :In T before the verb",
         )
     elif command.name[:1].isupper():
         yield EditFailed(

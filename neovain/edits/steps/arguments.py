@@ -29,6 +29,11 @@ def take_target(argument: str) -> tuple[Target, str]:
     return Target("cursor" if word == "." else "glob" if "*" in word else "name", word, word), rest
 
 
+def has_value(argument: str) -> bool:
+    """Whether more follows the target."""
+    return bool(take_target(argument)[1])
+
+
 def take_targets(argument: str) -> list[Target]:
     targets = []
     while argument.strip():

@@ -56,9 +56,8 @@ class Step:
         """Whether the caller, and not a parser, decides where its edit starts and ends."""
         return not isinstance(self, AnchorStep)
 
-    def prints_summary(self) -> bool:
-        """It edits no text, or prints a line about what it did."""
-        return isinstance(self, (AnchorStep, FileStep))
+    def is_verb(self) -> bool:
+        return False
 
 
 class AnchorStep(Step):

@@ -126,4 +126,4 @@ def _report(addition: Addition, new: Parameter, target: str) -> list[str]:
     ]
 
 
-VERB = Verb("T PARAM [pass ARG] [also R,... | only]", add_param, may_ask_server=True)
+VERB = Verb("T PARAM [pass ARG] [also R,... | only]", add_param, may_ask_server=True, reflows=True)

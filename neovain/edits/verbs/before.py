@@ -14,7 +14,6 @@ from neovain.syntax.nodes import COMMENT
 def add_beside(context: VerbContext, step: VerbStep, *, after: bool = False) -> str:
     block = find_block(context, only_target(step))
     snippet = sibling_text(step, block)
-    guards.refuse_duplicate_key(block.body, snippet)
     guards.check_neighbour(context, block)
     if not after and _only_leads(snippet, block):
         snippet = snippet._replace(gap=0)

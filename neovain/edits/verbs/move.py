@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from neovain.edits.blocks import guards, insertion
-from neovain.edits.blocks.destinations import Bookmark
+from neovain.edits.blocks.destinations import Bookmark, body_of, docstring_of
 from neovain.edits.blocks.removal import described, remove
 from neovain.edits.blocks.targets import (
     blocks_named,
@@ -18,6 +18,8 @@ from neovain.edits.blocks.targets import (
     span,
 )
 from neovain.edits.blocks.transfer import Place, insert, pieces_of
+from neovain.edits.blocks.variables import by_itself, is_at_top
+from neovain.edits.blocks.visibility import check_visibility, visibility_at
 from neovain.edits.plan import Plan
 from neovain.edits.steps.arguments import Target, split_paths, take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
@@ -41,12 +43,27 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
         raise step.misuse()
     if not step.bang and (path or len(context.documents) > 1):
         context.unfold()
-    if path and not (step.bang or keeps_original):
-        targets = [_by_itself(context, each) for each in targets]
+    if not (step.bang or keeps_original):
+        targets = [by_itself(context, each) for each in targets]
+        targets = [_with_its_declarations(context, each) if path else each for each in targets]
     blocks = find_blocks(context, targets)
     anchor = None if is_place else find_block(context, other)
+    if is_place and not path and context.scope and (anchor := context.scope.block):
+        relation, anchor = ("into", anchor) if rest == "end" else ("before", _first_member(anchor))
+    context.scope = None
+    for block in blocks:
+        guards.refuse_kept_newlines(block)
+    name, visibility = label(blocks[0]), visibility_at(blocks[0].document, blocks[0].start[0])
     document = context.open(path) if path else (anchor or blocks[0]).document
     guards.check_whole_block(context, *blocks)
+    is_part = document.whole is not document or any(
+        b.document.whole is not b.document for b in blocks
+    )
+    if is_part and not step.bang and any(b.document.whole is not document.whole for b in blocks):
+        message = "imports are not followed into or out of a component or a notebook"
+        raise EditFailed(
+            "unsupported", message, f":{step.name}! takes the text, and :Import the rest"
+        )
     if anchor:
         _check_anchor(context, blocks, relation, anchor, keeps_original)
     report = f"{'copied' if keeps_original else 'moved'} {described(context, blocks)}"
@@ -61,31 +78,24 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
         groups = {blocks[0].document: blocks}
     for source, own in groups.items():
         done = len(document.edits)
-        if source.edits:  # the repair of its imports has moved them
-            own = find_blocks(context.only(source), [_by_name(block) for block in own])
+        if source.edits and len(groups) > 1:  # the repair of its imports has moved them
+            own = find_blocks(context.only(source.whole), [_by_name(block) for block in own])
         landed = _transfer(context, own, place, anchor, keeps_original, is_text=step.bang)
         rows = [*(row_after(document.edits[done:], row) for row in rows), *landed]
     context.go(document, min(rows))
+    if not path:
+        check_visibility(context, name, visibility, document, min(rows))
     return f"{report} -> {context.place(document, span(min(rows), max(rows)))}"
 
 
-def _by_itself(context: VerbContext, target: Target) -> Target:
-    """A name may share its statement, as in `const a = 1, b = 2`, or have several statements."""
+def _with_its_declarations(context: VerbContext, target: Target) -> Target:
+    """A name may have several statements, which all go along with the first."""
     narrowed, own = in_its_file(context, target)
-    if own.form != "name":
-        return target
-    tops = [*filter(_is_at_top, blocks_named(narrowed, own.value))]
-    for document in () if tops else filter(context.has_resolver, narrowed.holding(own.value)):
-        context.resolver(document).separate(document, own.value)
+    tops = [*filter(is_at_top, blocks_named(narrowed, own.value))] if own.form == "name" else []
     is_one_file = len(tops) > 1 and len(by_document(tops)) == 1
     if is_one_file and context.resolver(tops[0].document).merges_declarations:
         return target._replace(value=f"{target.value}#1")
     return target
-
-
-def _is_at_top(block: Block) -> bool:
-    is_in_file_scope = len(block.path) == 1 and not block.language.has_block_scopes
-    return is_in_file_scope or not block.body.owner
 
 
 def _transfer(
@@ -114,8 +124,11 @@ def _transfer(
     place = place._replace(anchor=Bookmark(anchor) if anchor else None)
     pieces = pieces_of((repair and repair.arriving) or blocks, place, anchor)
     leaving = blocks if repair and repair.arriving else [piece.block for piece in pieces]
-    for own in [] if keeps_original else by_document(leaving).values():
+    for each, own in {} if keeps_original else by_document(leaving).items():
+        done = len(each.edits)
         remove(own, [place.anchor] if place.anchor else [])
+        each.foresee(done)
+    start = len(document.edits)
     if not document.lines:
         opening = repair.opening() if repair else None
         opening = _opening(source, document) if opening is None else opening
@@ -123,6 +136,7 @@ def _transfer(
     if repair and place.relation == "end" and (first_user := repair.above()):
         place = Place(document, "before", Bookmark(first_user))
     rows, done = insert(pieces, place), len(document.edits)
+    document.foresee(start)
     if repair:
         repair.finish()
     return [row_after(document.edits[done:], row) for row in rows]
@@ -137,6 +151,11 @@ def _check_anchor(
         if not keeps_original and holds(block, anchor):
             message = f"cannot move {label(block)} {relation} itself or a part of it"
             raise EditFailed("bad_target", message)
+
+
+def _first_member(block: Block) -> Block:
+    body = body_of(block)
+    return body.block(min(bool(docstring_of(body)), len(body.members) - 1))
 
 
 def _by_name(block: Block) -> Target:
@@ -182,4 +201,5 @@ VERB = Verb(
     move,
     plan=_plan,
     may_ask_server=True,
+    reflows=True,
 )

@@ -27,7 +27,7 @@ def rename_file(context: VerbContext, step: VerbStep) -> str:
     old = context.files.resolve(names[0]) if len(names) == 2 else context.current.path
     project = context.files.project_at(old)
     if document := project.document(old):
-        paths, report = {document: new}, ""
+        paths, report = {document: new}, f"renamed {document.name} -> {names[-1]}"
     else:
         paths = _in_folder(project, old, new)
         report = f"renamed {names[0]} -> {names[1]}: {counted(len(paths), 'file')}"
@@ -94,4 +94,4 @@ def _plan(plan: Plan, step: VerbStep) -> list[str]:
     return [] if is_folder else names
 
 
-VERB = Verb("[OLD] NEW", rename_file, takes="paths", plan=_plan, may_ask_server=True)
+VERB = Verb("[OLD] NEW", rename_file, takes="paths", plan=_plan, may_ask_server=True, reflows=True)

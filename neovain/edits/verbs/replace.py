@@ -5,6 +5,7 @@ from functools import partial
 from neovain.edits.blocks.locations import listed, total
 from neovain.edits.exact import ExactMatch, find_exact
 from neovain.edits.sought import SearchTerms, sought_texts
+from neovain.edits.steps.arguments import take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.wording import counted, line_range
 from neovain.syntax.document import Document
@@ -12,10 +13,24 @@ from neovain.syntax.points import TextEdit
 
 
 def replace(context: VerbContext, step: VerbStep) -> str:
-    expected = _expected(step)
-    old, new = _halves(step)
+    count, _, within = f" {step.argument}".partition(" in ")
+    expected = _expected(step, count.strip())
+    if within:
+        from neovain.edits.blocks.scopes import narrow
+
+        target, extra = take_target(within)
+        if extra:
+            raise step.misuse()
+        narrow(context, target)
+    old, new = step.halves()
     matches = find_exact(
-        context.documents, old, new, expected, partial(listed, context), ":Replace {}"
+        context.in_scope(),
+        old,
+        new,
+        expected,
+        partial(listed, context),
+        ":Replace {}",
+        is_wanted=context.is_in_scope,
     )
 
     changes: dict[Document, list[TextEdit]] = {}
@@ -32,28 +47,19 @@ def replace(context: VerbContext, step: VerbStep) -> str:
         report = "\n".join([note, *listed(context, done, 3)])
     for each, its_changes in changes.items():
         each.change(its_changes)
+        if expected or len(matches) == 1:
+            each.foresee()
     context.go(document, row)
     return report
 
 
-def _expected(step: VerbStep) -> int | None:
-    if step.argument == "all":
+def _expected(step: VerbStep, count: str) -> int | None:
+    if count == "all":
         return None
-    count = step.argument or "1"
+    count = count or "1"
     if not (count.isascii() and count.isdigit() and len(count) < 10 and int(count)):
-        raise step.misuse("only a count or `all` may follow :Replace on its line")
+        raise step.misuse("only a count, `all` and `in T` may follow :Replace on its line")
     return int(count)
-
-
-def _halves(step: VerbStep) -> tuple[list[str], list[str]]:
-    text = step.text or []
-    dividers = [row for row, line in enumerate(text) if line.rstrip() == ":With"]
-    if len(dividers) != 1:
-        raise step.misuse(f"needs one line holding only :With, found {len(dividers)}")
-    old, new = text[: dividers[0]], text[dividers[0] + 1 :]
-    if old in ([], [""]):
-        raise step.misuse("the old text is empty")
-    return old, new
 
 
 def _change(match: ExactMatch, new: list[str]) -> TextEdit:
@@ -69,9 +75,10 @@ def _sought(step: VerbStep, has_missed: bool) -> SearchTerms | None:
 
 
 VERB = Verb(
-    "[N|all], then the old text, a line :With, the new text",
+    "[N|all] [in T], then the old text, a line :With, the new text",
     replace,
     takes="text",
     sought=_sought,
+    edits_words=True,
     needs_layout_check=True,
 )

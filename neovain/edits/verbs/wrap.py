@@ -7,7 +7,7 @@ from neovain.edits.blocks.destinations import body_of, opened
 from neovain.edits.blocks.snippet import Snippet, indent_unit, reindented
 from neovain.edits.blocks.targets import find_block, label
 from neovain.edits.blocks.typed import put, rows_inside
-from neovain.edits.steps.arguments import take_target
+from neovain.edits.steps.arguments import has_value, take_target
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.errors import EditFailed
 from neovain.syntax.blocks import Block
@@ -84,4 +84,6 @@ def _closing(block: Block, head: str) -> list[str]:
     return [closing] if closing else []
 
 
-VERB = Verb("T HEAD; or T, then text with a ... line", wrap, takes="text or head")
+VERB = Verb(
+    "T HEAD; or T, then text with a ... line", wrap, takes="text", is_whole=has_value, reflows=True
+)

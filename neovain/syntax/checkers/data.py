@@ -6,6 +6,7 @@ from neovain.syntax.checkers import Checker, Fault
 from neovain.text.lines import Region
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _LAST_COMMA = r",(?=\s*[]}])"
 
 
@@ -15,7 +16,7 @@ class JsonChecker(Checker):
     def fault(self, lines: list[str]) -> Fault | None:
         text = "\n".join(lines)
         fault = _json_fault(text)
-        if fault and (bare := _without(r"//.*|/\*(?s:.*?)(?:\*/|\Z)", text)) != text:
+        if fault and (bare := _without(_COMMENT, text)) != text:
             # The dialects that allow comments allow a last comma too.
             return _json_fault(_without(_LAST_COMMA, bare))
         return fault
@@ -45,6 +46,10 @@ class TomlChecker(Checker):
         except (RecursionError, ValueError):
             pass  # the parser gave up
         return None
+
+
+def as_strict_json(text: str) -> str:
+    return _without(_LAST_COMMA, _without(_COMMENT, text))
 
 
 def _json_fault(text: str) -> Fault | None:

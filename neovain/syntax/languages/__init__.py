@@ -7,6 +7,9 @@ from typing import Literal
 
 from neovain.syntax.language import Language
 
+WITH_PARTS = (".vue", ".svelte", ".astro", ".html", ".htm", ".ipynb")
+"""These hold code in other languages; see parts.py."""
+
 
 def language_of(path: str, lines: list[str]) -> Language | None:
     """Go by the suffix, else by a `#!` line."""

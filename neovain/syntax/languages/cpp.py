@@ -12,6 +12,9 @@ class Cpp(C):
     values = C.values | paths("alias_declaration concept_definition")
     wrappers = words("template_declaration linkage_specification")
     ignored = words("access_specifier")
+    has_overloads = True
+    visibility = r"(public|protected|private)\b[\w ]*:"
+    private_types = r"(?:template\s*<.*>\s*)?class\b"
     keywords = C.keywords - {"restrict"} | words("""and bool catch class constexpr decltype delete
         explicit false friend mutable namespace new noexcept not nullptr operator or private
         protected public template this throw true try typename using virtual xor""")

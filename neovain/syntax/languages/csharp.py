@@ -24,6 +24,7 @@ class Csharp(Language):
     arms = words("preproc_else preproc_elif")
     header = r"(global )?using [^(]*;|namespace .*;"
     has_braces = True
+    has_overloads = True
     keywords = words("""abstract as base bool break byte case catch char checked class const
         continue decimal default delegate do double else enum event explicit extern false finally
         fixed float for foreach goto if implicit in int interface internal is lock long namespace

@@ -23,6 +23,7 @@ class Java(Language):
     header = r"package |import "
     opening = r"package [\w.]+;?$"
     has_braces = True
+    has_overloads = True
     keywords = words("""abstract assert boolean break byte case catch char class const continue
         default do double else enum extends false final finally float for goto if implements import
         instanceof int interface long native new null package private protected public return short

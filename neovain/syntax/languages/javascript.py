@@ -46,6 +46,7 @@ class Javascript(Language):
     ignored = words("hash_bang_line empty_statement jsx_closing_element")
     header = r"""import\b(?!\()|["']use \w+["']|(const|let|var) .*= require\("""
     closing_lines = {r"<([\w.-]*).*(?<![/=])>$": r"</\1>"}
+    formatter = "prettier"
     trailing_comma = True
     has_braces = True
     prototype = "prototype"

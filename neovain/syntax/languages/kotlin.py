@@ -27,6 +27,7 @@ class Kotlin(Language):
     header = r"package |import |@file:"
     opening = r"package [\w.]+;?$"
     has_braces = True
+    has_overloads = True
     keywords = words("""as break class continue do else false for fun if in interface is null object
         package return super this throw true try typealias typeof val var when while""")
     scopes = "block when_expression"

@@ -29,6 +29,7 @@ class Python(Language):
     gaps = (2, 1)
     docstring = r"""[rRuU]?["']"""
     filler = "pass"
+    formatter = "ruff"
     trailing_comma = True
     keywords = words("""False None True and as assert async await break class continue def del elif
         else except finally for from global if import in is lambda nonlocal not or pass raise return

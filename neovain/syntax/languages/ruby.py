@@ -19,6 +19,7 @@ class Ruby(Language):
     ignored = words("heredoc_body empty_statement")
     header = r"require(_relative)?\b"
     closing_lines = {r".*\bdo( \|.*\|)?$|(if|unless|while|until|begin|class|module|def)\b": "end"}
+    visibility = r"(public|protected|private)\s*(?:#|$)"
     keywords = words("""alias and begin break case class def do else elsif end ensure false for if
         in module next nil not or redo rescue retry return self super then true undef unless until
         when while yield""")

@@ -31,6 +31,7 @@ class Swift(Language):
     extension = "extension"
     header = r"(@\w+ )?import "
     has_braces = True
+    has_overloads = True
     keywords = words("""as break case catch class continue default defer do else enum extension
         false for func guard if import in init inout internal is let nil operator private protocol
         public repeat return self static struct subscript super switch throw throws true try

@@ -1,8 +1,13 @@
 """TOML."""
 
+from typing import TYPE_CHECKING
+
 from neovain.syntax.checkers.data import TomlChecker
 from neovain.syntax.language import Language, paths, words
 from neovain.syntax.nodes import Node, text_of
+
+if TYPE_CHECKING:
+    from neovain.syntax.formats import Format
 
 
 def _key(node: Node) -> str | None:
@@ -18,10 +23,15 @@ class Toml(Language):
     lists = words("inline_table array")
     headed = words("table table_array_element")
     array_tables = words("table_array_element")
-    is_data = has_tables = True
+    is_data = has_values = has_tables = True
     spaced = r"\["
     trailing_comma = True
     key_tokens = words("quoted_key")
 
     def checker(self) -> TomlChecker:
         return TomlChecker()
+
+    def format(self) -> "Format":
+        from neovain.syntax.formats.toml import TomlFormat
+
+        return TomlFormat()

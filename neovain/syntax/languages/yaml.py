@@ -1,9 +1,13 @@
 """YAML."""
 
 import re
+from typing import TYPE_CHECKING
 
 from neovain.syntax.checkers.yaml import YamlChecker
 from neovain.syntax.language import MAX_DEPTH, Language, paths, words
+
+if TYPE_CHECKING:
+    from neovain.syntax.formats import Format
 
 _MARGIN = rb"(?:[ \t]*+[-?:](?=[ \t]))*+[ \t]*+"
 
@@ -16,13 +20,19 @@ class Yaml(Language):
     headed = text_bodies = words("block_scalar")
     envelopes = words("document")
     numbered = words("block_sequence flow_sequence")
-    is_data = True
+    empty_bodies = {"block_mapping": "{}", "block_sequence": "[]"}
+    is_data = has_values = True
     gaps = (0, 0)
     grammar_gaps = {r"(?m)^ *(?=[]}])": " " * 64}  # readers allow a closer at any depth
     dialect = r"(?<!\$)\{\{|\{%|<%"
 
     def checker(self) -> YamlChecker:
         return YamlChecker(self)
+
+    def format(self) -> "Format":
+        from neovain.syntax.formats.yaml import YamlFormat
+
+        return YamlFormat()
 
     def is_too_deep(self, source: bytes) -> bool:
         """The grammar overruns a buffer at 254 levels. Each column of a margin can open two."""

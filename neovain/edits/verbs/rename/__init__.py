@@ -22,8 +22,8 @@ def rename(context: VerbContext, step: VerbStep) -> str:
 def _is_in_code(context: VerbContext, arguments: RenameArguments) -> bool:
     """A key in data, or a word in prose, has no references to follow. Code goes before those."""
     context, target = in_its_file(context, arguments.within or arguments.target)
-    code = [*filter(is_code, context.documents)]
-    if len(code) in (0, len(context.documents)) or target.form != "name":
+    code = [*filter(is_code, context.in_scope())]
+    if len(code) in (0, len(context.in_scope())) or target.form != "name":
         return bool(code)
     context.unfold()
     word = target.value.partition("#")[0].rpartition(".")[2].rpartition(":")[2]
@@ -37,4 +37,12 @@ def _sought(step: VerbStep, has_missed: bool) -> SearchTerms | None:
     return sought_target(arguments.within or arguments.target, has_missed)
 
 
-VERB = Verb("T NEW [in T2] [also R,... | only]", rename, sought=_sought, may_ask_server=True)
+VERB = Verb(
+    "T NEW [in T2] [+docs] [also R,... | only]",
+    rename,
+    sought=_sought,
+    is_foreseen=True,
+    edits_words=True,
+    may_ask_server=True,
+    reflows=True,
+)

@@ -1,5 +1,6 @@
 """What follows `:Rename`."""
 
+import re
 from typing import NamedTuple
 
 from neovain.edits.blocks.choices import Choice, take_choice
@@ -11,22 +12,24 @@ from neovain.syntax.language import Language
 
 
 class RenameArguments(NamedTuple):
-    """`T NEW [in T2] [also R,... | only]`"""
+    """`T NEW [in T2] [+docs] [also R,... | only]`"""
 
     target: Target
     new: str
     within: Target | None
     choice: Choice
+    takes_docs: bool
 
     @property
     def step(self) -> str:
         """As it was typed, less the choice."""
         within = f" in {self.within.typed}" if self.within else ""
-        return f":Rename {self.target.typed} {self.new}{within}"
+        return f":Rename {self.target.typed} {self.new}{within}{' +docs' * self.takes_docs}"
 
 
 def parse_arguments(step: VerbStep) -> RenameArguments:
-    target, rest = take_target(step.argument)
+    argument, takes_docs = re.subn(r"\s+\+docs(?!\S)", "", step.argument)
+    target, rest = take_target(argument)
     new, rest = take_target(rest)
     within = None
     if rest.startswith("in "):
@@ -34,7 +37,7 @@ def parse_arguments(step: VerbStep) -> RenameArguments:
     rest, choice = take_choice(rest)
     if rest or not new.typed or (step.bang and choice is not None):
         raise step.misuse()
-    return RenameArguments(target, new.typed, within, choice)
+    return RenameArguments(target, new.typed, within, choice, bool(takes_docs))
 
 
 def check_names(old: str, new: str, language: Language | None) -> None:

@@ -1,13 +1,14 @@
 """Rename one thing, and leave its namesakes."""
 
 from neovain.edits.blocks.choices import settled
-from neovain.edits.blocks.locations import total
+from neovain.edits.blocks.locations import total_in
 from neovain.edits.blocks.symbols import Symbol, find_symbol
 from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rename.arguments import RenameArguments, check_names
 from neovain.messages.errors import EditFailed
 from neovain.messages.wording import counted
 from neovain.references.mentions import mentions
+from neovain.references.occurrences import replacing
 from neovain.references.uses import listed
 
 _MOST_MENTIONS = 3
@@ -23,10 +24,17 @@ def rename_symbol(context: VerbContext, arguments: RenameArguments) -> str:
     taken = settled(uses, arguments.choice, arguments.step, project.files.workspace)
     changes = resolver.rename(uses, taken, new)
 
-    report = [f"renamed {old} -> {new}: {total(len(taken), 'use', len(changes))}"]
+    report = [f"renamed {old} -> {new}: {total_in(context, len(taken), 'use', changes)}"]
     if arguments.choice is None:
         report += uses.notes
-    if left := mentions(resolver, uses, taken):
+    meant, left, plain = mentions(resolver, uses, taken)
+    if not arguments.takes_docs:
+        left = meant + left + plain
+    elif meant:
+        in_docs = replacing(meant, new)
+        report[0] += f", and {total_in(context, len(meant), 'mention', in_docs)}"
+        changes = {d: [*changes.get(d, []), *in_docs.get(d, [])] for d in changes | in_docs}
+    if left:
         report.append(f"left {counted(len(left), 'mention')} in comments, strings and docs:")
         report += listed(left, _MOST_MENTIONS)
     for document, edits in changes.items():

@@ -25,6 +25,25 @@ def fits(
     return True
 
 
+def repeats_effect(match: PatternMatch, result: list[Token], language: Language) -> bool:
+    """Whether the result has a capture that calls something more often than the match had."""
+    had, has = (
+        [each.name for each in tokens] for tokens in ([p.token for p in match.pieces], result)
+    )
+    repeated = [p for p in match.pieces if has.count(p.token.name) > had.count(p.token.name)]
+    kinds = (*language.calls, "await", "yield", "update_expression", "assignment_expression")
+    for piece in [each for each in repeated if each.token.name and not each.token.is_quoted]:
+        pending = [match.node.descendant_for_byte_range(piece.start, piece.end) or match.node]
+        while pending:
+            node = pending.pop()
+            is_inside = node.start_byte >= piece.start and node.end_byte <= piece.end
+            if is_inside and not language.is_data and any(kind in node.type for kind in kinds):
+                return True
+            if node.start_byte < piece.end and node.end_byte > piece.start:
+                pending += node.named_children
+    return False
+
+
 def _last_node(within: Node, piece: MatchedToken) -> Node | None:
     node = within.descendant_for_byte_range(piece.start, piece.end)
     if not node or piece.kind:

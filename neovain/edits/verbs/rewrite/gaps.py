@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import cache
 
-from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, Token
+from neovain.edits.verbs.rewrite.pattern import CLOSERS, OPENERS, MatchedToken, Token, outermost
 
 ByteSpan = tuple[int, int]
 
@@ -24,7 +24,7 @@ class GapCarrier:
         for index in range(1, len(pieces)):
             owner = self.pattern[index - 1 - (self.pattern[index - 1].text == b",")]
             start, end = self._gap(index)
-            found = re.match(rb"(\s*?,)?([ \t]*[^\s,].*)\n", source[start:end])
+            found = re.match(rb"(\s*?[,;])?([ \t]*[^\s,;].*)\n", source[start:end])
             if found and owner.is_variable:
                 span = start + found.start(2), start + found.end(2)
                 self.comments.setdefault(owner.text, []).append(span)
@@ -34,22 +34,32 @@ class GapCarrier:
         """New text and stretches of the source. A line break starts a stretch."""
         token = self.result[index]
         at = self._gap_for(index) if index else None
-        if at is None:
+        if at is None or not self._is_carried(at, index):
             return [token.space if index else b""]
         start, end = self._gap(at)
         text = self.source[start:end]
         if not text.strip(b" \t"):
             return [text if token.space == self.pattern[at].space else token.space]
         cut = start + text.index(b"\n") if b"\n" in text else end
-        has_comma = text.lstrip(b" \t").startswith(b",")
-        comma = start + text.index(b",") + 1 if has_comma else start
+        has_comma = text.lstrip(b" \t").startswith((b",", b";"))
+        sign = text.lstrip()[:1]
+        comma = start + text.index(sign) + 1 if has_comma else start
         parts: list[bytes | ByteSpan] = []
-        if has_comma and self.result[index - 1].text not in (b",", *OPENERS):
-            parts.append(b",")
+        if has_comma and self.result[index - 1].text not in (sign, *OPENERS):
+            parts.append(sign)
         # Any other comment speaks of what follows, so it stays only ahead of the same capture.
         if _next_variable(self.pattern[at:]) == _next_variable(self.result[index:]):
             return [*parts, *([] if at in self._with_comment else [(comma, cut)]), (cut, end)]
         return [*parts, (start + text.rindex(b"\n"), end) if cut < end else token.space]
+
+    def _is_carried(self, at: int, index: int) -> bool:
+        """A line break that was typed, or that parts statements, stays only in the same shape."""
+        old, new = self.pattern[at], self.result[index]
+        if b"\n" in old.space + new.space:
+            return old.space == new.space and b"\n" in self.source[slice(*self._gap(at))]
+        is_outer = at in outermost(self.pattern) and (old.is_variable or old.text.isalpha())
+        is_after_word = self.pattern[at - 1].is_variable or self.pattern[at - 1].text == b":"
+        return not (is_outer and is_after_word) or self.counterparts.get(index - 1) == at - 1
 
     def _gap_for(self, index: int) -> int | None:
         """Space belongs to the opener or comma before it, else to the token after it."""

@@ -1,8 +1,8 @@
 """Code patterns, and where they match.
 
 A pattern is never parsed: it is a row of tokens, which must spell one whole node of the file's
-tree, while each variable covers whole nodes. So a fragment works in every grammar, and a match
-knows where each token stands, which is what keeping its layout takes.
+tree or some statements in a row, while each variable covers whole nodes. So a fragment works in
+every grammar, and a match knows where each token stands, which is what keeping its layout takes.
 """
 
 import re
@@ -52,7 +52,7 @@ class MatchedToken(NamedTuple):
 
 
 class PatternMatch(NamedTuple):
-    """A node that a pattern spells."""
+    """A node that a pattern spells, or a body of which it spells some statements in a row."""
 
     node: Node
     pieces: tuple[MatchedToken, ...]
@@ -62,6 +62,15 @@ class PatternMatch(NamedTuple):
     def start(self) -> int:
         """Later than the node's, if that is a misread call."""
         return self.pieces[0].start
+
+    @property
+    def end(self) -> int:
+        return self.pieces[-1].end
+
+    @property
+    def last_row(self) -> int:
+        last = self.node.descendant_for_byte_range(self.end - 1, self.end) or self.node
+        return last.end_point.row
 
     @property
     def row(self) -> int:
@@ -92,6 +101,11 @@ def outermost(tokens: list[Token]) -> Iterator[int]:
         depth += token.text in OPENERS
 
 
+def line_starts(tokens: list[Token]) -> list[int]:
+    """The indexes of those that start a later line, outside all brackets."""
+    return [index for index in outermost(tokens) if index and b"\n" in tokens[index].space]
+
+
 def literals(pattern: list[Token]) -> list[bytes]:
     """What every match holds, the likely rarest first."""
     texts = [token.text for token in pattern if not token.is_variable]
@@ -108,6 +122,10 @@ class PatternMatcher:
         self.candidates: list[Node] = []
         """The nodes that start and end as the pattern does, whether they match or not."""
         self._ends = [b"" if each.is_variable else each.text for each in (pattern[0], pattern[-1])]
+        self._line_starts = line_starts(pattern)
+        is_ended = any(pattern[index].text == b";" for index in outermost(pattern[:-1]))
+        self._may_be_run = bool(self._line_starts) or is_ended
+        self._trailing = (b",", b";") if language.is_data else (b",",)
         self._blank = re.compile(rb"(?:\s|\\\n)*")
         self._mid_word = re.compile(rb"(?<=%b)%b" % (_WORD, _WORD))
 
@@ -124,6 +142,11 @@ class PatternMatcher:
                         found[span] = self._match(node, first.start_byte)
                         if found[span]:
                             break
+                if (
+                    self._may_be_run
+                    and node.type in self.language.bodies | self.language.transparent
+                ):
+                    found |= {(run.start, -run.end): run for run in self._runs(node)}
                 node = node.parent
         return [match for _, match in sorted(found.items()) if match]
 
@@ -133,8 +156,38 @@ class PatternMatcher:
         if not (source.startswith(first, start) and source.endswith(last, 0, node.end_byte)):
             return None
         self.candidates.append(node)
-        pieces = next(self._continue(node, 0, start, ()), None)
+        pieces = self._pieces(node, start, {node.end_byte})
         return PatternMatch(node, pieces) if pieces and not self._is_lookalike(node) else None
+
+    def _runs(self, body: Node) -> Iterator[PatternMatch]:
+        self.candidates.append(body)
+        members = [child for child in body.named_children if not is_comment(child)]
+        ends, done = {member.end_byte for member in members}, 0
+        for member in members:
+            ends.discard(member.end_byte)
+            if member.start_byte >= done and (
+                pieces := self._pieces(body, member.start_byte, ends)
+            ):
+                yield PatternMatch(body, pieces)
+                done = pieces[-1].end
+
+    def _pieces(self, node: Node, start: int, ends: set[int]) -> tuple[MatchedToken, ...] | None:
+        for pieces in self._continue(node, 0, start, ()):
+            is_whole = pieces and pieces[-1].end in ends and self._repeats_are_whole(pieces)
+            if is_whole and (not self.language.filler or self._is_nested_alike(pieces)):
+                return pieces
+        return None
+
+    def _is_nested_alike(self, pieces: tuple[MatchedToken, ...]) -> bool:
+        """Where indent has meaning, its lines must nest as those of the pattern do."""
+        starts = [self.pattern[index] for index in self._line_starts]
+        typed, found = [0], [len(indent_at(self.source, pieces[0].start))]
+        for piece in [each for each in pieces if any(each.token is token for token in starts)]:
+            margin = self.source[self.source.rfind(b"\n", 0, piece.start) + 1 : piece.start]
+            typed.append(len(piece.token.space.rpartition(b"\n")[2]))
+            # `if a: b` has its body on the same line.
+            found.append(found[-1] + 1 if margin.strip() else len(margin))
+        return [*map(sorted({*typed}).index, typed)] == [*map(sorted({*found}).index, found)]
 
     def _is_lookalike(self, node: Node) -> bool:
         if node.type in self.language.keyword_assignments:
@@ -146,7 +199,7 @@ class PatternMatcher:
     def _continue(
         self, node: Node, index: int, offset: int, pieces: tuple[MatchedToken, ...]
     ) -> Iterator[tuple[MatchedToken, ...]]:
-        """Each way in which the tokens from `index` on spell the rest of `node`."""
+        """Each way in which the tokens from `index` on go on within `node`."""
         # A loop over plain tokens, so that only variables deepen the recursion.
         checkpoint()
         while index < len(self.pattern):
@@ -165,8 +218,7 @@ class PatternMatcher:
             if not token.is_quoted and self._mid_word.match(self.source, offset):
                 return
             index, pieces = index + 1, (*pieces, MatchedToken(token, start, offset))
-        if offset == node.end_byte and self._repeats_are_whole(pieces):
-            yield pieces
+        yield pieces
 
     def _may_be_empty(self, index: int) -> int:
         """How many tokens an empty `$$$REST` here would take along."""
@@ -181,7 +233,7 @@ class PatternMatcher:
         if index and token.is_quoted and self.pattern[index - 1].is_quoted and not token.space:
             return offset
         start = self._skip_layout(node, offset)
-        is_trailing = token.text in CLOSERS and self.source.startswith(b",", start)
+        is_trailing = token.text in CLOSERS and self.source.startswith(self._trailing, start)
         if is_trailing and not (is_tuple(node) and node.named_child_count == 1):
             return self._skip_layout(node, start + 1)
         return start
@@ -243,3 +295,8 @@ def is_operation(node: Node, language: Language) -> bool:
     """`.some` and `x!!` are operands themselves."""
     is_listed = node.type in language.operations
     return is_listed and node.children[0].type != "." and node.children[-1].is_named
+
+
+def indent_at(text: bytes | bytearray, offset: int) -> bytes:
+    line = bytes(text[text.rfind(b"\n", 0, offset) + 1 : offset])
+    return line[: len(line) - len(line.lstrip(b" \t"))]

@@ -5,7 +5,14 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from neovain.edits.verbs.rewrite.gaps import ByteSpan, GapCarrier
-from neovain.edits.verbs.rewrite.pattern import MatchedToken, PatternMatch, Token, outermost
+from neovain.edits.verbs.rewrite.pattern import (
+    MatchedToken,
+    PatternMatch,
+    Token,
+    indent_at,
+    line_starts,
+    outermost,
+)
 from neovain.syntax.document import Document
 from neovain.system.deadline import checkpoint
 
@@ -47,14 +54,13 @@ class ResultWriter:
 
     def write(self, start: int, end: int, after: int = -1) -> None:
         """Rewrite a stretch of the source, using the matches that follow number `after`."""
-        indents = _indent_at(self.source, start), _indent_at(self.out, len(self.out))
+        indents = indent_at(self.source, start), indent_at(self.out, len(self.out))
         number = max(bisect_left(self._starts, start), after + 1)
         while number < len(self.matches) and self._starts[number] < end:
-            node = self.matches[number].node
-            if start <= self._starts[number] and node.end_byte <= end:
+            if start <= self._starts[number] and self.matches[number].end <= end:
                 self._copy((start, self._starts[number]), *indents)
                 self._write_result(number)
-                start = node.end_byte
+                start = self.matches[number].end
             number += 1
         self._copy((start, end), *indents)
 
@@ -81,13 +87,13 @@ class ResultWriter:
         captures = {piece.token.name: piece for piece in reversed(pieces)}
         tokens = _without_empty(self.result, captures)
         gaps = GapCarrier(self.source, pieces, tokens)
-        indents = _indent_at(self.source, pieces[0].start), _indent_at(self.out, len(self.out))
+        indents = indent_at(self.source, pieces[0].start), indent_at(self.out, len(self.out))
         start = self._open((number, WHOLE))
         comments: list[ByteSpan] = []
         for index, token in enumerate(tokens):
             for part in gaps.before(index):
                 if isinstance(part, bytes):
-                    self.out += part
+                    self.out += re.sub(rb"\n(?!\n)", b"\n" + indents[1], part)
                     continue
                 while comments and self.source.startswith(b"\n", part[0]):
                     self._copy(comments.pop(0), *indents)
@@ -101,7 +107,9 @@ class ResultWriter:
             if not _is_spliced(tokens, index):
                 self._close(key, inner, not piece.kind, piece.kind)
             comments += gaps.comments.pop(token.name, [])
-        is_run = any(tokens[index].text in (b",", b";") for index in outermost(tokens))
+        outer = [tokens[index] for index in outermost(tokens)]
+        is_run = any(token.text in (b",", b";") for token in outer) or bool(line_starts(tokens))
+        is_run |= len(outer) == 1 and outer[0].is_many and not captures[outer[0].name].kind
         kind = captures[tokens[0].name].kind if tokens and tokens[0].is_variable else node.type
         self._close((number, WHOLE), start, is_run, kind)
 
@@ -111,7 +119,7 @@ class ResultWriter:
         return len(self.out)
 
     def _close(self, key: SpanKey, start: int, is_run: bool, kind: str) -> None:
-        if start < len(self.out):
+        if start < len(self.out) or key[1] == WHOLE:
             self.placed.append(WrittenSpan(key, start, len(self.out), is_run, kind))
         if key in self.wrap:
             self.out += b")"
@@ -132,12 +140,8 @@ def _without_empty(result: list[Token], captures: dict[bytes, MatchedToken]) -> 
 
 
 def _is_spliced(tokens: list[Token], index: int) -> bool:
-    """The capture becomes part of a string or of a longer name, as in `get_$X`."""
+    """The capture becomes part of a string, a symbol or a longer name, as in `get_$X`."""
     token = tokens[index]
-    is_glued = index and not token.space and re.search(rb"\w$", tokens[index - 1].text)
+    before = b"".join(each.space + each.text for each in tokens[max(index - 2, 0) : index])
+    is_glued = not token.space and re.search(rb"(?:\w|(?:^|[\s(,&])[:@])\Z", before)
     return token.is_quoted or bool(is_glued)
-
-
-def _indent_at(text: bytes | bytearray, offset: int) -> bytes:
-    line = bytes(text[text.rfind(b"\n", 0, offset) + 1 : offset])
-    return line[: len(line) - len(line.lstrip(b" \t"))]

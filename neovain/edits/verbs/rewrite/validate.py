@@ -57,6 +57,8 @@ def write_checked(
 def _is_intact(root: Node, placed: WrittenSpan, language: Language) -> bool:
     node = root.descendant_for_byte_range(placed.start, placed.end) or root
     callee = true_callee(node, language)
+    if placed.start == placed.end:
+        return True
     if node.byte_range == (placed.start, placed.end):
         return not node.is_error and not (callee and _is_split(node, language))
     if callee and (callee.start_byte, node.end_byte) == (placed.start, placed.end):
@@ -88,7 +90,8 @@ def _refusal(writer: ResultWriter, offset: int, problem: str, context: VerbConte
 
 def lost_comments(writer: ResultWriter) -> list[int]:
     """Their rows."""
-    rows, nodes = set(), [match.node for match in writer.matches]
+    rows = set()
+    nodes = [n for m in writer.matches for n in m.node.children if m.start <= n.start_byte < m.end]
     while nodes:
         node = nodes.pop()
         if not is_comment(node):

@@ -27,6 +27,7 @@ class GoResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
 
     server_spec = GOPLS
+    adds_imports = True
     moves_at_once = True
 
     @cached_property

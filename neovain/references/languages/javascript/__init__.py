@@ -21,6 +21,7 @@ class JavascriptResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
 
     server_spec = TSC
+    adds_imports = True
     merges_declarations = imports_any_file = True
 
     def modules(self) -> "Modules":

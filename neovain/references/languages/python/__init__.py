@@ -22,6 +22,7 @@ class PythonResolver(Resolver):
     """Each method imports what it needs, as most calls need little of it."""
 
     server_spec = TY
+    adds_imports = True
     merges_declarations = True
 
     def is_available(self) -> bool:

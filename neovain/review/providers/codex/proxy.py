@@ -13,7 +13,8 @@ from websockets.asyncio.server import ServerConnection
 
 from neovain.edits.patches import Operation, Write
 from neovain.edits.patches.files import FilePatch
-from neovain.edits.patches.reader import read_files
+from neovain.edits.patches.source import PatchLines
+from neovain.edits.patches.unified import read_file
 from neovain.hosts.host import Json
 from neovain.messages.errors import NeovainError
 from neovain.review.context import as_text
@@ -150,5 +151,5 @@ def operation(change: Json) -> Operation:
         return FilePatch(path, None)
     target = kind.get("move_path") or path
     diff = diff.removesuffix(f"\n\nMoved to: {target}")
-    hunks = read_files(f"--- a/f\n+++ b/f\n{diff}")[0].hunks if diff else []
+    hunks = read_file(PatchLines(f"--- a/f\n+++ b/f\n{diff}"))[0].hunks if diff else []
     return FilePatch(path, target, hunks)

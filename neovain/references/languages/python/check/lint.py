@@ -5,16 +5,15 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from subprocess import PIPE, Popen, TimeoutExpired
 from typing import TYPE_CHECKING, Any
 
 from neovain.messages.errors import EditFailed
 from neovain.references.findings import Code, Finding, ProjectEdit, words_on
+from neovain.references.languages.python.ruff import running
 from neovain.references.project import Project
 from neovain.store.scratch import scratch_folder
 from neovain.syntax.document import Document
 from neovain.syntax.tree import encode
-from neovain.system.deadline import checkpoint
 from neovain.text.lines import indent_of
 
 if TYPE_CHECKING:
@@ -29,9 +28,7 @@ _RULES: dict[str, tuple[Code, str]] = {
     "F811": ("duplicate", "is defined twice"),
     "F401": ("unused_import", "is now imported but unused"),
 }
-_ARGUMENTS = ["check", "--isolated", "--no-cache", "--exit-zero", "--output-format", "json-lines"]
-_ARGUMENTS += ["--no-respect-gitignore", "--select", ",".join(_RULES)]
-_POLL_SECONDS = 0.05
+_ARGUMENTS = ["check", "--exit-zero", "--output-format", "json-lines", "--select", ",".join(_RULES)]
 
 
 @contextmanager
@@ -44,14 +41,8 @@ def linting(documents: list[Document], project: Project) -> Iterator[Callable[[]
         for number, document in enumerate(documents):
             with open(_copy_of(document, number, folder), "wb") as file:
                 file.write(encode(document.lines).replace(b"\r", b" "))
-        command = [_program(), *_ARGUMENTS, "--target-version", _version(project), "."]
-        # Its own variables could send the output to a file, or change the rules.
-        env = {name: value for name, value in os.environ.items() if not name.startswith("RUFF_")}
-        with Popen(command, cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE) as ruff:
-            try:
-                yield lambda: _findings(_output(ruff), documents)
-            finally:
-                ruff.kill()
+        with running([*_ARGUMENTS, "--target-version", _version(project)], folder) as wait:
+            yield lambda: _findings(_output(wait), documents)
 
 
 def new_lint(
@@ -86,15 +77,6 @@ def _settling_stars(
     ]
 
 
-def _program() -> str:
-    from ruff import find_ruff_bin  # type: ignore[import-untyped]
-
-    try:
-        return str(find_ruff_bin())
-    except FileNotFoundError:
-        raise EditFailed("server", "ruff is not installed", "install neovain again") from None
-
-
 def _copy_of(document: Document, number: int, folder: str) -> str:
     """The rules differ for a stub, and for a package's own file."""
     name = os.path.basename(document.path)
@@ -111,17 +93,12 @@ def _version(project: Project) -> str:
     return "py314" if is_lazy else "py313"
 
 
-def _output(ruff: Popen[bytes]) -> bytes:
-    while True:
-        try:
-            output, errors = ruff.communicate(timeout=_POLL_SECONDS)
-        except TimeoutExpired:
-            checkpoint()
-            continue
-        if ruff.returncode:
-            said = errors.decode(errors="replace").strip().partition("\n")[0]
-            raise EditFailed("server", f"ruff failed: {said or ruff.returncode}")
-        return output
+def _output(wait: Callable[[], tuple[int, bytes, bytes]]) -> bytes:
+    code, output, errors = wait()
+    if code:
+        said = errors.decode(errors="replace").strip().partition("\n")[0]
+        raise EditFailed("server", f"ruff failed: {said or code}")
+    return output
 
 
 def _findings(output: bytes, documents: list[Document]) -> list[Finding]:

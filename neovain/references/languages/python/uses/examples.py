@@ -29,7 +29,7 @@ class Example(Document):
             lines[0] = _import_of_globals(host, "\n".join(lines), origins)
         path = f"{os.path.splitext(host.path)[0]}_example_{rows.start}.py"
         super().__init__(host.name, lines, path)
-        self.language, self.host, self.rows = language_named("python"), host, rows
+        self.language, self.host, self.host_rows = language_named("python"), host, rows
 
     def in_host(self, occurrence: Occurrence) -> Occurrence | None:
         """None for the import that stands in for the module's globals."""
@@ -40,9 +40,13 @@ class Example(Document):
 
     def is_output(self, row: int) -> bool:
         """Whether a row of the host is what some code is expected to print."""
-        if row in self._margins or row not in self.rows:
+        if row in self._margins or row not in self.host_rows:
             return False
-        while row >= self.rows.start and self.host.lines[row].strip() and row not in self._margins:
+        while (
+            row >= self.host_rows.start
+            and self.host.lines[row].strip()
+            and row not in self._margins
+        ):
             row -= 1
         return row in self._margins
 

@@ -8,6 +8,7 @@ from neovain.references.languages.python.uses.found import Found
 from neovain.references.languages.python.uses.search import Search
 from neovain.references.occurrences import Occurrence
 from neovain.syntax.document import Document
+from neovain.syntax.parts import parts_of
 from neovain.text.lines import word_offsets
 
 _PYTHON = (".ipynb", ".pyx", ".pxd", ".pxi", ".py.in", ".py.tmpl", ".py.j2", ".py.jinja")
@@ -77,6 +78,8 @@ def in_templates(search: Search, word: str) -> list[Occurrence]:
 
 
 def _code_rows(document: Document) -> Iterator[int]:
+    for part in parts_of(document):  # a notebook that steps see as its cells
+        yield from part.rows if part.language and not part.language.is_data else ()
     is_code = is_source = not document.path.endswith(".ipynb")
     for row, line in enumerate(document.lines):
         if kind := re.search(r'"cell_type": *"(\w+)"', line):

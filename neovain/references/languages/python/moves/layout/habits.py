@@ -14,10 +14,10 @@ from neovain.references.languages.python.modules import Module, Modules, module_
 from neovain.references.languages.python.moves.layout.specs import Spec, name_key
 from neovain.store.paths import is_under
 from neovain.syntax.document import Document, per_text
+from neovain.syntax.formatter_settings import RUFF, line_length, setting, settings_text
 
 FUTURE, STANDARD, THIRD_PARTY, OWN, RELATIVE = range(5)
 
-_SETTINGS = ("ruff.toml", ".ruff.toml", "pyproject.toml", ".isort.cfg", "setup.cfg", "tox.ini")
 _NEIGHBOURS = 12
 
 
@@ -36,8 +36,7 @@ class Habits:
 
     @cached_property
     def line_length(self) -> int:
-        found = self._setting(r"(?:max[-_])?line[-_]length", r"\d+")
-        return int(found or 88)
+        return line_length(self._settings)
 
     @cached_property
     def has_one_name_a_line(self) -> bool:
@@ -46,12 +45,12 @@ class Habits:
             repeats = sum(count - 1 for count in Counter(source for source, _ in plain).values())
             return repeats - sum("," in rest or "(" in rest for _, rest in plain)
 
-        is_set = self._setting("force[-_]single[-_]line", "[Tt]rue")
+        is_set = setting(self._settings, "force[-_]single[-_]line", "[Tt]rue")
         return bool(is_set) or self._first_vote(vote) > 0
 
     @cached_property
     def joins_aliases(self) -> bool:
-        is_set = self._setting("combine[-_]as[-_]imports", "[Tt]rue")
+        is_set = setting(self._settings, "combine[-_]as[-_]imports", "[Tt]rue")
         return bool(is_set) or any(" as " in r and "," in r for _, r in _froms(self.document))
 
     @cached_property
@@ -69,11 +68,14 @@ class Habits:
                 for one, other in pairs
             )
 
-        return not self._setting("order[-_]by[-_]type", "[Ff]alse") and self._first_vote(vote) >= 0
+        return (
+            not setting(self._settings, "order[-_]by[-_]type", "[Ff]alse")
+            and self._first_vote(vote) >= 0
+        )
 
     @cached_property
     def mixes_forms(self) -> bool:
-        return bool(self._setting("force[-_]sort[-_]within[-_]sections", "[Tt]rue"))
+        return bool(setting(self._settings, "force[-_]sort[-_]within[-_]sections", "[Tt]rue"))
 
     @cached_property
     def is_relative(self) -> bool:
@@ -156,23 +158,9 @@ class Habits:
         near += [path for path in paths if os.path.dirname(path) == os.path.dirname(folder)]
         return filter(None, map(project.document, near))
 
-    def _setting(self, name: str, value: str) -> str | None:
-        pattern = rf"(?m)^[ \t]*(?:[\w.]+\.)?{name}\s*[=:]\s*({value})"
-        found = re.search(pattern, self._settings)
-        return found[1] if found else None
-
     @cached_property
     def _settings(self) -> str:
-        """The text of the formatters' settings, the nearest first."""
-        project, folder, lines = self.modules.project, self.document.path, []
-        while folder != project.root and is_under(folder, project.root):
-            folder = os.path.dirname(folder)
-            paths = filter(
-                project.exists, (os.path.join(folder, n) for n in (*_SETTINGS, ".flake8"))
-            )
-            for document in filter(None, map(project.document, paths)):
-                lines += document.lines
-        return "\n".join(lines)
+        return settings_text(os.path.dirname(self.document.path), RUFF, self.modules.project.root)
 
 
 def is_dotted_name(name: str) -> bool:
