@@ -38,7 +38,7 @@ class Plan:
                 return
             found, self.skipped[name] = self._listing(name, to_write=True)
         elif may_be_folder and is_glob(name, self.workspace):
-            found = self._matching(name)
+            found = self.matching(name, to_write=True)
         else:
             self.workspace.is_file(name)
             found = {name: path}
@@ -72,14 +72,14 @@ class Plan:
             for path in self._hashes.keys() & locked.keys()
         )
 
-    def _matching(self, glob: str) -> dict[str, str]:
+    def matching(self, glob: str, *, to_write: bool) -> dict[str, str]:
         """Among the files that its first folders stand for."""
         from pathspec import GitIgnoreSpec
 
         folder = os.path.dirname(glob.partition("*")[0])
         spec = GitIgnoreSpec.from_lines(["/" + glob[len(folder) :].lstrip("/")])
         is_there = os.path.isdir(self.workspace.resolve(folder or "."))
-        listed = self._listing(folder or ".", to_write=True)[0] if is_there else {}
+        listed = self._listing(folder or ".", to_write)[0] if is_there else {}
         found = {
             n: p for n, p in listed.items() if spec.match_file(os.path.relpath(n, folder or "."))
         }

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple, Unpack, cast
 
-from neovain.edits.plan import Plan
+from neovain.edits.plan import Plan, is_glob
 from neovain.edits.steps.arguments import as_target, take_target
 from neovain.engine.transaction import transaction
 from neovain.messages.errors import UsageError
@@ -57,9 +57,7 @@ class Outline(NamedTuple):
             several = f" ({parts} parts)" if parts > 1 else ""
             rows.append(f"{lines} {name}{_after_name(name, signature)}{several}")
         if self.deeper:
-            rows.append(
-                f"... {self.deeper} deeper; name one of these after the FILE, or see --depth"
-            )
+            rows.append(f"... {self.deeper} deeper; see `outline FILE NAME`")
         return "".join(row + "\n" for row in rows)
 
     def down_to(self, depth: int) -> "Outline":
@@ -88,7 +86,10 @@ def outline(
         plan = Plan(settings.workspace)
         for name in names_of(files):
             path = settings.workspace.resolve(name)
-            plan.add_paths(plan.files_in(name) if os.path.isdir(path) else {name: path})
+            if is_glob(name, settings.workspace):
+                plan.add_paths(plan.matching(name, to_write=False))
+            else:
+                plan.add_paths(plan.files_in(name) if os.path.isdir(path) else {name: path})
         work.recover(plan.paths.values())
         with work.editors.buffers({*plan.paths.values()}) as buffers:
             unsaved = buffers.unsaved if buffers else {}
@@ -118,9 +119,8 @@ def as_text(outlines: list[Outline], *, is_bounded: bool) -> str:
     width = max(_MOST_CHARACTERS // len(outlines), 100)
     names = ((each.path, " ".join(d.name for d in each.definitions)) for each in outlines)
     rows = [f"{path}: {clip(own, width)}" for path, own in names][: _MOST_CHARACTERS // width]
-    rest = f", and {counted(len(outlines) - len(rows), 'file')} left out" * (
-        len(rows) < len(outlines)
-    )
+    left = len(outlines) - len(rows)
+    rest = f", and {counted(left, 'file')} left out" if left else ""
     rows = [f"warning: {notice}" for notice in outlines[0].notices] + rows
     rows.append(f"... only names{rest}; give fewer FILEs, a name after them, or --depth")
     return "".join(row + "\n" for row in rows)
@@ -130,9 +130,8 @@ def _blocks_named(documents: list[Document], typed: str) -> dict[Document, list[
     from neovain.edits.blocks.targets import find_blocks
     from neovain.edits.verb import VerbContext, VerbFiles
 
-    target = take_target(typed if typed.startswith('"') or " " not in typed else as_target(typed))[
-        0
-    ]
+    needs_quotes = " " in typed and not typed.startswith('"')
+    target, _ = take_target(as_target(typed) if needs_quotes else typed)
     if target.form not in ("name", "glob") or not documents:
         raise UsageError("usage", "an outline takes a name or a glob, after at least one file")
     context = VerbContext(cast(VerbFiles, None), documents, documents[0])  # names need no files

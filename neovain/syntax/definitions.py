@@ -81,8 +81,9 @@ def signature_of(block: Block) -> str:
     has_head = part.is_function or part.role == "type"
     bodies = [body for body in part.bodies if not body.is_list] if has_head else []
     end = bodies[-1].opener_end if bodies else min(part.code_end, (start[0] + 1, 0))
-    text = " ".join(document.text(start, min(max(end, start), (start[0] + 30, 0)))[:2000].split())
-    return clip(re.sub(r"(?<=[(\[]) |,? (?=[)\]])|\s*[:{]$", "", text), 120)
+    text = document.text(start, min(max(end, start), (start[0] + 30, 0)))[:2000]
+    text = re.sub(r"(?<=[(\[])\s*\n\s*|,?\s*\n\s*(?=[)\]])|\s*[:{;]\s*$", "", text)
+    return clip(" ".join(text.split()), 120)
 
 
 def block_at(document: Document, row: int) -> Block | None:

@@ -36,7 +36,7 @@ def test_rows(run, tmp_path):
     ]
     assert run("outline", "f.py", "-d", "1").out.splitlines()[-2:] == [
         "10 X#2 = 2",
-        "... 1 deeper; name one of these after the FILE, or see --depth",
+        "... 1 deeper; see `outline FILE NAME`",
     ]
 
 
@@ -82,6 +82,11 @@ def test_a_target_lists_its_own_members_and_locals(run, tmp_path):
     assert run("outline", "f.ts").out.splitlines()[1:] == ["1-5 A class", "2-4 A.f()", "6 b"]
     assert run("outline", "f.ts", "A").out.splitlines()[1:] == ["1-5 A class", "2-4 A.f()"]
     assert run("outline", "f.ts", "f").out.splitlines()[1:] == ["2-4 A.f()", "3 A.f.g()"]
+
+
+def test_a_glob_names_files_and_a_string_keeps_its_spaces(run, tmp_path):
+    (tmp_path / "f.py").write_text('GAP = "[ x ]"\n')
+    assert run("outline", "*.py").out.splitlines()[1:] == ['1 GAP = "[ x ]"']
 
 
 def test_many_files_give_a_bounded_outline(run, tmp_path):

@@ -1,0 +1,1 @@
+"""Everyday tasks on real projects, done with neovain and with only a shell."""
