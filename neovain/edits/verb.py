@@ -159,8 +159,8 @@ class VerbFiles(Protocol):
     def project_at(self, path: str) -> "Project":
         """Give the project that holds a real path. Any file of that can be read and changed."""
 
-    def remove(self, names: list[str]) -> None:
-        """Without `names`, remove the current file."""
+    def remove(self, names: list[str]) -> list[Document]:
+        """Without `names`, remove the current file. Give those that earlier steps had edited."""
 
 
 class Scope(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from neovain.engine.files import LoadedFiles
 from neovain.messages.diagnostics import Diagnostic
@@ -27,6 +27,14 @@ _THOROUGH_SECONDS = 120.0
 _NO_NAMES = r"""\b\d[\w.]*|^\s*(?:#(?: .*)?|//(?: .*)?)$|(["'])(?:(?!\1)[^\\{}\n])*\1"""
 
 
+class NamesCheck(NamedTuple):
+    """What the check found."""
+
+    diagnostics: list[Diagnostic]
+    is_whole: bool = False
+    """It ran, to its end, on every file whose names may have changed."""
+
+
 def check_names(
     files: LoadedFiles,
     diffs: Mapping[Draft, FileDiff],
@@ -35,7 +43,7 @@ def check_names(
     deadline: Deadline,
     *,
     thorough: bool,
-) -> list[Diagnostic]:
+) -> NamesCheck:
     """A refactoring waits for it as `--strict` does, since its promise rests on the check."""
     changed = {
         draft: (language, diff)
@@ -48,7 +56,7 @@ def check_names(
     message = f"names were not checked, as it has over {MOST_LINES:,} lines; --strict checks them"
     unchecked = [Diagnostic("note", "unchecked", message, draft.name) for draft in large]
     if not changed:
-        return unchecked
+        return NamesCheck(unchecked)
     from neovain.references.check import ChangedFile, as_diagnostics, findings
 
     paths = files.paths
@@ -66,7 +74,8 @@ def check_names(
         deadline.check()
         message = f"names were not checked: {_cause(error, waits)}"
         unchecked.append(Diagnostic("warning" if waits else "note", "unchecked", message))
-    return as_diagnostics(found, refactored, drafts) + unchecked
+    is_whole = not unchecked and all(has_resolver(each.language) for each in listed)
+    return NamesCheck(as_diagnostics(found, refactored, drafts) + unchecked, is_whole)
 
 
 def _is_large(diff: FileDiff) -> bool:

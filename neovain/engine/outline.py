@@ -189,6 +189,8 @@ def _after_name(name: str, signature: str) -> str:
     rest = signature[found.end() :]
     if rest.startswith(","):  # the title of a test
         return ""
+    if signature.startswith(f"<{own}"):
+        return rest.removesuffix(">")
     kind = re.search(r"\b(?:class|struct|enum|interface|trait|async)\b", signature[: found.start()])
     is_value = rest.lstrip()[:1] in ("=", ":")
     return (clip(rest, 40) if is_value else rest) + (f" {kind[0]}" if kind else "")

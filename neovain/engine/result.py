@@ -51,6 +51,8 @@ class Result(NamedTuple):
     dry_run: bool
     id: str | None
     """For `undo`, if anything was written. An undo or a redo has that of its edit."""
+    names_checked: bool = False
+    """The check for dangling names ran on all that needed it. It may have found some."""
     only_reads: bool = False
     """No change was asked for, so that none need be reported."""
 
@@ -83,6 +85,9 @@ class Result(NamedTuple):
             return ""
         if self.entry.is_secret:
             return f"(undo id {self.id}, for an hour: a file holds secrets)\n"
+        has_doubts = self.warnings or any(each.code == "unchecked" for each in self.diagnostics)
+        if self.names_checked and not has_doubts:
+            return f"(undo id {self.id}; syntax and names checked)\n"
         return f"(undo id {self.id})\n"
 
     def as_dict(self) -> dict[str, object]:

@@ -10,7 +10,7 @@ from neovain.editor import Editors, Reviewer
 from neovain.edits.plan import Plan
 from neovain.engine.check import Checks, check, enforce
 from neovain.engine.files import Changes, Held, LoadedFiles, revisions_of
-from neovain.engine.names import check_names
+from neovain.engine.names import NamesCheck, check_names
 from neovain.engine.result import FileResult, Result
 from neovain.messages.diagnostics import Diagnostic
 from neovain.messages.errors import NeovainError
@@ -73,6 +73,7 @@ class _Checked(NamedTuple):
     changes: Changes
     comparison: Comparison
     diagnostics: list[Diagnostic]
+    names_checked: bool
 
 
 class Transaction:
@@ -192,8 +193,9 @@ class Transaction:
             )
         found = check(comparison, edited.checks, edited.diagnostics, thorough=settings.strict)
         is_broken = any(each.code == "syntax" and each.severity != "note" for each in found)
+        names = NamesCheck([])
         if edited.checks.names and settings.checks_names and not is_broken:
-            found += check_names(
+            names = check_names(
                 files,
                 dict(zip(revisions, comparison.files, strict=True)),
                 edited.refactored or Refactored(),
@@ -201,10 +203,11 @@ class Transaction:
                 self.deadline,
                 thorough=settings.strict,
             )
-        return _Checked(changes, comparison, found + files.diagnostics(changes))
+        found += names.diagnostics + files.diagnostics(changes)
+        return _Checked(changes, comparison, found, names.is_whole)
 
     def _report(self, checked: _Checked, edited: EditOutcome) -> Report:
-        settings, (changes, comparison, diagnostics) = self.settings, checked
+        settings, (changes, comparison, diagnostics, _) = self.settings, checked
         wants_diff = settings.diff != "auto" or settings.context is not None or settings.dry_run
         if wants_diff or not edited.foreseen:
             return render(comparison, diagnostics, settings.diff, settings.context)
@@ -252,6 +255,7 @@ class Transaction:
             cursor=edited.cursor,
             dry_run=dry_run,
             id=id,
+            names_checked=checked.names_checked,
         )
 
     def _entry(self, files: LoadedFiles, changes: Changes, edited: EditOutcome) -> Entry:

@@ -52,6 +52,12 @@ def mentions(resolver: Resolver, uses: Uses, taken: list[Occurrence]) -> Mention
     return result
 
 
+def may_look_up(each: Occurrence) -> bool:
+    """Whether a mention is a whole string that is no plain word, as one for `getattr` would be."""
+    is_whole = each.before[-1:] in ("'", '"') and each.after[:1] == each.before[-1]
+    return is_whole and bool(each.node and re.match(_COMPOUND, each.word)) and not _is_prose(each)
+
+
 def _spellings(resolver: Resolver, uses: Uses, taken: list[Occurrence]) -> list[Occurrence]:
     """A local thing can be meant only in its function."""
     project, name, own = resolver.project, uses.name, uses.start.document

@@ -11,7 +11,7 @@ from neovain.syntax.enclosing import enclosing_name
 from neovain.text.align import equal_ahead
 from neovain.text.lines import Region, depth, indent_of, is_blank
 
-_MOST_ROWS = 24
+_MOST_ROWS = 40
 _LONGEST_RUN = 5
 _WIDTH = 110
 
@@ -20,7 +20,7 @@ class _Row(NamedTuple):
     """One line of the list."""
 
     sign: str
-    """Plus for added, minus for removed, and a space for changed."""
+    """Plus for added, minus for removed, and a tilde for changed."""
     text: str
     lines: list[str]
     row: int
@@ -79,7 +79,7 @@ def _rows(file: FileDiff, edit: Region) -> Iterator[_Row]:
     if not came:
         yield from _run("-", old, range(a, b), [])
         return
-    first, *others = _run(" " if went else "+", new, range(c, d), old[a:b])
+    first, *others = _run("~" if went else "+", new, range(c, d), old[a:b])
     note = f"  (was {counted(len(went), 'line')})" if len(went) > len(came) else ""
     yield from [first._replace(text=first.text + note), *others]
 
@@ -92,7 +92,7 @@ def _layout_row(old: list[str], new: list[str], edit: Region) -> _Row:
         text = f"(blank lines {d - c - (b - a):+})"
     else:
         text = f"({counted(d - c, 'line')}, {f'indent {shift:+}' if shift else 'other spaces'})"
-    return _Row(" ", text, new, c, size=max(b - a, d - c))
+    return _Row("~", text, new, c, size=max(b - a, d - c))
 
 
 def _run(sign: str, lines: list[str], span: range, before: list[str]) -> Iterator[_Row]:

@@ -82,7 +82,9 @@ class Notebook:
         else:
             spellings = {e.value: text[e.start : e.end] for _, e in _members(text, value.start)}
             pieces = re.findall(r"[^\n]*\n|[^\n]+", source)
-            new = self._listed([spellings.get(each) or self._quoted(each) for each in pieces], 1)
+            items = [spellings.get(each) or self._quoted(each) for each in pieces]
+            is_on_one_line = value.value and "\n" not in text[value.start : value.end]
+            new = f"[{', '.join(items)}]" if is_on_one_line else self._listed(items, 1)
         return text[cell.start : value.start] + new + text[value.end : cell.end]
 
     def _new(self, kind: str, source: str, position: int) -> str:

@@ -59,7 +59,7 @@ def test_case(case, has_references, run, tmp_path):
     found = {str(path.relative_to(tmp_path)): path.read_bytes() for path in files}
     assert found == folder(case.get("after", before), case.get("others_after", {}))
     if found != folder(before) and not {"--json", "undo"} & {*arguments}:
-        done.out, ids = re.subn(r"\(undo id \w+\)\n\Z", "", done.out)
+        done.out, ids = re.subn(r"\(undo id \w+(?:; syntax and names checked)?\)\n\Z", "", done.out)
         assert ids == 1, output
     assert done.out == case.get("stdout", "" if done.returncode else done.out)
     assert done.err == case.get("stderr", done.err)

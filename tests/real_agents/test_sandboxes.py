@@ -39,7 +39,7 @@ def test_what_is_done_in_the_sandbox_is_seen_outside(sandboxed):
     breaking = sandboxed.driver.shell("neovain --force app.py ':s/():/(:/'")
     sent = sandboxed.play(breaking, "Done.", "Noted.")
     assert "no longer parse after neovain edits" in sent[2]
-    id = re.findall(r"\(undo id (\w+)\)", sent[1])[-1]
+    id = re.findall(r"\(undo id (\w+)", sent[1])[-1]
     sandboxed.play(sandboxed.driver.mcp("undo", {"id": id}), "Undone.")
     assert sandboxed.file.read_text() == SOURCE
 

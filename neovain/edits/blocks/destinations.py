@@ -171,7 +171,7 @@ def at_top(body: Body, snippet: Snippet) -> insertion.Placement:
     """Below the header and the imports. A TOML table goes below the keys that have no table."""
     header, is_table = None, _is_table(snippet)
     for block in body.blocks():
-        if _is_header(block) or (is_table and body.language.has_tables and not block.is_table):
+        if is_header(block) or (is_table and body.language.has_tables and not block.is_table):
             header = block
         elif block.role in ("function", "type") or block.is_function or body.language.is_data:
             break
@@ -191,12 +191,12 @@ def docstring_of(body: Body) -> Block | None:
     return first if re.match(body.language.docstring, text) else None
 
 
-def _is_header(block: Block) -> bool:
+def is_header(block: Block) -> bool:
     """Also a condition around imports."""
     if block_weight(block) == HEADER:
         return True
     inside = block.bodies[0] if not block.name and block.bodies else None
-    return bool(inside and not inside.is_list and inside.members and _is_header(inside.block(0)))
+    return bool(inside and not inside.is_list and inside.members and is_header(inside.block(0)))
 
 
 def _arm(block: Block) -> Body | None:

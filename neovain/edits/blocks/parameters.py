@@ -82,7 +82,7 @@ def drafted(
 
 def extent(signatures: list[Signature], calls: list[Call]) -> str:
     """What a step has changed. The other definitions are named, as one may be a namesake."""
-    files = {each.name.document for each in signatures} | {each.name.document for each in calls}
+    files = {each.name.document for each in calls}
     done = total(len({each.name for each in calls}), "call", len(files))
     others = [*dict.fromkeys(_owner(each.name) for each in signatures)][1:]
     if len(others) > _MOST_NAMED:

@@ -1,17 +1,19 @@
 """Take several blocks out of their documents, and say which."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from neovain.edits.blocks import insertion
 from neovain.edits.blocks.destinations import Bookmark, follow
-from neovain.edits.blocks.targets import label, lines_of
+from neovain.edits.blocks.locations import listed_under
+from neovain.edits.blocks.targets import by_document, label, lines_of, span
 from neovain.edits.verb import VerbContext
 from neovain.messages.wording import counted
 from neovain.syntax.blocks import Block
-from neovain.text.lines import text_below
+from neovain.text.lines import text_above, text_below
 
 _MOST_NAMED = 8
+_MOST_PLACED = 3
 
 
 def described(context: VerbContext, blocks: list[Block], *, by_global: bool = False) -> str:
@@ -25,8 +27,25 @@ def described(context: VerbContext, blocks: list[Block], *, by_global: bool = Fa
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
     size = counted(sum(block.last - block.first + 1 for block in blocks), "line")
-    places = [lines_of(context, block) for block in blocks] if len(blocks) <= _MOST_NAMED else []
-    return ", ".join([f"{', '.join(names)}: {size}", *places])
+    return ", ".join([f"{', '.join(names)}: {size}", *_places(context, blocks)])
+
+
+def _places(context: VerbContext, blocks: list[Block]) -> Iterator[str]:
+    """Each file is named once."""
+    for document, own in by_document(blocks).items() if len(blocks) <= _MOST_PLACED else ():
+        yield context.place(document, ", ".join(span(each.first, each.last) for each in own))
+
+
+def stranded_comments(context: VerbContext, blocks: list[Block]) -> list[str]:
+    """For the report: a comment that a gap sets apart from a block stays, but may be about it."""
+    found = []
+    for block in [each for each in blocks if each.name and each.index and not each.body.owner]:
+        lines = block.document.lines
+        row = text_above(lines, block.first)
+        above = block.neighbour(-1)
+        if above and row > above.last and not block.language.is_data:
+            found.append((block.document, text_below(lines, above.last)))
+    return listed_under(context, "left the comment that stood above:", found)
 
 
 def remove(blocks: list[Block], bystanders: Sequence[Bookmark] = ()) -> int:

@@ -85,9 +85,11 @@ class OpenFiles:
         else:
             raise EditFailed("bad_step", "wrong arguments", "usage: :edit PATH")
 
-    def remove(self, names: list[str]) -> None:
-        for file in self._gather(names) if names else [self.current]:
+    def remove(self, names: list[str]) -> list[OpenFile]:
+        files = self._gather(names) if names else [self.current]
+        for file in files:
             self._remove(file)
+        return files
 
     def rename_to(self, file: OpenFile, target: Draft, path: str) -> None:
         file.draft.rename_to(target)

@@ -121,8 +121,8 @@ class StepRunner:
             ).project_at(path)
         return self._projects[folder]
 
-    def remove(self, names: list[str]) -> None:
-        self._files.remove(names)
+    def remove(self, names: list[str]) -> list[Document]:
+        return [file.document for file in self._files.remove(names) if file.history]
 
     def _verb(self, step: VerbStep) -> None:
         files = self._files

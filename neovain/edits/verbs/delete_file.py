@@ -1,15 +1,28 @@
 """`:DeleteFile`: remove files, by default the current one."""
 
+from neovain.edits.blocks.destinations import is_header
+from neovain.edits.blocks.targets import label
 from neovain.edits.plan import Plan
 from neovain.edits.steps.arguments import split_paths
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.wording import a_few
+from neovain.references.owners import is_code
+from neovain.syntax.blocks import file_body
+from neovain.syntax.document import Document
 
 
 def delete_file(context: VerbContext, step: VerbStep) -> str:
     names = step.files or [context.current.name]
-    context.files.remove(step.files)
-    return f"deleted {a_few(names)}"
+    edited = context.files.remove(step.files)
+    is_told = len(names) == len(edited) == 1 and is_code(edited[0])
+    return f"deleted {a_few(names)}" + (f", {_what_was_left(edited[0])}" if is_told else "")
+
+
+def _what_was_left(document: Document) -> str:
+    """So that a caller who has moved its blocks out knows whether that was all of them."""
+    document.stop_folding()
+    left = [label(block) for block in file_body(document).blocks() if not is_header(block)]
+    return f"which still had {a_few(left)}" if left else "which had no code left"
 
 
 def plan_paths(plan: Plan, step: VerbStep) -> list[str]:

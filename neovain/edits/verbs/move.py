@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from neovain.edits.blocks import guards, insertion
 from neovain.edits.blocks.destinations import Bookmark, body_of, docstring_of
-from neovain.edits.blocks.removal import described, remove
+from neovain.edits.blocks.removal import described, remove, stranded_comments
 from neovain.edits.blocks.targets import (
     blocks_named,
     by_document,
@@ -67,6 +67,7 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
     if anchor:
         _check_anchor(context, blocks, relation, anchor, keeps_original)
     report = f"{'copied' if keeps_original else 'moved'} {described(context, blocks)}"
+    stranded = stranded_comments(context, blocks) if path and not keeps_original else []
 
     groups, rows = by_document(blocks), list[int]()
     if len(groups) > 1 and not (path and all(block.name for block in blocks)):
@@ -85,7 +86,8 @@ def move(context: VerbContext, step: VerbStep, *, keeps_original: bool = False) 
     context.go(document, min(rows))
     if not path:
         check_visibility(context, name, visibility, document, min(rows))
-    return f"{report} -> {context.place(document, span(min(rows), max(rows)))}"
+    report += f" -> {context.place(document, span(min(rows), max(rows)))}"
+    return "\n".join([report, *stranded])
 
 
 def _with_its_declarations(context: VerbContext, target: Target) -> Target:

@@ -3,14 +3,18 @@
 `!` leaves those imports, and the calls that cannot be made to fit.
 """
 
+import re
+
 from neovain.edits.blocks import guards
-from neovain.edits.blocks.removal import described, remove, with_emptied_groups
+from neovain.edits.blocks.removal import described, remove, stranded_comments, with_emptied_groups
 from neovain.edits.blocks.targets import by_document, find_blocks
 from neovain.edits.blocks.variables import by_itself
 from neovain.edits.steps.arguments import take_targets
 from neovain.edits.verb import Verb, VerbContext, VerbStep
 from neovain.messages.errors import EditFailed
-from neovain.syntax.blocks import Block
+from neovain.messages.wording import a_few
+from neovain.references.occurrences import occurrences
+from neovain.syntax.blocks import Block, file_body
 
 
 def delete(context: VerbContext, step: VerbStep) -> str:
@@ -34,18 +38,41 @@ def delete(context: VerbContext, step: VerbStep) -> str:
             return report
     guards.check_whole_block(context, *blocks, by_global=bool(step.every))
     report = f"deleted {described(context, blocks, by_global=bool(step.every))}"
+    notes = stranded_comments(context, blocks)
     if not step.bang:
         context.refactored.deleted.update(block.path[-1] for block in blocks if block.name)
     for document, own in reversed(by_document(blocks).items()):
         if not step.bang and context.has_resolver(document):
             context.resolver(document).before_delete(own)
             context.release_imports(own)
+            notes += _helpers_left_unused(context, own)
         context.go(document, remove(with_emptied_groups(own)))
         if not step.every:
             document.foresee()
     for block in [] if step.bang else blocks:
         _warn_if_still_used(context, block)
-    return report
+    return "\n".join([report, *notes])
+
+
+def _helpers_left_unused(context: VerbContext, blocks: list[Block]) -> list[str]:
+    """For the report: what their file defines at its top, and nothing else in the project names."""
+    document = blocks[0].document
+    if document.folds:  # it is too large to look through
+        return []
+    going = {row for block in blocks for row in range(block.first, block.last + 1)}
+    words = {word for row in going for word in re.findall(r"[\w$]+", document.lines[row])}
+    unused = [
+        name
+        for block in file_body(document).blocks()
+        if (name := block.name) and name in words and block.first not in going
+        if all(
+            row in going or block.first <= row <= block.last
+            for row in document.rows_with(name, as_word=True)
+        )
+        and any(each.role == "name" for each in occurrences(document, name, going))
+        and context.resolver(document).spelling(name) in ([], [document])
+    ]
+    return [f"nothing else uses {a_few(unused)}"] if unused else []
 
 
 def _warn_if_still_used(context: VerbContext, block: Block) -> None:

@@ -6,9 +6,10 @@ from neovain.edits.blocks.symbols import Symbol, find_symbol
 from neovain.edits.verb import VerbContext
 from neovain.edits.verbs.rename.arguments import RenameArguments, check_names
 from neovain.messages.errors import EditFailed
-from neovain.messages.wording import counted
-from neovain.references.mentions import mentions
-from neovain.references.occurrences import replacing
+from neovain.messages.wording import clip, counted
+from neovain.references.mentions import may_look_up, mentions
+from neovain.references.occurrences import Occurrence, replacing
+from neovain.references.owners import block_around, is_name_of
 from neovain.references.uses import listed
 
 _MOST_MENTIONS = 3
@@ -28,6 +29,12 @@ def rename_symbol(context: VerbContext, arguments: RenameArguments) -> str:
     if arguments.choice is None:
         report += uses.notes
     meant, left, plain = mentions(resolver, uses, taken)
+    if _is_function_or_type(uses.start):
+        strings = [*filter(may_look_up, left)]
+        left = [each for each in left if each not in strings]
+        for each in strings:
+            message = f"line {each.row + 1}: this string may name it: {_line(each)}"
+            context.warn("still_used", message, each.document, each.row)
     if not arguments.takes_docs:
         left = meant + left + plain
     elif meant:
@@ -44,6 +51,16 @@ def rename_symbol(context: VerbContext, arguments: RenameArguments) -> str:
     context.refactored.spans_files = True
     context.go(uses.start.document, uses.start.row)
     return "\n".join(report)
+
+
+def _is_function_or_type(name: Occurrence) -> bool:
+    """A string that is spelled like a variable or a field is more often a key."""
+    block = block_around(name)
+    return bool(block and is_name_of(name, block) and (block.is_function or block.role == "type"))
+
+
+def _line(each: Occurrence) -> str:
+    return clip(each.document.lines[each.row].strip(), 100)
 
 
 def _symbol(context: VerbContext, arguments: RenameArguments) -> Symbol:
