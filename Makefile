@@ -84,7 +84,7 @@ bench-refactoring: $(VENV) ## refactor real projects, judged by their tests; ARG
 	@$(WITH_NVIM) $(WITH_SERVERS) PYTHONPATH=benchmarks $(BIN)/python -m refactoring $(ARGS)
 
 sweep: $(VENV) ## check the verbs on real packages; ARGS='--sample 50 FOLDER' narrows it
-	@$(WITH_NVIM) $(BIN)/python benchmarks/sweep.py $(ARGS)
+	@$(WITH_NVIM) PYTHONPATH=benchmarks $(BIN)/python -m sweep $(ARGS)
 
 false-alarms: $(VENV) ## measure the syntax check on real edits; ARGS=--help lists the options
 	@$(BIN)/python benchmarks/false_alarms.py $(ARGS)

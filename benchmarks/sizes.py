@@ -19,6 +19,7 @@ KINDS = ["small", "structural", "multi-file"]
 FORMS = {
     "replacements": "String replacement",
     "patch": "Codex patch",
+    "shell": "Script",
     "vim": "Vim steps",
     "ex": "Ex only",
     "neovain": "neovain",

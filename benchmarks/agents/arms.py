@@ -20,11 +20,15 @@ def _told(guide: Path) -> str:
 
 _PLAIN = Path(__file__).with_name("instructions")
 
-# A task's solution for a neovain arm is its attribute of the same name.
+# A task's solution for any arm but the host's is its attribute of the same name.
 ARMS = {
     "host": Arm(
         "Change files only with your built-in edit tools: no shell command or script.\n",
         {"host tool"},
+    ),
+    "shell": Arm(
+        "Change files only with shell commands, such as grep, sed, git and your own scripts.\n",
+        {"shell"},
     ),
     "vim": Arm(_told(_PLAIN / "vim.md"), {"ex", "keys"}),
     "ex": Arm(_told(_PLAIN / "ex.md"), {"ex"}, {"NEOVAIN_EX_ONLY": "1"}),

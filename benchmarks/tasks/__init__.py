@@ -1,9 +1,11 @@
-"""Editing tasks with exact checkers, each solved in five forms. See docs/tokens.md."""
+"""Editing tasks with exact checkers, each solved in six forms. See docs/tokens.md."""
 
-from . import multi_file, small, structural
+from . import multi_file, references, small, structural
 from .replacements import Replacement, Write
 from .task import Task
 
 __all__ = ["TASKS", "Replacement", "Task", "Write"]
 
-TASKS: list[Task] = [*small.tasks(), *structural.tasks(), *multi_file.tasks()]
+TASKS: list[Task] = [
+    task for module in (small, structural, multi_file, references) for task in module.tasks()
+]

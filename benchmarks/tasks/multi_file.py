@@ -3,7 +3,7 @@
 import re
 
 from .generate import GO, NOUNS, PYTHON, RUST, TYPESCRIPT, Generator, without
-from .task import STEPS, VERBS, Task, call
+from .task import STEPS, VERBS, Task, call, perl
 
 
 def tasks():
@@ -47,6 +47,7 @@ def rename_across():
         look="grep -rl readSetting src",
         blind=STEPS,
         replace_all=(("readSetting", "setting"),),
+        shell=perl("src/*", r"s/\breadSetting\b/setting/g"),
         ex=call("src", r":%s/\<readSetting\>/setting/g"),
         neovain=call("src", ":Rename readSetting setting"),
     )
@@ -63,6 +64,7 @@ def change_import():
         look="grep -rlF ./log src",
         blind=STEPS,
         replace_all=(("./log", "@office/log"),),
+        shell=perl("src/*", r"s#\./log#\@office/log#"),
         ex=call("src", r":%s#\./log#@office/log"),
     )
 
@@ -78,6 +80,7 @@ def add_keyword():
         "keyword ttl. Each call is on a line of its own, and that argument is a number.",
         look="grep -r ctx.emit src",
         blind=STEPS,
+        shell=perl("src/*", r"s/ctx\.emit\(.*, /$&ttl=/g"),
         ex=call("src", r":%s/ctx\.emit(.*, /&ttl="),
     )
 
@@ -97,6 +100,7 @@ def remove_tracing():
         "that calls it. Keep the blank lines around the calls.",
         look="grep -B2 'fn trace_step' src/util.rs",
         blind=VERBS,
+        shell=perl("src/*", r"s/.*\n.*fn trace_step(?s:.*?)\n}\n\n//", r"s/.*trace_step.*\n//g"),
         ex=call("src", ":g/fn trace_step/-,/^}/+d", ":g/trace_step(/d"),
         neovain=call("src", ":g/trace_step(/Delete"),
     )
@@ -123,6 +127,10 @@ def extract_class():
         look=r"grep -n '^\S' store.py | grep -B2 -A1 'class Pricing'",
         blind=VERBS,
         replace_all=(("from store", "from pricing"),),
+        shell=f"echo '{header}' >pricing.py; "
+        + perl("store.py", r"s/\n\n#.*\n@.*\nclass Pricing(?s:.*?)(?=\n\ndef)//", "print STDOUT $&")
+        + " >>pricing.py; "
+        + perl("main.py", "s/from store/from pricing/"),
         ex=call(
             "store.py main.py",
             ":%s/from store/from pricing",
@@ -158,6 +166,8 @@ def move_function():
         prompt="Move settleBatch, with its comment, from orders.ts to the end of batches.ts.",
         look="grep -nB2 settleBatch orders.ts",
         blind=VERBS,
+        shell=perl("orders.ts", r"s/\n.*\n.*settleBatch(?s:.*?)\n}\n//", "print STDOUT $&")
+        + " >>batches.ts",
         ex=call("orders.ts", ":/settleBatch/-2;/^}/d", ":e batches.ts", ":$pu"),
         neovain=call("orders.ts", ":Move! settleBatch to batches.ts"),
     )

@@ -3,7 +3,7 @@
 import json
 
 from .generate import GO, PYTHON, RUST, TYPESCRIPT, Generator
-from .task import STEPS, VERBS, Task, call
+from .task import STEPS, VERBS, Task, call, perl
 
 
 def tasks():
@@ -44,6 +44,7 @@ def change_constant():
         block.format(5),
         prompt="In billing.py, set MAX_RETRIES to 5.",
         look="grep MAX_RETRIES billing.py",
+        shell=perl("billing.py", "s/RETRIES = 3/RETRIES = 5/"),
         ex=call("billing.py", ":%s/RETRIES = 3/RETRIES = 5/"),
         vim=call("billing.py", "@MAX_RETRIES", "$r5"),
     )
@@ -60,6 +61,7 @@ def fix_comparison():
         prompt="In quota.go, fits must also accept a use equal to the quota. "
         "Change only the operator.",
         look="grep -A2 'func fits' quota.go",
+        shell=perl("quota.go", "s/used </used <=/"),
         ex=call("quota.go", ":%s/used </used <=/"),
     )
 
@@ -76,6 +78,7 @@ def add_import():
         before={"cart.ts": text},
         after={"cart.ts": text.replace('"./log";\n', f'"./log";\n{line}\n')},
         look="grep -n ^import cart.ts",
+        shell=perl("cart.ts", rf's#log";\n\K#{line}\n#'),
         ex=call("cart.ts", f":2a\n{line}"),
     )
 
@@ -94,6 +97,12 @@ def add_parameter():
         prompt="In tax.rs, give with_tax a last parameter `rate: i64` and use it in place of the "
         "19. Its caller passes `entry.rate`.",
         look="grep -A1 with_tax tax.rs",
+        shell=perl(
+            "tax.rs",
+            r"s/\(net: i64/$&, rate: i64/",
+            r"s/net \* \K19/rate/",
+            r"s/tax\(entry.total/$&, entry.rate/",
+        ),
         ex=call(
             "tax.rs",
             "@fn with_tax",
@@ -116,6 +125,7 @@ def add_guard():
         prompt="In stats.py, start mean with the two lines `if not values:` and `return 0`, "
         "with no blank line after them.",
         look="grep -A1 'def mean' stats.py",
+        shell=perl("stats.py", rf"s/def mean.*\n\K/{guard}\n/"),
         ex=call("stats.py", f":/def mean/a\n{guard}"),
     )
 
@@ -134,6 +144,7 @@ def add_method():
         "Its body is `return self.cost == 0`.",
         look="sed -n '/^class Shipping/,/^def/p' shipping.py | tail -5",
         blind=VERBS,
+        shell=perl("shipping.py", rf"s/class Shipping.*?\K(?=\n\ndef)/\n{method}\n/s"),
         ex=call("shipping.py", f":/^class Shipping/;/^def/-3a\n\n{method}"),
         neovain=call(
             "shipping.py", ":Append Shipping\ndef is_free(self):\n    return self.cost == 0"
@@ -151,6 +162,7 @@ def delete_function():
         prompt="In fees.ts, delete legacyFee with its comment.",
         look="grep -B2 legacyFee fees.ts",
         blind=VERBS,
+        shell=perl("fees.ts", r"s/.*\n.*legacyFee(?s:.*?)\n}\n\n//"),
         ex=call("fees.ts", ":/legacyFee/-;/^}/+d"),
         neovain=call("fees.ts", ":Delete legacyFee"),
     )
@@ -172,6 +184,7 @@ def replace_body():
         prompt=f"In parcel.rs, replace the body of heaviest with `{body}`.",
         look="grep -A1 'fn heaviest' parcel.rs",
         blind=VERBS,
+        shell=perl("parcel.rs", rf"s/fn heaviest.*?\n\K.*?(?=\n}})/    {body}/s"),
         ex=call("parcel.rs", f":/fn heaviest/+;/^}}/-c\n    {body}"),
         neovain=call("parcel.rs", f":ReplaceBody heaviest\n{body}"),
     )
@@ -192,6 +205,7 @@ def rename_local():
         prompt="In sums.go, rename the variable tmp to sum, in subtotal only.",
         look="sed -n '/^func subtotal/,/^}/p' sums.go",
         blind=STEPS,
+        shell=perl("sums.go", r"s/func subtotal.*?\n}/$&=~s!\btmp\b!sum!gr/se"),
         ex=call("sums.go", r":/^func subtotal/;/^}/s/\<tmp\>/sum/g"),
         neovain=call("sums.go", ":Rename tmp sum in subtotal"),
     )
@@ -213,6 +227,7 @@ def add_script():
         after=manifest(lint="eslint src"),
         look="grep -A3 scripts package.json",
         blind=VERBS,
+        shell=perl("package.json", r"""s/"test".*/$&,\n    "lint": "eslint src"/"""),
         ex=call("package.json", r':/"test"/s/$/,\r    "lint": "eslint src"'),
         neovain=call("package.json", ':Append scripts\n"lint": "eslint src"'),
     )

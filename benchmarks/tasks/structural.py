@@ -4,9 +4,10 @@ import re
 from textwrap import indent
 
 from .generate import GO, PYTHON, RUST, TYPESCRIPT, Generator, without
-from .task import EVERY_FORM, STEPS, VERBS, Task, call
+from .task import EVERY_FORM, STEPS, VERBS, Task, call, perl
 
 GROUPS = ["Catalog", "Pricing", "Legacy", "Shipping", "Returns", "Ledger", "Reports"]
+_LOCK = r"s/def settle.*\n.*\n\K(?s:.*?)(?=\n\S)/qq(    with ctx.lock():\n).$&=~s!^(?=.)!    !gmr/e"
 
 
 def tasks():
@@ -42,6 +43,10 @@ def _to_end(blocks, name):
     return without(blocks, name) | {name: blocks[name]}
 
 
+def _cut(name):
+    return rf"s/\n\n#.*\n@.*\nclass {name}(?s:.*?)(?=\n\ndef)//"
+
+
 def _locked(function):
     signature, docstring, body = function.split("\n", 2)
     return f"{signature}\n{docstring}\n    with ctx.lock():\n{indent(body, '    ')}"
@@ -58,6 +63,7 @@ def delete_class():
         prompt="In store.py, delete the class Legacy with its comment and decorator.",
         look=r"grep -n '^\S' store.py | grep -B2 -A1 'class Legacy'",
         blind=VERBS,
+        shell=perl("store.py", _cut("Legacy")),
         ex=call("store.py", r":/^class Legacy/-2;/^def/-d"),
         neovain=call("store.py", ":Delete Legacy"),
     )
@@ -74,6 +80,7 @@ def move_class():
         prompt="In store.py, move the class Pricing, with its comment and decorator, to the end.",
         look=r"grep -n '^\S' store.py | grep -B2 -A1 'class Pricing'",
         blind=VERBS,
+        shell=perl("store.py", _cut("Pricing"), "$_.=$&"),
         ex=call("store.py", ":/^class Pricing/-4;/^def/-3m$"),
         neovain=call("store.py", ":Move Pricing to end"),
     )
@@ -91,6 +98,10 @@ def swap_classes():
         prompt="In store.ts, swap the classes Pricing and Ledger, each with its comment.",
         look="grep -nEB2 'class (Pricing|Ledger)' store.ts",
         blind=VERBS,
+        shell=perl(
+            "store.ts",
+            r"s/(.*\n.*class Pricing(?s:.*?)\n})((?s:.*)\n)(.*\n.*class Ledger(?s:.*?)\n})/$3$2$1/",
+        ),
         ex=call(
             "store.ts",
             ":/class Ledger/-2ka",
@@ -113,6 +124,9 @@ def move_impl():
         "Each keeps its comment.",
         look="grep -nEB2 'impl (Ledger|Catalog)' store.rs",
         blind=VERBS,
+        shell=perl(
+            "store.rs", r"s/(.*\nimpl Catalog(?s:.*)\n)(.*\nimpl Ledger(?s:.*?)\n}\n\n)/$2$1/"
+        ),
         ex=call("store.rs", ":/impl Ledger/-;/^}/+m2"),
         neovain=call("store.rs", ':Move "impl Ledger" before "impl Catalog"'),
     )
@@ -137,6 +151,9 @@ def move_method():
         "end of Reports.",
         look="grep -nB2 exportRows store.ts",
         blind=VERBS,
+        shell=perl(
+            "store.ts", r"s/(\n.*\n  exportRows(?s:.*?)\n  }\n)((?s:.*class Reports.*?)\n)}/$2$1}/"
+        ),
         ex=call("store.ts", ":/exportRows/-2;/^  }/m/class Reports//^}/-"),
         neovain=call("store.ts", ":Move exportRows into Reports"),
     )
@@ -155,6 +172,7 @@ def wrap_body():
         "inside `with ctx.lock():`.",
         look="grep -nA2 'def settle' store.py",
         blind=VERBS,
+        shell=perl("store.py", _LOCK),
         ex=call("store.py", ":/def settle/+a\n    with ctx.lock():", r":+;/^\S/->"),
         neovain=call("store.py", ":Wrap settle with ctx.lock():"),
     )
@@ -175,6 +193,7 @@ def rename_uses():
         "fetch_values keeps its name.",
         blind=EVERY_FORM,
         replace_all=(("fetch_value(", "lookup("),),
+        shell=perl("store.py", r"s/\bfetch_value\b/lookup/g"),
         ex=call("store.py", r":%s/\<fetch_value\>/lookup/g"),
         neovain=call("store.py", ":Rename! fetch_value lookup"),
     )
@@ -195,6 +214,7 @@ def delete_scattered():
         prompt="In store.go, delete every function whose name starts with debug, with its comment.",
         look="grep -nB2 '^func debug' store.go",
         blind=VERBS,
+        shell=perl("store.go", r"s/.*\nfunc debug(?s:.*?)\n}\n\n//g"),
         ex=call("store.go", ":g/^func debug/-,/^}/+d"),
         neovain=call("store.go", ":Delete debug*"),
     )
@@ -213,6 +233,7 @@ def swap_arguments():
         "line of its own, and passes a string and a variable.",
         look="grep 'record(' store.go",
         blind=STEPS,
+        shell=perl("store.go", r"s/record\((.*), (.*)\)/record($2, $1)/g"),
         ex=call("store.go", r":%s/\vrecord\((.*), (.*)\)/record(\2, \1)"),
         neovain=call("store.go", ":Rewrite record($A, $B) => record($B, $A)"),
     )
@@ -235,6 +256,14 @@ def overhaul():
         r"grep -n '^\S' store.py | grep -EB2 -A1 'class (Pricing|Legacy)'",
         blind=VERBS,
         replace_all=(("fetch_value", "lookup"),),
+        shell=perl(
+            "store.py",
+            _LOCK,
+            _cut("Legacy"),
+            _cut("Pricing"),
+            "$_.=$&",
+            r"s/\bfetch_value\b/lookup/g",
+        ),
         ex=call(
             "store.py",
             ":/def settle/+a\n    with ctx.lock():",

@@ -10,7 +10,7 @@ from .replacements import Replacement, Write, shortest_replacements
 
 # Values for `Task.blind`.
 VERBS = ("neovain",)
-STEPS = ("vim", "ex", *VERBS)
+STEPS = ("shell", "vim", "ex", *VERBS)
 EVERY_FORM = ("replacements", "patch", *STEPS)
 
 
@@ -25,6 +25,7 @@ class Task:
     look: str = ""  # the shell command that shows where to edit
     blind: tuple[str, ...] = ()  # the forms for which the prompt is enough
     replace_all: tuple[tuple[str, str], ...] = ()
+    shell: str
     ex: str
     vim: str = ""  # left out where keys are no shorter than `ex`
     neovain: str = ""  # left out where verbs are no shorter than `vim`
@@ -76,3 +77,8 @@ def call(files: str, *steps: str) -> str:
     arguments = " ".join(shlex.quote(step) for step in steps)
     script = "".join(step + ("\n.\n" if "\n" in step else "\n") for step in steps)
     return f"neovain {files} " + min(arguments, f"<<'E'\n{script}E", key=len)
+
+
+def perl(files: str, *statements: str) -> str:
+    """Return a one-liner on each whole file. Unlike `sed -i`, it is the same on every system."""
+    return f"perl -0pi -e {shlex.quote(';'.join(statements))} {files}"

@@ -74,8 +74,13 @@ def _find(document: Document, old: list[str], new: list[str]) -> list[ExactMatch
     if not document.holds(longest):
         return []
     wanted, result = "\n".join(old), "\n".join(new)
+    # A blank line at an end of the new text is there only if the file has a whole one.
+    if new[:1] == [""] and old[0]:
+        result = f"\n{result}"
+    if new[-1:] == [""] and old[-1]:
+        result = f"{result}\n"
     insets = list(offsets_of(result, wanted))
-    rows, reach = document.rows_with(longest) or [0], len(old) + len(new)
+    rows, reach = document.rows_with(longest) or [0], len(old) + len(new) + 1
     row, done, matches = max(rows[0] - reach, 0), 0, []
     text = "\n".join([*document.lines[row : rows[-1] + reach + 1], ""])
     for offset in offsets_of(text, wanted):

@@ -44,7 +44,8 @@ def mentions(resolver: Resolver, uses: Uses, taken: list[Occurrence]) -> Mention
         is_qualified = qualifier and each.before.endswith(qualifier)
         is_alone = not with_namesakes or each.document in with_uses
         if not (is_qualified or re.match(_COMPOUND, each.word) or _is_set_as_code(each)):
-            (result.plain if _is_prose(each) else result.doubtful).append(each)
+            is_in_sentence = re.search(r"\w $", each.before) and re.match(r" \w", each.after)
+            (result.plain if is_in_sentence or _is_prose(each) else result.doubtful).append(each)
         elif _is_prose(each) and (is_qualified or is_alone):
             result.meant.append(each)
         else:

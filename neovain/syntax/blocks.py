@@ -252,8 +252,17 @@ class Block:
     def name(self) -> str | None:
         if self.body.node.type in self.language.numbered:
             return str(self.index) if self.bodies else None
+        if self.role == "type" and isinstance(self.node, SyntheticNode) and self._is_literal:
+            return None
         is_local = self._name and self.body.is_local and self.role in ("value", "key")
         return None if is_local and not self.is_function else self._name
+
+    @property
+    def _is_literal(self) -> bool:
+        """Indentation takes `Point {` for a definition, which it is only in CSS and the like."""
+        is_code = self.document.language and self.language.name != "css"
+        head = self.document.lines[self.node.start_point[0]]
+        return bool(is_code) and head.partition("{")[0].strip() == self._name and "{" in head
 
     @property
     def function_name(self) -> str | None:

@@ -77,7 +77,21 @@ def comments_above(document: Document, row: int) -> int:
             break
         first = rows[0]
     is_licence = first <= 2 and re.search(_LICENCE, "\n".join(document.lines[first:row]))
-    return row if is_licence else first
+    if is_licence:
+        return row
+    if document.language and not document.is_excerpt and document.root.has_error:
+        return min(first, _comments_read_alone(document, row))
+    return first
+
+
+def _comments_read_alone(document: Document, row: int) -> int:
+    """After an error, the parser may take code for a string, and so miss its comments."""
+    lines, top = document.lines, row
+    while top and re.match(rf"{COMMENT}|\s*--", lines[top - 1]):
+        top -= 1
+    if top == row or comment_rows(document, row - 1):
+        return row
+    return top + comments_above(document.with_lines(lines[top : row + 1]), row - top)
 
 
 def comments_below(document: Document, row: int, deeper_than: int) -> int:

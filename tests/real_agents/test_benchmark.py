@@ -31,6 +31,8 @@ def play(tmp_path):
     ("arm", "task", "route"),
     [
         ("host", "extract-class", "host tool"),
+        ("shell", "move-with-imports", "shell"),
+        ("neovain", "rename-method", "verb"),
         ("vim", "change-constant", "keys"),
         ("ex", "move-class", "ex"),
         ("neovain", "extract-class", "verb"),

@@ -157,7 +157,9 @@ def replacement(block: Block, snippet: Snippet) -> Placement:
     gaps = [block.first - above - 1, blanks_below(lines, block.last)]
     for side, weight in enumerate(_weights(block, snippet)):
         if weight != block_weight(block) and block.neighbour(1 if side else -1):
-            gaps[side] = _refitted(gaps[side], block, snippet, below=bool(side))
+            gap = _refitted(gaps[side], block, snippet, below=bool(side))
+            # The weight of typed text is only guessed, so no gap closes for its sake.
+            gaps[side] = gap if snippet.weights else max(gap, gaps[side])
     upper, lower = lines[above + 1 : block.first], lines[block.last + 1 : below]
     change = rows(above + 1, below, _blanks(upper, gaps[0]) + new + _blanks(lower, gaps[1]))
     return Placement([change], above + 1 + gaps[0], len(new))

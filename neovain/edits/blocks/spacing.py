@@ -10,6 +10,9 @@ from neovain.syntax.nodes import COMMENT
 from neovain.text.lines import blanks_above, blanks_below, indent_of
 
 HEADER, SMALL, BIG = "header", "small", "big"
+_COMMENT = rf"{COMMENT}|\s*---"
+_LEAD = r"\s*#\[.*\]|(?:static |unsigned |struct )*(?:void|int|char|long|\w+_t)[ *]*"
+"""An attribute, or a return type in C, on a line of its own."""
 _REACH = 8  # members on each side that set the example
 
 
@@ -31,11 +34,12 @@ def block_weight(block: Block) -> str:
 
 def edge_weights(language: Language, lines: list[str]) -> tuple[str, str]:
     """For the first and the last block of some text, judged by indent alone."""
-    code = [line for line in lines if line.strip() and not re.match(COMMENT, line)]
+    code = [line for line in lines if line.strip() and not re.match(_COMMENT, line)]
     if not code or language.is_prose:
         return weight(language, lines), weight(language, lines[-1:])
     outer = indent_of(code[0])
     starts = [i for i, line in enumerate(code) if re.match(rf"{outer}(?!end\b)[^\s)\]}}{{]", line)]
+    starts = [i for i in starts if not (i and re.fullmatch(_LEAD, code[i - 1]))]
     second = starts[1] if len(starts) > 1 and not code[0].lstrip().startswith("@") else len(code)
     return weight(language, code[:second]), weight(language, code[starts[-1] if starts else 0 :])
 

@@ -14,6 +14,7 @@ from neovain.messages.wording import a_few, clip, line_range
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import block_at, definitions
 from neovain.syntax.document import Document
+from neovain.syntax.fallback.error_recovery import first_error_row
 from neovain.syntax.languages import language_of
 from neovain.text.lines import indent_of
 
@@ -63,7 +64,13 @@ def by_document(blocks: list[Block]) -> dict[Document, list[Block]]:
 
 
 def no_such_name(context: VerbContext, target: Target) -> EditFailed:
-    return EditFailed("no_match", f"nothing is named {target.typed}", *_nearest(context, target))
+    hints = [*_nearest(context, target)]
+    for document in context.holding(target.value.rpartition(".")[2])[:_MOST_LISTED]:
+        if document.language and not document.language.has_macros and document.root.has_error:
+            near = f"near line {first_error_row(document.root) + 1}"
+            hints.append(f"{document.name} does not parse {near}, which may hide it")
+            break
+    return EditFailed("no_match", f"nothing is named {target.typed}", *hints)
 
 
 def holds(outer: Block, inner: Block) -> bool:
@@ -203,13 +210,19 @@ def _tables(context: VerbContext, target: Target) -> list[Block]:
     if target.form != "name" or not documents:
         return []
     named = blocks_named(context, target.value)
-    if len(named) > 1 or any(block.node.type in block.language.array_tables for block in named):
+    if len(named) > 1 or any(map(_is_array_table, named)):
         return []
     if named:
         path, documents = named[0].path, [named[0].document]
     blocks = [block for each in documents for block in definitions(each, path[-1])]
     found = [block for block in blocks if block.path[: len(path)] == path]
-    return found if len(by_document(found)) == 1 else []
+    found = [block for block in found if context.is_in_scope(block.document, block.start[0])]
+    items = {owner.start for b in found if (owner := b.body.owner) and _is_array_table(owner)}
+    return found if len(by_document(found)) == 1 and len(items) < 2 else []
+
+
+def _is_array_table(block: Block) -> bool:
+    return block.node.type in block.language.array_tables
 
 
 def _globbed(context: VerbContext, target: Target) -> list[Block]:

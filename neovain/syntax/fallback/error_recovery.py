@@ -11,6 +11,7 @@ from neovain.syntax.positions import code_end, comment_at
 from neovain.syntax.synthetic import SyntheticNode
 
 _NOT_CODE = r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"""
+_RETURN_TYPE = r"(?:\w+ )*[a-z]\w*[ *]*"
 
 
 def recovered(document: Document, children: list[Node]) -> Iterator[Node]:
@@ -51,12 +52,25 @@ def _is_closed(node: Node) -> bool:
 
 
 def is_cut(document: Document, start: Point, end: Point) -> bool:
-    """The file's braces pair up, and those between these points do not."""
-    if not document.language or document.language.is_data or not document.root.has_error:
+    """Whether the text between these points seems to be only a part of a block."""
+    language, lines = document.language, document.lines
+    if not language or language.is_data or language.is_prose or not document.root.has_error:
         return False
-    return _is_unpaired(document.text(start, end)) and not _is_unpaired("\n".join(document.lines))
+    if language.has_macros and start[0] and re.fullmatch(_RETURN_TYPE, lines[start[0] - 1]):
+        return not comment_at(document, start[0] - 1, 0)
+    # A block may hold the file's one unpaired brace or quote, but then the rest has none.
+    rest = document.text((0, 0), start) + document.text(end, (len(lines) - 1, len(lines[-1])))
+    return bool(_unpaired(document.text(start, end)) & _unpaired(rest))
 
 
-def _is_unpaired(text: str) -> bool:
+def _unpaired(text: str) -> set[str]:
     code = re.sub(_NOT_CODE, "", text)
-    return code.count("{") != code.count("}")
+    found = {"{": code.count("{") != code.count("}"), "`": "`" in code}
+    return {sign for sign, is_unpaired in found.items() if is_unpaired}
+
+
+def first_error_row(node: Node) -> int:
+    """Of a tree that has one. An error node may span the file, so its innermost error counts."""
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node.start_point[0]

@@ -36,7 +36,7 @@ def rename_symbol(context: VerbContext, arguments: RenameArguments) -> str:
             message = f"line {each.row + 1}: this string may name it: {_line(each)}"
             context.warn("still_used", message, each.document, each.row)
     if not arguments.takes_docs:
-        left = meant + left + plain
+        left = meant + left + (plain if len(plain) <= _MOST_MENTIONS else [])
     elif meant:
         in_docs = replacing(meant, new)
         report[0] += f", and {total_in(context, len(meant), 'mention', in_docs)}"
@@ -44,6 +44,8 @@ def rename_symbol(context: VerbContext, arguments: RenameArguments) -> str:
     if left:
         report.append(f"left {counted(len(left), 'mention')} in comments, strings and docs:")
         report += listed(left, _MOST_MENTIONS)
+    if len(plain) > _MOST_MENTIONS and not arguments.takes_docs:
+        report.append(f"left {old} where it is a plain word in comments and docs")
     for document, edits in changes.items():
         document.change(edits)
     resolver.check_renamed(uses, changes, new)

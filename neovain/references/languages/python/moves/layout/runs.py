@@ -82,6 +82,8 @@ class Run:
             return False
         if comment.strip() not in ("", statement.comment.strip()):
             return False
+        if len(statement.specs) == 1 and statement.comment and not comment:
+            return False  # the comment is about that one name
         if any(each.alias for each in specs) and not self.habits.joins_aliases:
             return len(statement.specs) > 1 and any(each.alias for each in statement.specs)
         return len(statement.specs) > 1 or not self.habits.has_one_name_a_line
@@ -108,6 +110,8 @@ class Run:
         ]
         own = [g for g, its in zip(self.groups, sections, strict=True) if section in its]
         if own:
+            # Some files set `import a` apart from `from a import b`.
+            own = [group for group in own if _has_form_of(spec, group)] or own
             return home if home and any(home is each for each in own) else own[-1]
         for group, its in zip(self.groups, sections, strict=True):
             if its and min(its) < section < max(its) and min(its):
@@ -133,6 +137,11 @@ class Run:
         spec = statement.specs[0]
         key = statement_key(spec, mixes_forms=mixes_forms, by_type=self.habits.orders_by_type)
         return self.habits.section(spec), key[:2], key[2:]
+
+
+def _has_form_of(spec: Spec, group: Group) -> bool:
+    specs = [each for statement in group.statements for each in statement.known_specs[:1]]
+    return any(bool(each.name) == bool(spec.name) for each in specs)
 
 
 @per_text

@@ -46,6 +46,10 @@ def fetched(folder):
         "test": (rust / "test/src", "**/*.rs"),
         "tree-sitter": (npm / "tree-sitter/vendor/tree-sitter/lib/src", "[a-o]*.c"),
         "runtime/cgo": (go / "runtime/cgo", "*.c"),
+        "Go's JSON": (conda / "go", "**/*.json"),
+        "npm's JSON": (npm, "*/*.json"),
+        "Rust's YAML": (conda / "lib", "**/*.yml"),
+        "Rust's TOML": (conda / "lib", "**/*.toml"),
     }
 
 

@@ -1,4 +1,4 @@
-"""What a delete or a reordering should give, worked out without the block code.
+"""What an edit should give, worked out without the block code.
 
 Python is read by `ast` and `tokenize`, any other language by a fresh, full parse.
 """
@@ -7,11 +7,14 @@ import ast
 import io
 import re
 import tokenize
+from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 _ATTRIBUTES = ("attribute_item", "decorator")
+_BLOCKS = ("block", "statement_block", "compound_statement", "statement_list")
+_PYTHON_STRINGS = (ast.Constant, ast.JoinedStr)
 _FILE_COMMENT = rb"#!|//!|/\*!|#.*coding[:=]|# frozen_string_literal|//go:build|---@meta"
 
 
@@ -33,6 +36,28 @@ class GrammarNode:
             for child in self._node.children
             if not child.type.endswith("comment") and child.text.strip() not in (b"", b",", b";")
         ]
+
+    @property
+    def holds_statements(self):
+        return self.kind in _BLOCKS
+
+    @property
+    def is_member(self):
+        return self._node.is_named and self.kind != "statement_list"
+
+    @property
+    def is_docstring(self):
+        return False
+
+    def path_to_body(self):
+        """From this node down to what holds its members. Empty if it has none."""
+        field = self._node.child_by_field_name
+        inner = field("body") or field("declaration")
+        if not (child := next((each for each in self.children if each._node == inner), None)):
+            return []
+        if not field("body"):
+            return [self, *path] if (path := child.path_to_body()) else []
+        return [self, child, *(each for each in child.children if each.kind == "statement_list")]
 
     def is_copy_of(self, other):
         return self._node.text == other._node.text and str(self._node) == str(other._node)
@@ -58,6 +83,22 @@ class PythonNode:
             value = [field for _, field in ast.iter_fields(value)]
         values = value if isinstance(value, list) else []
         return [PythonNode(self._source, each) for each in values]
+
+    @property
+    def holds_statements(self):
+        return isinstance(self._value, list) and any(each.is_member for each in self.children)
+
+    @property
+    def is_member(self):
+        return isinstance(self._value, ast.stmt)
+
+    @property
+    def is_docstring(self):
+        return isinstance(self._value, ast.Expr) and isinstance(self._value.value, ast.Constant)
+
+    def path_to_body(self):
+        body = getattr(self._value, "body", None)
+        return [self, *(each for each in self.children if each._value is body)] if body else []
 
     def is_copy_of(self, other):
         own, theirs = (node._source.data[node.start : node.end] for node in (self, other))
@@ -86,6 +127,10 @@ class Span(NamedTuple):
     @property
     def parent(self):
         return self.ancestors[-1]
+
+    @property
+    def nodes(self):
+        return self.parent.children[self.index : self.stop]
 
 
 class Source:
@@ -139,7 +184,7 @@ class Source:
 
     def rows(self, span):
         """Counted from 1."""
-        return tuple(self.data.count(b"\n", 0, at) + 1 for at in (span.start, span.end - 1))
+        return self._line_at(span.start), self._line_at(span.end - 1)
 
     def gaps(self, span):
         """The line ends on each side that has a sibling; None where more than space lies there."""
@@ -164,32 +209,126 @@ class Source:
             result = Source(lines, self.language)
         except SyntaxError:
             raise Wrong("does not parse") from None
-        ancestors, data = changes[0][0].ancestors, self.data
-        old = ancestors[-1].children
-        children = old.copy()
+        data, bodies = self.data, {}
         for gone, came in sorted(changes, key=lambda change: -change[0].start):
-            children[gone.index : gone.stop] = [n for s in came for n in old[s.index : s.stop]]
+            children = bodies.setdefault(gone.parent, gone.parent.children.copy())
+            children[gone.index : gone.stop] = [node for span in came for node in span.nodes]
             text = b"".join(self.data[span.start : span.end] for span in came)
-            if not children and self.is_python and len(ancestors) > 2:
-                children, text = [Expected("Pass", [])], b"pass"
+            if not children and self.is_python and len(gone.ancestors) > 2:
+                children[:], text = [Expected("Pass", [])], b"pass"
             data = data[: gone.start] + text + data[gone.end :]
+        changed = {node for gone, _ in changes for node in gone.ancestors}
         if self.parses and not result.parses:
             raise Wrong("does not parse")
-        if self.parses and not _same(self._rebuilt(ancestors, children), result.root):
+        if self.parses and not _same(self._rebuilt(self.root, changed, bodies), result.root):
             raise Wrong("has another tree")
         if _squeeze(data) != _squeeze(result.data):
             raise Wrong("loses, strands or changes a comment or other text")
         if self._attachments(lines) - self._old_attachments:
             raise Wrong("puts a comment on other code")
 
-    def _rebuilt(self, ancestors, children):
-        node = Expected(ancestors[-1].label, children)
-        for parent, old in reversed(list(pairwise(ancestors))):
-            kept = [node] if node.children or self.is_python else []  # no node for an empty body
-            node = Expected(
-                parent.label, [n for c in parent.children for n in (kept if c is old else [c])]
-            )
-        return node
+    def _rebuilt(self, node, changed, bodies):
+        if type(node) is Expected or node not in changed:
+            return node
+        children = [self._rebuilt(c, changed, bodies) for c in bodies.get(node, node.children)]
+        if not self.is_python:  # there is no node for an empty body
+            children = [each for each in children if each.children or type(each) is not Expected]
+        return Expected(node.label, children)
+
+    def margin_of(self, span):
+        return self._margin(span.start)
+
+    def has_own_lines(self, span):
+        rest = self.data[span.end : self.data.find(b"\n", span.end)]
+        return not (self._margin(span.start).strip() or _squeeze(rest))
+
+    def code_row(self, span):
+        """That of its first line below any comments, counted from 1."""
+        return self._line_at(span.nodes[0].start)
+
+    def body_of(self, span):
+        """The ancestors of a definition's members. Empty if it has none."""
+        path = span.nodes[-1].path_to_body() if len(span.nodes) == 1 else []
+        return [*span.ancestors, *path] if path else []
+
+    def statements_of(self, ancestors):
+        """Those that have their lines to themselves, and no namesake or attribute beside them."""
+        children = ancestors[-1].children
+        if any(each.kind in _ATTRIBUTES for each in children):
+            return []
+        spans = [self.span(ancestors, i, i + 1) for i, c in enumerate(children) if c.is_member]
+        spans = [each for each in spans if not each.nodes[0].is_docstring]
+        return [each for each in spans if self.has_own_lines(each) and not self._is_arm(each)]
+
+    def statements_in(self, span):
+        found, pending = [], [[*span.ancestors, node] for node in span.nodes]
+        for ancestors in pending if self.parses else ():
+            if ancestors[-1].holds_statements:
+                found += self.statements_of(ancestors)
+            pending += [[*ancestors, child] for child in ancestors[-1].children]
+        return found
+
+    def statement_rows(self, span):
+        """The rows of a function's body, below any docstring, if they hold nothing else."""
+        ancestors = self.body_of(span) if self.parses else []
+        if not (ancestors and ancestors[-1].holds_statements) or span.nodes[0].kind == "ClassDef":
+            return None
+        inner = self.statements_of(ancestors)
+        if not inner or self.first_beside(inner[0]) != inner[0]:
+            return None
+        if self.last_beside(inner[0]) != inner[-1]:
+            return None
+        return self.rows(inner[0])[0] - 1, self.rows(inner[-1])[1]
+
+    def first_beside(self, span):
+        """The first member of its body below any docstring, unless a comment stands above that."""
+        children = span.parent.children
+        index = next(i for i, c in enumerate(children) if c.is_member and not c.is_docstring)
+        first = self.span(span.ancestors, index, index + 1)
+        above = len(self.data[: first.start].rstrip())
+        return first if above not in self._comment_starts and self.has_own_lines(first) else None
+
+    def last_beside(self, span):
+        """The last member of its body, unless a comment stands below that."""
+        index = max(i for i, child in enumerate(span.parent.children) if child.is_member)
+        last = self.span(span.ancestors, index, index + 1)
+        below = re.compile(rb"[\s,;]*").match(self.data, last.end).end()
+        is_inside = below in self._comments and self._margin(below) == self.margin_of(last)
+        return last if self.has_own_lines(last) and not is_inside else None
+
+    def has_long_string(self, start, stop):
+        """Whether one that spans lines, and so cannot be shifted, lies in these rows."""
+        return any(start <= row < stop for row in self._long_strings)
+
+    @cached_property
+    def code_rows(self):
+        """Those that have no part of a comment or of a long string."""
+        taken = {*self._long_strings}
+        for start, end in self._comments.items():
+            taken.update(range(self._line_at(start) - 1, self._line_at(end)))
+        return [row for row, line in enumerate(self.lines) if line.strip() and row not in taken]
+
+    @cached_property
+    def _long_strings(self):
+        """Their rows."""
+        if self.is_python:
+            strings = [n for n in ast.walk(self.root._value) if type(n) in _PYTHON_STRINGS]
+            spans = [(node.lineno - 1, node.end_lineno - 1) for node in strings]
+        else:
+            strings = [node for node in self._nodes if "string" in node.type]
+            spans = [(node.start_point[0], node.end_point[0]) for node in strings]
+        return {row for first, last in spans if first < last for row in range(first, last + 1)}
+
+    @cached_property
+    def _nodes(self):
+        """All but those inside a comment."""
+        found = [self._tree]
+        for node in found:
+            found += [] if node.type.endswith("comment") else node.children
+        return found
+
+    def _is_arm(self, span):
+        return self.is_python and self.data.startswith(b"elif", span.nodes[0].start)
 
     @cached_property
     def _comments(self):
@@ -202,12 +341,7 @@ class Source:
                 if token.type == tokenize.COMMENT
             ]
         else:
-            found, pending = [], [self._tree]
-            for node in pending:
-                if node.type.endswith("comment"):
-                    found.append((node.start_byte, node.end_byte))
-                else:
-                    pending += node.children
+            found = [(n.start_byte, n.end_byte) for n in self._nodes if n.type.endswith("comment")]
         return {start: start + len(self.data[start:end].rstrip()) for start, end in found}
 
     @cached_property
@@ -233,6 +367,9 @@ class Source:
             and word[0].startswith(above[: -len(above.lstrip())])
             and not re.match(_FILE_COMMENT, above.strip().encode())
         }
+
+    def _line_at(self, at):
+        return bisect_right(self.offsets, at)
 
     def _margin(self, at):
         return self.data[self.data.rfind(b"\n", 0, at) + 1 : at]
@@ -279,6 +416,20 @@ class Source:
 
     def _squeezed(self, start, end):
         return _squeeze(self.data[start:end])
+
+
+def check_equal(expected, lines):
+    if lines != expected:
+        raise Wrong("does not restore the bytes")
+
+
+def check_same_lines(expected, lines):
+    """Blank lines, and separators at the end of a line, are the verbs' to choose."""
+    wanted, found = (
+        [bare for line in each if (bare := line.rstrip(" \t,;"))] for each in (expected, lines)
+    )
+    if found != wanted:
+        raise Wrong("has other lines, or another indent")
 
 
 def _squeeze(data):

@@ -1,0 +1,1 @@
+"""Run the verbs all over real packages, and check each result. See docs/sweep.md."""
