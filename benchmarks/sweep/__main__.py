@@ -37,8 +37,7 @@ def main():
         tally = sweep(paths, sample=options.sample, seed=options.seed)
         languages = ", ".join(sorted({language_of(path.name, []).name for path in paths}))
         print_row([name, languages], [tally.counts[column] for column in COLUMNS])
-        total.counts += tally.counts
-        total.findings += tally.findings
+        total.add(tally)
     print_row(["total", ""], [total.counts[column] for column in COLUMNS])
     print_head(["kind"], BY_KIND)
     for kind in dict.fromkeys(key[0] for key in total.counts if isinstance(key, tuple)):

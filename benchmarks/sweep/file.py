@@ -44,9 +44,12 @@ class FileSweep:
         parent = self.spans[name].parent
         return [each for each, span in self.spans.items() if span.parent is parent and each != name]
 
+    def chance(self, *key):
+        """The same for one seed, whatever else is swept."""
+        return random.Random(f"{self._seed} {key}")
+
     def pick(self, choices, *key):
-        """The same for one seed, whatever else is swept. None if there is no choice."""
-        return random.Random(f"{self._seed} {key}").choice(choices) if choices else None
+        return self.chance(*key).choice(choices) if choices else None
 
     def text_of(self, span):
         """Its lines as a caller would type them, at the margin. None if it shares a line."""

@@ -2,6 +2,8 @@
 
 import random
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import yaml
 
@@ -28,33 +30,37 @@ def source_files(root, pattern="**/*"):
 
 def sweep(paths, *, sample=None, seed=0):
     """`sample` is how many definitions to try; they come from few files, which is quicker."""
-    tally, paths, chance = Tally(), sorted(paths), random.Random(seed)
-    if sample:
-        chance.shuffle(paths)
-    for number, path in enumerate(paths, 1):
-        if sys.stderr.isatty():
-            print(f"\r\033[K{number}/{len(paths)} {path.name}", end="\r", file=sys.stderr)
-        most = sys.maxsize
-        if sample:
-            most = min(sample - tally.counts["definitions"], sample // min(len(paths), 10) or 1)
-        if most <= 0:
-            break
-        try:
-            lines = path.read_text("utf-8-sig").removesuffix("\n").split("\n")
-            if path.suffix in data.PARSERS:
-                data.sweep_data(path, lines, tally, seed)
-            else:
-                _sweep_code(FileSweep(path, lines, tally, seed), most, chance)
-        except (ValueError, SyntaxError, yaml.YAMLError) as error:
-            print(f"skipped {path}: {error}".partition("\n")[0], file=sys.stderr)
-    if sys.stderr.isatty():
-        print("\033[K", end="", file=sys.stderr)
+    tally, paths = Tally(), sorted(paths)
+    if not sample:
+        with ProcessPoolExecutor() as pool:
+            for each in pool.map(partial(sweep_file, seed=seed), paths):
+                tally.add(each)
+        return tally
+    random.Random(seed).shuffle(paths)
+    for path in paths:
+        most = min(sample - tally.counts["definitions"], sample // min(len(paths), 10) or 1)
+        if most > 0:
+            tally.add(sweep_file(path, seed=seed, most=most))
     return tally
 
 
-def _sweep_code(file, most, chance):
+def sweep_file(path, *, seed, most=sys.maxsize):
+    tally = Tally()
+    try:
+        lines = path.read_text("utf-8-sig").removesuffix("\n").split("\n")
+        if path.suffix in data.PARSERS:
+            data.sweep_data(path, lines, tally, seed)
+        else:
+            _sweep_code(FileSweep(path, lines, tally, seed), most)
+    except (ValueError, SyntaxError, yaml.YAMLError) as error:
+        print(f"skipped {path}: {error}".partition("\n")[0], file=sys.stderr)
+    return tally
+
+
+def _sweep_code(file, most):
     definitions = outline(file.path, depth=sys.maxsize)[0].definitions
-    chosen = [each.name for each in chance.sample(definitions, min(len(definitions), most))]
+    names = [each.name for each in definitions]
+    chosen = file.chance().sample(names, min(len(names), most))
     file.locate(definitions, chosen)
     for name in [each for each in file.spans if each in chosen]:
         for trial in _TRIALS:

@@ -20,6 +20,10 @@ class Tally:
         """By a column, and by a kind of edit with a column."""
         self.findings = []
 
+    def add(self, other):
+        self.counts += other.counts
+        self.findings += other.findings
+
     def count(self, kind, column, number=1):
         self.counts.update({column: number, (kind, column): number})
 

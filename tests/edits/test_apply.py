@@ -236,3 +236,13 @@ def test_unidiff_is_imported_only_for_a_diff():
     subprocess.run(
         [sys.executable, "-c", script + "assert 'unidiff' not in sys.modules"], check=True
     )
+
+
+def test_a_git_patch_applies_from_a_subfolder(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (folder := tmp_path / "sub").mkdir()
+    (folder / "f").write_text("x\n")
+    neovain.apply(
+        "diff --git a/sub/f b/sub/f\n--- a/sub/f\n+++ b/sub/f\n@@ -1 +1 @@\n-x\n+y\n", folder
+    )
+    assert (folder / "f").read_text() == "y\n"

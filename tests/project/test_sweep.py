@@ -2,7 +2,7 @@
 
 import pytest
 from sweep import editing, packages
-from sweep.run import source_files, sweep
+from sweep.run import source_files, sweep, sweep_file
 
 FILES = {
     "f.py": "a = 1\n\n\n# About b.\ndef b():\n    pass\n\n\ndef c():\n    return 1\n",
@@ -66,7 +66,7 @@ def test_the_judges_find_a_spoilt_result(monkeypatch, tmp_path, name, step, old,
         return spoilt
 
     def reasons():
-        findings = [found for seed in range(3) for found in sweep([path], seed=seed).findings]
+        findings = [found for seed in range(3) for found in sweep_file(path, seed=seed).findings]
         return [found.reason for found in findings if found.outcome == "wrong"]
 
     assert reasons() == []

@@ -330,3 +330,34 @@ def test_32_writers_on_overlapping_files(run, tmp_path):
         expected = [writer for writer in order if name in chosen[int(writer)]]
         assert (tmp_path / name).read_text().split() == [*expected, "end"]
     assert not list(tmp_path.rglob(".*"))
+
+
+@pytest.mark.parametrize(("old", "new"), [("a", "a/b"), ("a/b", "a")])
+def test_a_file_and_a_folder_change_places(tmp_path, monkeypatch, old, new):
+    folder = tmp_path / "project"
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    patch = f"diff --git a/{old} b/{new}\nrename from {old}\nrename to {new}\n"
+
+    def reset():
+        for each in tmp_path.iterdir():
+            shutil.rmtree(each)
+        (folder / old).parent.mkdir(parents=True)
+        for name in (old, "other"):
+            (folder / name).write_text("text\n")
+        monkeypatch.chdir(folder)
+
+    reset()
+    before, proposal = tree(folder), neovain.apply(patch, dry_run=True)
+    neovain.commit(proposal)
+    after = tree(folder)
+    neovain.undo()
+    assert tree(folder) == before != after
+    neovain.redo()
+    assert tree(folder) == after
+    for at in itertools.count():
+        reset()
+        if not killed(lambda: neovain.commit(proposal), at):
+            break
+        touch(".")
+        assert tree(folder) in (before, after), at
+    assert at > 5

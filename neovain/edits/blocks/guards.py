@@ -12,6 +12,7 @@ from neovain.syntax.conflicts import conflicts
 from neovain.syntax.definitions import holding
 from neovain.syntax.document import Document
 from neovain.syntax.fallback.error_recovery import is_cut
+from neovain.syntax.parts import may_have_parts
 from neovain.syntax.positions import comment_rows, string_rows
 from neovain.text.lines import text_below
 
@@ -90,10 +91,22 @@ def _check_extent(block: Block) -> None:
     if is_cut(block.document, block.start, block.end):
         message = f"cannot tell where {label(block)} ends: the code around it does not parse"
         raise EditFailed("syntax", message, "use line numbers or :Replace there")
+    if may_have_parts(block.document.name) and block.document.whole is block.document:
+        _refuse_lone_tag(block)
     below = block.neighbour(1) if block.node.type in block.language.array_tables else None
     if below and f"{below.name}".startswith(f"{block.name}."):
         message = f"the table {label(below)} below it belongs to this item of {label(block)}"
         raise EditFailed("bad_target", message, "take both with a Vim range or :Replace")
+
+
+def _refuse_lone_tag(block: Block) -> None:
+    """Where a tag shares its line with code, indentation takes it for a part of that code."""
+    text = block.document.text(block.start, block.end)
+    for tag in ("script", "style"):
+        if f"</{tag}>" in text and not text.startswith("<"):
+            message = f"cannot tell {label(block)} from the </{tag}> that follows it"
+            hint = f"give <{tag}> and </{tag}> lines of their own, or use :Replace"
+            raise EditFailed("syntax", message, hint)
 
 
 def _refuse_conflict(block: Block) -> None:
