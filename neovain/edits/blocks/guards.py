@@ -102,11 +102,10 @@ def _check_extent(block: Block) -> None:
 def _refuse_lone_tag(block: Block) -> None:
     """Where a tag shares its line with code, indentation takes it for a part of that code."""
     text = block.document.text(block.start, block.end)
-    for tag in ("script", "style"):
-        if f"</{tag}>" in text and not text.startswith("<"):
-            message = f"cannot tell {label(block)} from the </{tag}> that follows it"
-            hint = f"give <{tag}> and </{tag}> lines of their own, or use :Replace"
-            raise EditFailed("syntax", message, hint)
+    is_element = text.startswith("<") and block.role not in ("function", "value")
+    if not is_element and (tag := re.search(r"</?(script|style)\b", text)):
+        hint = f"give <{tag[1]}> and </{tag[1]}> lines of their own, or use :Replace"
+        raise EditFailed("syntax", f"cannot tell {label(block)} from the tags around it", hint)
 
 
 def _refuse_conflict(block: Block) -> None:

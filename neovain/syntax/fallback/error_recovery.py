@@ -17,6 +17,8 @@ _RETURN_TYPE = r"(?:\w+ )*[a-z]\w*[ *]*"
 def recovered(document: Document, children: list[Node]) -> Iterator[Node]:
     """Where a syntax error misled the grammar, let indentation decide."""
     lines, resume = document.lines, 0
+    if document.whole is not document:
+        lines = lines[: document.rows.stop]  # or its closing tag would pass for a block's end
     for child in children:
         first, column = child.start_point
         if first < resume:

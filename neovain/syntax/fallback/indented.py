@@ -41,7 +41,7 @@ def indented_blocks(lines: list[str], row: int, last_row: int) -> list[Node]:
             row = blocks[-1].end_point[0]
             continue
         head = row
-        while re.match(r"\s*(?:@[\w.]+(?:\(|$)|#\[)", lines[head]):  # decorators
+        while re.match(r"\s*(?:@[\w.]+(?:\(|\s*(?:$|#|//))|#\[)", lines[head]):  # decorators
             following = indented_end(lines, head) + 1
             if following > last_row or not lines[following].strip():
                 break
