@@ -79,9 +79,12 @@ bench: $(VENV) ## measure speed
 bench-sizes: $(VENV) ## measure the size of each way to edit, into docs/tokens.md
 	@$(WITH_NVIM) $(BIN)/python benchmarks/sizes.py
 
-.PHONY: bench-refactoring
+.PHONY: bench-refactoring bench-everyday
 bench-refactoring: $(VENV) ## refactor real projects, judged by their tests; ARGS=--help lists the options
 	@$(WITH_NVIM) $(WITH_SERVERS) PYTHONPATH=benchmarks $(BIN)/python -m refactoring $(ARGS)
+
+bench-everyday: $(VENV) ## replay a model's everyday edits, with neovain and with sed
+	@$(WITH_NVIM) $(WITH_SERVERS) PATH="$$PWD/$(BIN):$$PATH" PYTHONPATH=benchmarks $(BIN)/python -m everyday $(ARGS)
 
 sweep: $(VENV) ## check the verbs on real packages; ARGS='--sample 50 FOLDER' narrows it
 	@$(WITH_NVIM) PYTHONPATH=benchmarks $(BIN)/python -m sweep $(ARGS)

@@ -147,6 +147,9 @@ class Resolver:
         """Look at files before they get new paths. The result repairs the imports afterwards."""
         return lambda: None
 
+    def before_delete_file(self, document: Document) -> None:
+        """Note where text names a file that is about to go. The check finds the imports."""
+
     def before_delete(self, blocks: list[Block]) -> None:
         """Refuse to delete blocks of one file that others lean on without naming them."""
 

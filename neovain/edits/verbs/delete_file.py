@@ -13,9 +13,16 @@ from neovain.syntax.document import Document
 
 def delete_file(context: VerbContext, step: VerbStep) -> str:
     names = step.files or [context.current.name]
+    if len(names) == 1 and names[0].endswith(".py"):
+        _note_mentions(context, context.files.resolve(names[0]))
     edited = context.files.remove(step.files)
     is_told = len(names) == len(edited) == 1 and is_code(edited[0])
     return f"deleted {a_few(names)}" + (f", {_what_was_left(edited[0])}" if is_told else "")
+
+
+def _note_mentions(context: VerbContext, path: str) -> None:
+    if document := context.files.project_at(path).document(path):
+        context.resolver(document).before_delete_file(document)
 
 
 def _what_was_left(document: Document) -> str:

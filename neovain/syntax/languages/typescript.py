@@ -52,7 +52,7 @@ class Typescript(Javascript):
         rb"(?m)(?:^|[<,])\s*((?:(?:in|out) +)+)(?=\w)": b" ",
         rb"\bexport (type)(?= \*)": b" ",
         # A generic call signature, after a member that has no semicolon, reads as a method.
-        rb"(?<=[\w>\])}])(?<!=>)(?:\s|//.*|/\*(?s:.*?)\*/)*?\n[ \t]*([ \t])"
+        rb"(?<=[\w>\])}])(?<!=>)(?>\s|//.*|/\*(?s:.*?)\*/)*?\n[ \t]*([ \t])"
         rb"(?=<(?:\r?\n|[^\n/]*>\())": b"$",
     }
     dialect = r"\A<\?xml"  # Qt's translations end in .ts too

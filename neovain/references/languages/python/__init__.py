@@ -88,6 +88,12 @@ class PythonResolver(Resolver):
 
         return FileRename(self, paths).finish
 
+    def before_delete_file(self, document: "Document") -> None:
+        from neovain.references.languages.python.moves.examples import note_module
+        from neovain.references.languages.python.moves.repair import Repair
+
+        note_module(Repair(self), document)
+
     def imports_used(self, blocks: "list[Block]") -> Collection[str]:
         from neovain.references.languages.python.moves.reads import paths_in
 

@@ -14,7 +14,7 @@ from neovain.references.languages.python.values import Values
 from neovain.system.deadline import checkpoint
 
 # Each starts with plain text, which makes a search many times quicker.
-_HEADER = r"class +(\w+) *(?:\[[^\n]*?\])?\(((?:[^:#]|#.*){1,2000}?)\) *:"
+_HEADER = r"class +(\w+) *(?:\[[^\n]*?\])?\(((?:[^:#]|#.*+){1,2000}?)\) *:"
 _IMPORTED_AS = r" as ([A-Z_]\w*)"
 _ASSIGNED = r" = ([\w.]*[A-Z]\w*)(?:\[.*\])?\n"
 _FEW_NAMES = 20

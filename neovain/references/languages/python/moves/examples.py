@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from neovain.messages.wording import a_few
+from neovain.references.languages.python.modules import module_of
 from neovain.references.languages.python.moves.dotted_strings import is_python
 from neovain.references.languages.python.moves.repair import Repair
 from neovain.references.occurrences import occurrences
@@ -13,6 +14,7 @@ from neovain.text.lines import LineEdit
 
 _DOCS = (".md", ".mdx", ".rst", ".txt")
 _HISTORY = r"(?i)change|history|news|release"
+_ROLE = r":(?:mod|func|class|meth|attr|exc|data|obj):`~?"  # a link, which Sphinx follows
 _IS_RUN = r"\s*(?:>>> |\.\.\. |\.\. (?:auto\w+|(?:current)?module):: |::: )"
 
 
@@ -23,6 +25,7 @@ def follow_names(repair: Repair, old: str, new: str, names: list[str]) -> None:
     def repointed(line: str) -> list[str]:
         if line.lstrip().startswith((".. auto", "::: ")):
             return [re.sub(rf"(?<![\w.]){source}(?=\.{name}\b)", new, line)]
+        line = re.sub(rf"({_ROLE}){source}(?=\.{name}\b)", rf"\g<1>{new}", line)
         return _split_import(line, old, new, dict(zip(names, names, strict=True)))
 
     pattern = rf"(?<![\w.]){source}(?:[.:]| import .*\b){name}\b"
@@ -34,19 +37,32 @@ def follow_module(repair: Repair, old: str, new: str) -> None:
 
     def repointed(line: str) -> list[str]:
         line = re.sub(rf"\bfrom {source}(?=[\w.]* import )(?!\w)", f"from {new}", line)
+        line = re.sub(rf"({_ROLE}){source}\b", rf"\g<1>{new}", line)
         if re.match(_IS_RUN, line):
             line = re.sub(
                 rf"""(?:(?<=import )|(?<=:: )){source}\b|(?<![\w."'/]){source}(?=\.\w)""", new, line
             )
         return [line]
 
-    is_dotted = rf"(?<![\w.]){source}\b" if "." in old else rf"(?:import|from|::) {source}\b"
-    _follow(repair, old, rf"{is_dotted}|^{_IS_RUN}.*\b{source}\.", repointed, old)
+    _follow(repair, old, _naming(old), repointed, old)
     (package, _, name), (new_package, _, new_name) = old.rpartition("."), new.rpartition(".")
     if package and new_package:
         pattern = rf"\bfrom {re.escape(package)} import [\w, ]*\b{name}\b"
         split = partial(_split_import, old=package, new=new_package, names={name: new_name})
         _follow(repair, package, pattern, split, old)
+
+
+def note_module(repair: Repair, document: Document) -> None:
+    """Tell where text names a module that has no new place."""
+    name = repair.modules.name_of(module_of(document.path))
+    _follow(repair, name, _naming(name), lambda line: [line], name)
+
+
+def _naming(module: str) -> str:
+    """A pattern for it in text, where a name without dots may be just a word."""
+    source = re.escape(module)
+    is_dotted = rf"(?<![\w.]){source}\b" if "." in module else rf"(?:import|from|::) {source}\b"
+    return rf"{is_dotted}|^{_IS_RUN}.*\b{source}\."
 
 
 def _split_import(line: str, old: str, new: str, names: dict[str, str]) -> list[str]:
@@ -76,7 +92,8 @@ def _follow(
         edits = []
         for row in _rows_in_text(document, module, pattern):
             line = document.lines[row]
-            lines = repointed(line) if is_python(document) or re.match(_IS_RUN, line) else [line]
+            is_read = is_python(document) or re.search(f"^{_IS_RUN}|{_ROLE}", line)
+            lines = repointed(line) if is_read else [line]
             if lines == [line]:
                 left.append(f"{document.name}:{row + 1}")
             else:
