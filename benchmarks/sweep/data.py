@@ -77,7 +77,8 @@ def _steps(old, keys, chance, suffix):
         value = _VALUES[1]  # a number that replaces a string would become one
     typed = json.dumps(value)
     yield f"{scope}Delete {prefix}{key}", lambda mapping: mapping.pop(key)
-    yield f"{scope}Set {prefix}{key} {typed}", lambda mapping: mapping.update({key: value})
+    if not (suffix == ".toml" and _is_mapping(parent[key])):  # a table has no value to set
+        yield f"{scope}Set {prefix}{key} {typed}", lambda mapping: mapping.update({key: value})
     yield (
         f"{scope}Set {prefix}swept.key {typed}",
         lambda mapping: mapping.update(swept={"key": value}),

@@ -60,7 +60,7 @@ class FileSweep:
 
     def typed(self, start, stop):
         lines = self.lines[start:stop]
-        is_aligned = any(re.match(r"\t+  ", line) for line in lines)  # would be taken for indent
+        is_aligned = any(re.match(r"\t+ ", line) for line in lines)  # would be taken for indent
         if is_aligned or self.source.has_long_string(start, stop):
             return lines
         return dedent("\n".join(lines)).split("\n")

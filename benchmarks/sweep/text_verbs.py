@@ -1,5 +1,6 @@
 """Give the verbs that take text a file's own code, typed at the margin."""
 
+import re
 from contextlib import suppress
 from functools import partial
 
@@ -7,7 +8,7 @@ from neovain.messages.errors import EditFailed
 from sweep import editing
 from sweep.editing import with_text
 from sweep.file import is_position
-from sweep.oracle import check_equal, check_same_lines
+from sweep.oracle import Wrong, check_equal, check_same_lines
 from sweep.reordering import cousins, keeping, owner_of
 
 _KIND = "text verbs"
@@ -54,20 +55,41 @@ def as_body(file, name):
         return
     start, stop = rows
 
-    def attempt(step, new):
-        expected = [*lines[:start], *new, *lines[stop:]]
-        file.attempt(_KIND, step, partial(check_same_lines, expected))
-
-    margin = _margin(lines[start])
+    margin = _code_margin(lines[start:stop])
     others = [source.statement_rows(file.spans[each]) for each in file.siblings(name)]
-    others = [each for each in others if each and _margin(lines[each[0]]) == margin]
+    others = [each for each in others if each and _code_margin(lines[slice(*each)]) == margin]
     if theirs := file.pick(others, name):
-        attempt(with_text(f":ReplaceBody {name}", file.typed(*theirs)), lines[slice(*theirs)])
+        judge = partial(check_same_lines, [*lines[:start], *lines[slice(*theirs)], *lines[stop:]])
+        file.attempt(_KIND, with_text(f":ReplaceBody {name}", file.typed(*theirs)), judge)
     if source.language.name in _WRAPPERS and not source.has_long_string(start, stop):
         head, end = _WRAPPERS[source.language.name]
-        unit = margin.removeprefix(source.margin_of(file.spans[name]).decode())
-        inner = [line if line.startswith("#") else unit + line for line in lines[start:stop]]
-        attempt(f":Wrap {name} {head}", [margin + head, *inner, *([margin + end] if end else [])])
+        file.attempt(_KIND, f":Wrap {name} {head}", partial(_check_wrapped, lines, rows, head, end))
+
+
+def _check_wrapped(old, rows, head, end, lines):
+    """How wide a level is may differ within a file, so any one width will do."""
+    start, stop = rows
+    margin = _code_margin(old[start:stop])
+    inner = _code_margin(lines[start + 1 : stop + 1])
+    if not inner.startswith(margin) or inner == margin:
+        raise Wrong("has no deeper indent")
+    body = [_shifted(line, margin, inner) for line in old[start:stop]]
+    ending = [margin + end] if end else []
+    check_same_lines([*old[:start], margin + head, *body, *ending, *old[stop:]], lines)
+
+
+def _shifted(line, margin, inner):
+    if line.startswith(margin):
+        return inner + line.removeprefix(margin)
+    return inner[:-1] + line.lstrip() if _is_label(line) and "\t" in margin else line
+
+
+def _code_margin(lines):
+    return _margin(next(line for line in lines if line.strip() and not _is_label(line)))
+
+
+def _is_label(line):
+    return re.fullmatch(r"\s*(?!else|try|finally)\w+:", line)
 
 
 def _margin(line):

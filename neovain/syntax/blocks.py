@@ -194,8 +194,10 @@ class Body:
         if not self.owner or self.owner.is_table:
             return None
         last = self.children[-1:]
-        if not isinstance(self.node, SyntheticNode) and self.node.next_sibling:
-            last.append(self.node.next_sibling)
+        following = None if isinstance(self.node, SyntheticNode) else self.node.next_sibling
+        while following and is_comment(following):
+            following = following.next_sibling
+        last += [following] if following else []
         closers = [token for token in last if token.type in self.language.closers]
         return self.document.point(closers[0].start_point) if closers else None
 
@@ -259,8 +261,8 @@ class Block:
 
     @property
     def _is_literal(self) -> bool:
-        """Indentation takes `Point {` for a definition, which it is only in CSS and the like."""
-        is_code = self.document.language and self.language.name != "css"
+        """Indentation takes `Point {` for a definition, which it is only in some languages."""
+        is_code = self.document.language and not self.language.has_bare_types
         head = self.document.lines[self.node.start_point[0]]
         return bool(is_code) and head.partition("{")[0].strip() == self._name and "{" in head
 
@@ -314,6 +316,10 @@ class Block:
     @property
     def is_directive(self) -> bool:
         return self.language.has_macros and self.document.lines[self.start[0]].startswith("#")
+
+    @property
+    def is_label(self) -> bool:
+        return self.language.is_label(self.document.lines[self.start[0]])
 
     def parts(self) -> list["Block"]:
         return [Block(self.body, index) for index in range(self.index, self.stop)]

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 WordRole = Literal["name", "text", "other"]
 """Text is comments and strings. Other is a keyword, an escape or part of a longer name."""
+LABEL = r"\s*(?!(?:default|public|protected|private)\b)\w+:;?\s*(?://.*)?"
+
 Written = tuple[int, int, str, bool]
 """Code that `:Rewrite` wrote: its offsets, the kind that it had, and whether it is a capture."""
 
@@ -110,6 +112,10 @@ class StructureTraits:
     """A regex for a line that says who may use the members below it. Its group is the word."""
     private_types = "(?!)"
     """A regex for the first line of a type whose members are private until such a line."""
+    has_bare_types = False
+    """`name {` starts a definition, with no keyword."""
+    has_labels = False
+    """Its labels, for `goto`, stand left of the code."""
     has_macros = False
     """Where the grammar fails, `fallback/macros/` reads the file."""
 
@@ -303,6 +309,9 @@ class Language(
         self.name = re.sub(r"\B(?=[A-Z])", "_", type(self).__name__).lower()
         self.family = self.family or [self.name]
         self.bodies |= self.lists | self.headed
+
+    def is_label(self, line: str) -> bool:
+        return self.has_labels and bool(re.fullmatch(LABEL, line))
 
     def is_too_deep(self, source: bytes) -> bool:
         """For a grammar that crashes on deep nesting, and so must not be given it."""

@@ -49,7 +49,7 @@ def compare(name, lines, seed, count):
         step = random_step(chance, plain)
         folded += bool(folding_one.folds and folding_one.folds.starts)
         assert outcome(folding_one, step, 100) == outcome(plain, step, 0), step
-        if step.startswith(":Set"):  # it reads the whole file, which would put folding off
+        if not folding_one.folds:  # a step that reads the whole file puts folding off
             folding_one.folding.readings = 2
         is_broken = plain.language and plain.root.has_error  # it would never be folded again
         is_spent = len(plain.lines) < 0.8 * len(lines) or not _definitions(plain, [])

@@ -2,6 +2,7 @@
 
 import re
 
+from neovain.edits.blocks.damage import is_cut
 from neovain.edits.blocks.snippet import Snippet
 from neovain.edits.blocks.targets import extent_of, label
 from neovain.edits.verb import VerbContext
@@ -11,7 +12,6 @@ from neovain.syntax.blocks import Block, Body, file_body
 from neovain.syntax.conflicts import conflicts
 from neovain.syntax.definitions import holding
 from neovain.syntax.document import Document
-from neovain.syntax.fallback.error_recovery import is_cut
 from neovain.syntax.parts import may_have_parts
 from neovain.syntax.positions import comment_rows, string_rows
 from neovain.text.lines import text_below
@@ -88,8 +88,10 @@ def _check_extent(block: Block) -> None:
     """Refuse a block whose end is not where it seems to be."""
     _refuse_conflict(block)
     check_data(block.document)
-    if is_cut(block.document, block.start, block.end):
-        message = f"cannot tell where {label(block)} ends: the code around it does not parse"
+    if is_cut(block):
+        message = (
+            f"cannot tell where {label(block)} starts and ends: the code around it does not parse"
+        )
         raise EditFailed("syntax", message, "use line numbers or :Replace there")
     if may_have_parts(block.document.name) and block.document.whole is block.document:
         _refuse_lone_tag(block)

@@ -155,11 +155,14 @@ def replacement(block: Block, snippet: Snippet) -> Placement:
     new = snippet.placed(block.indent, _separator(body, snippet, bool(is_followed)))
     above, below = text_above(lines, block.first), text_below(lines, block.last)
     gaps = [block.first - above - 1, blanks_below(lines, block.last)]
+    # The weights of typed text are guessed, so the old text's are guessed in the same way.
+    guessed = edge_weights(block.language, lines[block.first : block.last + 1])
     for side, weight in enumerate(_weights(block, snippet)):
-        if weight != block_weight(block) and block.neighbour(1 if side else -1):
-            gap = _refitted(gaps[side], block, snippet, below=bool(side))
-            # The weight of typed text is only guessed, so no gap closes for its sake.
-            gaps[side] = gap if snippet.weights else max(gap, gaps[side])
+        is_alike = weight == block_weight(block) or (
+            weight == guessed[side] and not snippet.weights
+        )
+        if not is_alike and block.neighbour(1 if side else -1):
+            gaps[side] = _refitted(gaps[side], block, snippet, below=bool(side))
     upper, lower = lines[above + 1 : block.first], lines[block.last + 1 : below]
     change = rows(above + 1, below, _blanks(upper, gaps[0]) + new + _blanks(lower, gaps[1]))
     return Placement([change], above + 1 + gaps[0], len(new))
@@ -251,7 +254,7 @@ def filling(body: Body, new: list[str]) -> Placement:
 
 
 def inner_indent(body: Body) -> str:
-    is_code = (b for b in body.blocks() if not b.is_directive)
+    is_code = (b for b in body.blocks() if not (b.is_directive or b.is_label))
     if (first := next(is_code, None)) and first.start[0] > body.opener_end[0]:
         return first.indent
     if not body.owner:

@@ -8,6 +8,7 @@ from neovain.edits.blocks.spacing import Spacing, block_weight
 from neovain.syntax.blocks import Block
 from neovain.syntax.document import Document
 from neovain.syntax.indent import detect_indent
+from neovain.syntax.language import LABEL, Language
 from neovain.syntax.points import Point
 from neovain.syntax.positions import code_end, comment_rows, string_rows
 from neovain.text.lines import indent_of, text_above, text_below
@@ -65,11 +66,15 @@ class Snippet(NamedTuple):
         """Text that a step brought for `document`, with the same kind of indent as that has."""
         lines = text[text_below(text, -1) : text_above(text, len(text)) + 1]
         quoted = string_rows(document.with_lines(lines), 0, len(lines) - 1)
+        language = document.language or Language()
+        if language.has_macros:
+            quoted |= _macro_rows(lines)
         free = [row for row, line in enumerate(lines) if line.strip() and row not in quoted]
         lines = [line if line.strip() or row in quoted else "" for row, line in enumerate(lines)]
         indent = ""
-        if not (document.language and document.language.is_prose):
-            indents = [indent_of(lines[row]) for row in free if lines[row][0] != "#"]
+        if not language.is_prose:
+            code = [lines[row] for row in free if not language.is_label(lines[row])]
+            indents = [indent_of(line) for line in code if line[0] != "#"]
             indent = os.path.commonprefix(indents)  # noqa: RUF071 (these are not paths)
             lines = _in_style(lines, free, indent, indent_unit(document))
         if for_list:
@@ -102,6 +107,15 @@ class Snippet(NamedTuple):
         return reindented(lines, self.indent, indent, self.quoted)
 
 
+def _macro_rows(lines: list[str]) -> set[int]:
+    """Those that continue a `#define`, which stands at the margin wherever it lands."""
+    rows = set[int]()
+    for row, line in enumerate(lines):
+        if line.endswith("\\") and (line.startswith("#") or row in rows):
+            rows.add(row + 1)
+    return rows
+
+
 def _with_commas(text: Document, rows: list[int], indent: str) -> list[str]:
     """Between items that start lines. Python would join two strings without a word."""
     lines = text.lines.copy()
@@ -116,12 +130,14 @@ def _with_commas(text: Document, rows: list[int], indent: str) -> list[str]:
 
 def reindented(lines: list[str], old: str, new: str, quoted: set[int]) -> list[str]:
     """Lines that are outdented already, such as `#endif`, stay where they are."""
-    return [
-        new + line[len(old) :]
-        if line.strip() and line.startswith(old) and row not in quoted
-        else line
-        for row, line in enumerate(lines)
-    ]
+    return [line if row in quoted else _shifted(line, old, new) for row, line in enumerate(lines)]
+
+
+def _shifted(line: str, old: str, new: str) -> str:
+    if line.strip() and line.startswith(old):
+        return new + line[len(old) :]
+    is_label = f"{indent_of(line)}\t" == old and re.fullmatch(LABEL, line)  # as gofmt sets one
+    return new.removesuffix("\t") + line.lstrip() if is_label else line
 
 
 def indent_unit(document: Document) -> str:
@@ -140,8 +156,10 @@ def _in_style(lines: list[str], rows: list[int], base: str, unit: str) -> list[s
     level = min(
         (indent for indent in inner.values() if len(indent.expandtabs()) > 1), key=len, default=""
     )
-    if not level or not unit or level == unit or len(level) > 4:
+    if not level or not unit or level == unit or len(level) > 4 or len({*level}) > 1:
         return lines
+    if unit == "\t" and any(lines[row].startswith(unit) for row in rows):
+        return lines  # it has the file's tabs, so its spaces only align
     are_whole = all(indent == level * (len(indent) // len(level)) for indent in inner.values())
     if not are_whole and "\t" not in level + unit:
         return lines

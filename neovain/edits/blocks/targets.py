@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
+from neovain.edits.blocks.damage import first_error_row, hides_namesake
 from neovain.edits.blocks.locations import Location, listed
 from neovain.edits.steps.arguments import Target, as_target
 from neovain.edits.steps.patterns import required_text
@@ -14,7 +15,6 @@ from neovain.messages.wording import a_few, clip, line_range
 from neovain.syntax.blocks import Block
 from neovain.syntax.definitions import block_at, definitions
 from neovain.syntax.document import Document
-from neovain.syntax.fallback.error_recovery import first_error_row
 from neovain.syntax.languages import language_of
 from neovain.text.lines import indent_of
 
@@ -150,10 +150,10 @@ def _named(context: VerbContext, target: Target, with_body: bool) -> Block:
         found = blocks_named(context, name)[int(nth) - 1 : int(nth)]
     if with_body and len({block.path for block in found}) == 1 and found[0].language.has_macros:
         found = [block for block in found if block.bodies] or found
+    if not found or (len(found) == 1 and hides_namesake(found[0], target.value)):
+        raise no_such_name(context, target)
     if len(found) == 1:
         return found[0]
-    if not found:
-        raise no_such_name(context, target)
     paths = [(block.document, ".".join(block.path)) for block in found]
     rows = []
     for index, block in enumerate(found[:_MOST_LISTED]):
@@ -198,6 +198,8 @@ def blocks_named(context: VerbContext, name: str) -> list[Block]:
     outer = [block for block in ending if block.path[-2:] != (name, name)]  # not its constructor
     if not ending and "::" in name:
         return blocks_named(context, name.replace("::", "."))
+    if not whole and _tables_under(context, (*top, *name.split("."))):
+        return []  # the whole path is there, though no one block has it
     found = whole or outer or ending
     # `export default { load }` only refers to the `load` that is defined beside it.
     return [block for block in found if not block.node.type.startswith("shorthand_")] or found
@@ -205,20 +207,26 @@ def blocks_named(context: VerbContext, name: str) -> list[Block]:
 
 def _tables(context: VerbContext, target: Target) -> list[Block]:
     """In TOML, a name also stands for the tables and dotted keys whose names go on from it."""
-    path = (*target.value.split("."),)
-    documents = [d for d in context.holding(path[-1]) if d.language and d.language.has_tables]
-    if target.form != "name" or not documents:
+    if target.form != "name" or not any(
+        d.language and d.language.has_tables for d in context.in_scope()
+    ):
         return []
     named = blocks_named(context, target.value)
     if len(named) > 1 or any(map(_is_array_table, named)):
         return []
     if named:
-        path, documents = named[0].path, [named[0].document]
-    blocks = [block for each in documents for block in definitions(each, path[-1])]
-    found = [block for block in blocks if block.path[: len(path)] == path]
-    found = [block for block in found if context.is_in_scope(block.document, block.start[0])]
+        context = context.only(named[0].document)
+    top = context.scope.block.path if context.scope and context.scope.block else ()
+    found = _tables_under(context, named[0].path if named else (*top, *target.value.split(".")))
     items = {owner.start for b in found if (owner := b.body.owner) and _is_array_table(owner)}
     return found if len(by_document(found)) == 1 and len(items) < 2 else []
+
+
+def _tables_under(context: VerbContext, path: tuple[str, ...]) -> list[Block]:
+    tables = [each for each in context.in_scope() if each.language and each.language.has_tables]
+    blocks = [b for each in tables if each.holds(path[-1]) for b in definitions(each, path[-1])]
+    found = [block for block in blocks if block.path[: len(path)] == path]
+    return [block for block in found if context.is_in_scope(block.document, block.start[0])]
 
 
 def _is_array_table(block: Block) -> bool:

@@ -9,11 +9,12 @@ from neovain.messages.wording import a_few
 from neovain.references.owners import is_code
 from neovain.syntax.blocks import file_body
 from neovain.syntax.document import Document
+from neovain.syntax.languages import language_of
 
 
 def delete_file(context: VerbContext, step: VerbStep) -> str:
     names = step.files or [context.current.name]
-    if len(names) == 1 and names[0].endswith(".py"):
+    if len(names) == 1 and language_of(names[0], []):
         _note_mentions(context, context.files.resolve(names[0]))
     edited = context.files.remove(step.files)
     is_told = len(names) == len(edited) == 1 and is_code(edited[0])
@@ -21,7 +22,8 @@ def delete_file(context: VerbContext, step: VerbStep) -> str:
 
 
 def _note_mentions(context: VerbContext, path: str) -> None:
-    if document := context.files.project_at(path).document(path):
+    document = context.files.project_at(path).document(path)
+    if document and context.has_resolver(document):
         context.resolver(document).before_delete_file(document)
 
 

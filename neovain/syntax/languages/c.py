@@ -19,6 +19,7 @@ class C(Language):
     arms = words("preproc_else preproc_elif preproc_elifdef")
     envelopes = words("preproc_ifdef")
     has_macros = True
+    has_labels = True
     header = r"#\s*(include|pragma once)"
     has_braces = True
     keywords = words("""auto break case char const continue default do double else enum extern float

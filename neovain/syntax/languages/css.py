@@ -13,6 +13,7 @@ def _prelude(node: Node) -> str | None:
 
 
 class Css(Language):
+    has_bare_types = True
     suffixes = ["css"]
     keys = paths(f"{_RULES} declaration:property_name")
     namers = dict.fromkeys(_RULES.split(), _prelude)

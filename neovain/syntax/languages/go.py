@@ -30,6 +30,7 @@ class Go(Language):
     opening = r"package [\w.]+;?$"
     trailing_comma = True
     has_braces = True
+    has_labels = True
     keywords = words("""break case chan const continue default defer else fallthrough for func go
         goto if import interface map package range return select struct switch type var""")
     scopes = """block if_statement for_statement expression_switch_statement type_switch_statement
