@@ -14,8 +14,22 @@ from neovain.messages.errors import NeovainError
 from sweep import editing
 from sweep.oracle import Wrong
 
-PARSERS = {".json": json.loads, ".toml": tomllib.loads, ".yaml": yaml.safe_load}
-PARSERS[".yml"] = yaml.safe_load
+
+class _Loader(yaml.SafeLoader):
+    """Reads `<<` as a key like any other, so that each key is found only where it is written."""
+
+    def flatten_mapping(self, node):
+        pass
+
+
+_Loader.add_constructor("tag:yaml.org,2002:merge", _Loader.construct_yaml_str)
+
+
+def _load_yaml(text):
+    return yaml.load(text, _Loader) or {}
+
+
+PARSERS = {".json": json.loads, ".toml": tomllib.loads, ".yaml": _load_yaml, ".yml": _load_yaml}
 _VALUES = [7, "a: b # c", True, [1, 2]]
 _MOST_KEYS = 30  # of one file
 _MOST_LINES = 2000
@@ -77,7 +91,8 @@ def _steps(old, keys, chance, suffix):
         value = _VALUES[1]  # a number that replaces a string would become one
     typed = json.dumps(value)
     yield f"{scope}Delete {prefix}{key}", lambda mapping: mapping.pop(key)
-    if not (suffix == ".toml" and _is_mapping(parent[key])):  # a table has no value to set
+    # A TOML table has no value to set, and a YAML mapping may have an anchor, which stays.
+    if suffix == ".json" or not _is_mapping(parent[key]):
         yield f"{scope}Set {prefix}{key} {typed}", lambda mapping: mapping.update({key: value})
     yield (
         f"{scope}Set {prefix}swept.key {typed}",

@@ -58,6 +58,7 @@ def as_body(file, name):
     margin = _code_margin(lines[start:stop])
     others = [source.statement_rows(file.spans[each]) for each in file.siblings(name)]
     others = [each for each in others if each and _code_margin(lines[slice(*each)]) == margin]
+    others = [each for each in others if _is_even(lines[slice(*each)], margin)]
     if theirs := file.pick(others, name):
         judge = partial(check_same_lines, [*lines[:start], *lines[slice(*theirs)], *lines[stop:]])
         file.attempt(_KIND, with_text(f":ReplaceBody {name}", file.typed(*theirs)), judge)
@@ -82,6 +83,12 @@ def _shifted(line, margin, inner):
     if line.startswith(margin):
         return inner + line.removeprefix(margin)
     return inner[:-1] + line.lstrip() if _is_label(line) and "\t" in margin else line
+
+
+def _is_even(lines, margin):
+    """Text whose first line is deeper than a later one has no one right place."""
+    code = [line for line in lines if line.strip() and line[0] != "#" and not _is_label(line)]
+    return all(line.startswith(margin) for line in code)
 
 
 def _code_margin(lines):

@@ -11,7 +11,7 @@ from neovain.text.lines import indent_of, text_above
 
 _NOT_CODE = r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"""
 _RETURN_TYPE = r"(?:\w+ )*[a-z]\w*[ *]*"
-_LEADS_A_BLOCK = rf"\s*(?:@|#\[|--)|{COMMENT}"
+_COMMENT = rf"\s*--|{COMMENT}"
 _DEFINES = r"\s*(?:\w+ )*(?:class|def|fn|func|function|struct|enum|interface) "
 
 
@@ -23,7 +23,7 @@ def is_cut(block: Block) -> bool:
     if block.language.has_macros:
         if start[0] and re.fullmatch(_RETURN_TYPE, lines[start[0] - 1]):
             return not comment_at(document, start[0] - 1, 0)
-    elif _follows_error(block) and _lacks_its_start(block):
+    elif _lacks_its_start(block):
         return True
     # A block may hold the file's one unpaired brace or quote, but then the rest has none.
     rest = document.text((0, 0), start) + document.text(block.end, (len(lines) - 1, len(lines[-1])))
@@ -33,7 +33,8 @@ def is_cut(block: Block) -> bool:
 def hides_namesake(block: Block, name: str) -> bool:
     """Whether a name found an inner block only because the definition at the top went unseen."""
     document = block.document
-    if block.path != (name,) and block.path[-1:] == (name,) and _is_damaged(document):
+    is_inner = block.start[1] or len(block.path) > 1
+    if is_inner and block.path[-1:] == (name,) and _is_damaged(document):
         pattern = rf"(?=\S){_DEFINES}{re.escape(name)}\b"
         rows = [row for row in document.rows_with(name) if not block.first <= row <= block.last]
         return any(re.match(pattern, document.lines[row]) for row in rows)
@@ -68,7 +69,8 @@ def _lacks_its_start(block: Block) -> bool:
     """A modifier, a decorator, a comment or an overload stands directly before it."""
     lines, row = block.document.lines, block.first - 1
     if not block.starts_line:
-        return bool(re.search(r"[\w)]\s+$", lines[block.start[0]][: block.start[1]]))
+        before = lines[block.start[0]][: block.start[1]]
+        return bool(re.search(r"[\w)]\s+$", before)) and _follows_error(block)
     if row < 0 or not lines[row].strip():
         return False
     depth = len(block.indent)
@@ -79,7 +81,9 @@ def _lacks_its_start(block: Block) -> bool:
     is_overload = block.function_name and re.search(
         rf"\b{re.escape(block.path[-1])}[(<]", lines[row]
     )
-    return bool(is_overload or re.match(_LEADS_A_BLOCK, lines[row]))
+    if is_overload or (block.name and re.match(r"\s*(?:@\w|#\[)[^;=]*(?:\(|$)", lines[row])):
+        return True
+    return bool(re.match(_COMMENT, lines[row])) and _follows_error(block)
 
 
 def _unpaired(text: str) -> set[str]:

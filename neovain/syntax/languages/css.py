@@ -13,7 +13,6 @@ def _prelude(node: Node) -> str | None:
 
 
 class Css(Language):
-    has_bare_types = True
     suffixes = ["css"]
     keys = paths(f"{_RULES} declaration:property_name")
     namers = dict.fromkeys(_RULES.split(), _prelude)
@@ -21,6 +20,7 @@ class Css(Language):
     is_data = True
     header = r"@(import|charset|namespace)\b"
     has_braces = True
+    has_bare_types = True
     strict = "never"
     grammar_gaps = {
         r"\burl\([^()\"'\s]*\)|(?<=-)\*|\*(?=\w+:)|\\.|progid:[\w.]+\(.*\)": "x",
