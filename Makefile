@@ -10,6 +10,9 @@ BIN := .venv/bin
 VENV := .venv/.installed
 PYTEST = $(BIN)/python -m pytest -n auto $(if $(K),-k "$(K)")
 
+# Where PYTHONDONTWRITEBYTECODE is set, each run of the command would compile it anew.
+COMPILE = $(BIN)/python -m compileall -q neovain
+
 # Starts a recipe: names a usable Neovim in NEOVAIN_NVIM, fetching one only if there is none.
 WITH_NVIM = export NEOVAIN_NVIM="$${NEOVAIN_NVIM:-$$($(PRINT_USABLE_NVIM))}"; \
 	if [ -z "$$NEOVAIN_NVIM" ]; then \
@@ -35,6 +38,7 @@ demo: $(VENV) ## edit a sample file in a temporary folder
 	printf '\n$$ cat app.py\n' && cat app.py
 
 test: $(VENV) ## run the tests; K=word picks some by name
+	@$(COMPILE)
 	@$(WITH_NVIM) $(WITH_SERVERS) $(PYTEST)
 
 test-rust: $(VENV) ## test Rust's references; needs rustc, rust-analyzer and rust-src
@@ -50,6 +54,7 @@ test-versions: $(VENV) ## run the tests on each supported Neovim; SERIES=0.9 pic
 
 .PHONY: test-hosts bench-agents
 test-hosts: $(VENV) ## test with real agent programs and a scripted model; K=word picks some
+	@$(COMPILE)
 	@PYTHONPATH=benchmarks $(BIN)/python -m agents.programs
 	@$(WITH_NVIM) $(PYTEST) tests/real_agents
 

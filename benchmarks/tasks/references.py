@@ -13,7 +13,9 @@ def tasks():
 
 def _task(name, package, before, after, **fields):
     """`package` makes the files from the words that the edit changes."""
-    before, after = ({"shop/__init__.py": ""} | package(*words) for words in (before, after))
+    before, after = (
+        {"shop/__init__.py": '"""A shop."""\n'} | package(*words) for words in (before, after)
+    )
     return Task(
         name=name, kind="multi-file", language=PYTHON.name, before=before, after=after, **fields
     )

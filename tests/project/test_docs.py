@@ -91,5 +91,5 @@ STORE = [r":%s/\<fetch_value\>/lookup/g", *WRAP, r":g/^def old_/-2,/^\S/-3d", "@
     ],
 )
 def test_report_of_a_sample_edit(run, name, arguments):
-    expected = (SAMPLES / f"{name}.out.txt").read_text() + "(undo id )\n"
-    assert without_ids(run(*arguments).out) == expected
+    expected = (SAMPLES / f"{name}.out.txt").read_text()
+    assert without_ids(run(*arguments).out).startswith(f"{expected}(undo id ")

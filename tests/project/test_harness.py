@@ -142,7 +142,7 @@ def test_summary_keeps_flagged_and_broken_runs_out_of_the_means():
 
 
 def test_errors_stop_the_benchmark_and_are_run_again(tmp_path, monkeypatch):
-    errors = iter(["down"] * 3 + [None] * 4)
+    errors = iter(["down"] * 3 + [None] * 5)
 
     def run(trial, *_):
         return replace(RECORD, trial=trial, error=next(errors)), Launch(0, "", "", 0, [])
@@ -151,8 +151,8 @@ def test_errors_stop_the_benchmark_and_are_run_again(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "run", run)
     options = ["--host", "codex", "--task", "add-import", "--out", tmp_path]
     assert "3 errors in a row" in CliRunner().invoke(main, options).stderr
-    assert "4 to run" in CliRunner().invoke(main, options).stderr
-    assert [r.error for r in records.load(tmp_path / "records.jsonl").values()] == [None] * 4
+    assert "5 to run" in CliRunner().invoke(main, options).stderr
+    assert [r.error for r in records.load(tmp_path / "records.jsonl").values()] == [None] * 5
 
 
 @pytest.mark.parametrize(
