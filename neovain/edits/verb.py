@@ -159,6 +159,9 @@ class VerbFiles(Protocol):
     def project_at(self, path: str) -> "Project":
         """Give the project that holds a real path. Any file of that can be read and changed."""
 
+    def has_refactored(self) -> bool:
+        """Whether an earlier step has followed names through a project."""
+
     def remove(self, names: list[str]) -> list[Document]:
         """Without `names`, remove the current file. Give those that earlier steps had edited."""
 

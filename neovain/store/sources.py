@@ -76,6 +76,7 @@ def _read(path: str) -> bytes | None:
         finally:
             os.close(descriptor)
     except OSError as error:
-        if error.errno in _NO_FILE:
+        # Claude Code's sandbox puts devices, which cannot be opened, where its settings would be.
+        if error.errno in _NO_FILE or (os.path.exists(path) and not os.path.isfile(path)):
             return None
         raise

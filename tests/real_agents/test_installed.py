@@ -26,7 +26,7 @@ def test_model_is_briefed_and_edits_until_uninstalled(agent, host):
     assert GUIDE in first
     assert (BRIEF in first) == (host in HOOKED)
     assert agent.file.read_text() == RENAMED
-    assert "+def fetch():" in last
+    assert "renamed load -> fetch" in last
 
     agent.install("--uninstall")
     [only] = agent.play("Done.")
@@ -40,7 +40,7 @@ def test_an_agent_undoes_its_own_edit_and_not_a_later_one(agent, host):
     commands = ["neovain app.py ':Rename load fetch'", later, "neovain undo"]
     options = "--allowedTools Bash" if host == "claude-code" else ""
     sent = agent.play(*map(agent.driver.shell, commands), "Done.", options=options)
-    assert "+def fetch():" in sent[1]
+    assert "renamed load -> fetch" in sent[1]
     assert (agent.file.read_text(), (agent.box.project / "user.txt").exists()) == (SOURCE, True)
 
 

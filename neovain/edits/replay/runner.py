@@ -121,6 +121,9 @@ class StepRunner:
             ).project_at(path)
         return self._projects[folder]
 
+    def has_refactored(self) -> bool:
+        return self.output.refactored.spans_files
+
     def remove(self, names: list[str]) -> list[Document]:
         return [file.document for file in self._files.remove(names) if file.history]
 

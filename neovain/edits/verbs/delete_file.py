@@ -15,7 +15,7 @@ from neovain.syntax.languages import language_of
 def delete_file(context: VerbContext, step: VerbStep) -> str:
     names = step.files or [context.current.name]
     # That reads the project, which costs little only once a refactoring has done so.
-    if len(names) == 1 and context.refactored.spans_files and language_of(names[0], []):
+    if len(names) == 1 and context.files.has_refactored() and language_of(names[0], []):
         _note_mentions(context, context.files.resolve(names[0]))
     edited = context.files.remove(step.files)
     is_told = len(names) == len(edited) == 1 and is_code(edited[0])
