@@ -64,7 +64,7 @@ bench-agents: $(VENV) ## run agents on the benchmark tasks; ARGS=--help lists th
 lint: $(VENV) ## check style, types, the order of imports between layers, and licences
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	for system in linux darwin win32; do $(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system || exit; done
+	printf '%s\n' linux darwin win32 | xargs -P 3 -I % $(BIN)/mypy --platform % --cache-dir .mypy_cache/%
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/check_licences.py
 

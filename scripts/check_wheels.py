@@ -10,6 +10,7 @@ PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 PROCESSORS = ["x86_64", "aarch64"]
 SYSTEMS = ["manylinux_2_28", "apple-darwin", "pc-windows-msvc"]
 COMPILE = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--no-header"]
+COMPILE += ["--python", sys.executable]  # or uv starts each Python on PATH to find the version
 
 
 def missing_wheel(project: str, machine: tuple[str, str, str]) -> str | None:

@@ -1,4 +1,4 @@
-"""Every kind of step over 1,000 files and over 5,000 blocks, through each entry point.
+"""Every kind of step over 1,000 files and over 5,000 blocks, spread over the entry points.
 
 Nothing is timed here, but work that grew with the square of the size would pass the default limit.
 """
@@ -23,6 +23,11 @@ def _own_folders(tmp_path, tmp_path_factory, monkeypatch):
 def tool(request, _own_folders):
     with entry_point(request.param) as tool:
         yield tool
+
+
+def only_through(name):
+    """For the slow tests, whose time is spent in the engine that all entry points share."""
+    return pytest.mark.parametrize("tool", [name], indirect=True)
 
 
 def write(texts):
@@ -63,6 +68,7 @@ def original(n):
     return module(function(f"f{n}", f"return old(a, {n})"), function(f"gone{n}", "return 0"))
 
 
+@only_through("api")
 def test_steps_that_take_every_file(tool):
     subprocess.run(["git", "init", "--quiet"], check=True)
     write(each_file(original))
@@ -80,6 +86,7 @@ def test_steps_that_take_every_file(tool):
     check(tool, ["."], [":g/^def gone/Delete"], kept)
 
 
+@only_through("mcp")
 def test_a_step_for_each_file(tool):
     write(each_file(original))
     steps = []
@@ -126,6 +133,7 @@ def test_steps_that_take_every_block(tool):
     ],
     ids=["functions", "keys", "keys on one line"],
 )
+@only_through("api")
 def test_deleting_every_block(tool, name, opening, block, rest, step):
     write({name: opening + "".join(block.replace("N", str(n)) for n in range(BLOCKS)) + rest})
     check(tool, [name], [step], {name: opening + rest})
@@ -138,6 +146,7 @@ def test_a_patch_of_every_block(tool):
     check(tool, [], "--- a/a.py\n+++ b/a.py\n" + "".join(hunks), {"a.py": expected})
 
 
+@only_through("command")
 def test_a_step_for_each_block(tool):
     def block(n, *body, name="f"):
         return function(f"{name}{n}", *(body or [f"return g{n}(a)"]))
