@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from neovain.edits.formatting import Changed
 from neovain.store.paths import Workspace
-from neovain.syntax.formatter_settings import RUFF, line_length, setting, settings_text
+from neovain.syntax.formatter_settings import RUFF, formatter_line_lengths, setting, settings_text
 from neovain.text.diff import diff_lines
 from neovain.text.lines import LineEdit, Region
 
@@ -14,19 +15,33 @@ _MOST_LINES = 10_000
 _MOST_UNFORMATTED = 0.02  # of a file's lines: Black and ruff differ a little
 
 
+class _Formatted(NamedTuple):
+    file: Changed
+    lines: list[str]
+    old_size: int
+    unformatted: set[str]
+    """The lines that ruff would have changed before the edit."""
+
+
 def reflow(files: list[Changed], workspace: Workspace) -> None:
     settings = cache(lambda folder: settings_text(folder, RUFF, workspace.base))
-    by_options: dict[tuple[str, ...], list[Changed]] = {}
+    by_settings: dict[str, list[Changed]] = {}
     for file in files:
         text = settings(os.path.dirname(file.document.path))
-        if len(file.document.lines) <= _MOST_LINES and _may_need_it(file, line_length(text)):
-            by_options.setdefault(_options(text), []).append(file)
-    for options, own in by_options.items():
-        _reflow(own, options, [file for file in files if file.original][:1])
+        width = min(formatter_line_lengths(text))
+        if len(file.document.lines) <= _MOST_LINES and _may_need_it(file, width):
+            by_settings.setdefault(text, []).append(file)
+    models = [file for file in files if file.original][:1]
+    for text, own in by_settings.items():
+        tries = [_format(own, _options(text, n), models) for n in formatter_line_lengths(text)]
+        # The length that the files already follow best.
+        for result in min(tries, key=lambda results: sum(len(r.unformatted) for r in results)):
+            if len(result.unformatted) <= _MOST_UNFORMATTED * result.old_size:
+                _take_changed_statements(result)
 
 
-def _options(settings: str) -> tuple[str, ...]:
-    options = [f"line-length={min(line_length(settings), 320)}", "format.quote-style='preserve'"]
+def _options(settings: str, length: int) -> tuple[str, ...]:
+    options = [f"line-length={min(length, 320)}", "format.quote-style='preserve'"]
     if width := setting(settings, "indent-width", "[1-8]"):
         options.append(f"indent-width={width}")
     if setting(settings, "indent-style", "tab"):
@@ -51,7 +66,9 @@ def _may_need_it(file: Changed, width: int) -> bool:
     return False
 
 
-def _reflow(files: list[Changed], options: tuple[str, ...], models: list[Changed]) -> None:
+def _format(
+    files: list[Changed], options: tuple[str, ...], models: list[Changed]
+) -> list[_Formatted]:
     """A new file counts as formatted if its model, a file that was there, does."""
     from neovain.references.languages.python.ruff import formatted
 
@@ -62,19 +79,27 @@ def _reflow(files: list[Changed], options: tuple[str, ...], models: list[Changed
         for lines in (old, f.document.lines)
     ]
     results = formatted(texts, options)
-    for file, old, was, now in zip(files, olds, results[::2], results[1::2], strict=True):
-        unformatted = {line for a, b, _, _ in diff_lines(old, was).edits for line in old[a:b]}
-        if len(unformatted) > _MOST_UNFORMATTED * len(old):
-            continue
-        lines = file.document.lines
-        rows = {row for _, _, c, d in file.edits for row in range(c - (c == d), max(d, c + 1))}
-        edits = [
-            LineEdit(a, b, now[c:d])
-            for a, b, c, d in _whole(diff_lines(lines, now).edits, lines, now)
-            if not rows.isdisjoint(range(a - 1, b + 1)) and unformatted.isdisjoint(lines[a:b])
-            if not rows.isdisjoint(range(a, b)) or _is_within_brackets(lines, a, b)
-        ]
-        file.document.edit(edits)
+    return [
+        _Formatted(file, now, len(old), _changed_lines(old, was))
+        for file, old, was, now in zip(files, olds, results[::2], results[1::2], strict=True)
+    ]
+
+
+def _changed_lines(old: list[str], new: list[str]) -> set[str]:
+    return {line for start, stop, _, _ in diff_lines(old, new).edits for line in old[start:stop]}
+
+
+def _take_changed_statements(result: _Formatted) -> None:
+    file, now, _, unformatted = result
+    lines = file.document.lines
+    rows = {row for _, _, c, d in file.edits for row in range(c - (c == d), max(d, c + 1))}
+    edits = [
+        LineEdit(a, b, now[c:d])
+        for a, b, c, d in _whole(diff_lines(lines, now).edits, lines, now)
+        if not rows.isdisjoint(range(a - 1, b + 1)) and unformatted.isdisjoint(lines[a:b])
+        if not rows.isdisjoint(range(a, b)) or _is_within_brackets(lines, a, b)
+    ]
+    file.document.edit(edits)
 
 
 def _is_within_brackets(lines: list[str], start: int, stop: int) -> bool:

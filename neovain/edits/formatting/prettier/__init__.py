@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 from neovain.edits.formatting import Changed
-from neovain.edits.formatting.prettier.breaking import broken
+from neovain.edits.formatting.prettier.breaking import broken, broken_parameters
 from neovain.edits.formatting.prettier.joining import joined
 from neovain.edits.formatting.prettier.style import Style, style_in
 from neovain.store.paths import Workspace
@@ -34,8 +34,8 @@ def reflow(files: list[Changed], workspace: Workspace) -> None:
         }
         if rows:
             document.set_folds(None)
-            rows = _repeat(joined, document, rows, style)
-            _repeat(broken, document, rows, style)
+            for change in (broken_parameters, joined, broken):
+                rows = _repeat(change, document, rows, style)
 
 
 def _repeat(

@@ -47,6 +47,20 @@ def broken(document: Document, row: int, style: Style) -> list[TextEdit]:
     return _Line(document, row, style).at(node) if node and not node.has_error else []
 
 
+def broken_parameters(document: Document, row: int, style: Style) -> list[TextEdit]:
+    """Only a function's one parameter may open on its line and close on a later one."""
+    column = len(indent_of(document.lines[row]))
+    node = document.root.descendant_for_point_range((row, column), (row, column + 1))
+    while node and node.type not in ("formal_parameters", "statement_block"):
+        node = node.parent
+    if not node or node.type != "formal_parameters" or len(items := items_of(node)) < 2:
+        return []
+    first_row = node.start_point[0]
+    if items[0].start_point[0] == first_row < items[0].end_point[0]:
+        return _Line(document, first_row, style).at(node)
+    return []
+
+
 def _is_split(node: Node) -> bool:
     return node.children[-1].start_point[0] > node.children[0].end_point[0]
 
