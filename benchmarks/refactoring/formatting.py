@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tomllib
 from collections import Counter
 
 from measure import row, table
@@ -25,7 +26,7 @@ def formatting(options):
         with borrowed(project, options.cache) as copy:
             start, formatter = (
                 copy.git("rev-parse", "HEAD").strip(),
-                formatter_for(project, options),
+                formatter_for(copy, options),
             )
             try:
                 if project.language in ("typescript", "javascript"):
@@ -40,16 +41,23 @@ def formatting(options):
         row(project.name, project.language, *(counts[column] for column in COLUMNS))
 
 
-def formatter_for(project, options):
-    if project.language == "python":
-        return [sys.executable, "-m", "ruff", "format", "--no-cache", "-q"]
-    if project.language == "go":
+def formatter_for(copy, options):
+    if copy.project.language == "python":
+        return [sys.executable, "-m", "ruff", "format", "--no-cache", "-q", *black_options(copy)]
+    if copy.project.language == "go":
         return ["gofmt", "-w"]
     program = options.cache / "prettier/node_modules/.bin/prettier"
     if not program.exists():
         command = ["npm", "install", "--ignore-scripts", "--prefix", program.parents[2], PRETTIER]
         subprocess.run(command, check=True, capture_output=True)
     return [program, "--write", "--config", ".prettierrc", "--no-editorconfig"]
+
+
+def black_options(copy):
+    """ruff stands in for Black, whose settings it does not read."""
+    black = tomllib.loads(copy.read("pyproject.toml")).get("tool", {}).get("black", {})
+    length = black.get("line-length", black.get("line_length"))
+    return ["--line-length", str(length)] if length else []
 
 
 def format_files(copy, formatter, paths):
