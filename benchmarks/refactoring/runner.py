@@ -105,5 +105,5 @@ def offered_steps(output):
 
 def as_offered(job, step):
     """The step may choose another name or another destination."""
-    words = step.split()
+    words = step.removesuffix(" only").split()
     return job._replace(new=words[2] if job.kind == "rename" and words[2:] else words[-1])

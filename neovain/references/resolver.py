@@ -74,6 +74,8 @@ class Resolver:
         self.notes: list[str] = []
         """Lines for the report, on what the caller could not foresee."""
         self.warnings: list[Diagnostic] = []
+        self.broken_paths: list[Diagnostic] = []
+        """Places that may find a renamed file by its old path, and that cannot be repaired."""
         self.missing_server: ServerSpec | None = None
         """That of the resolver for which this one stands in."""
 

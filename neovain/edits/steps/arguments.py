@@ -51,6 +51,11 @@ def split_paths(argument: str) -> list[str]:
     ]
 
 
+def spelled_path(path: str) -> str:
+    """Spell a path so that `split_paths` gives it back."""
+    return path.replace(" ", "\\ ")
+
+
 def as_target(path: str) -> str:
     """Spell a dotted path so that `take_target` gives it back."""
     if re.search(r'[\s*"]|^/|^\.?$', path):

@@ -66,7 +66,7 @@ class PackageMoves:
                 for found in expected_qualifiers(packages, package):
                     if not found.before.endswith("/"):  # that is a part of a path
                         self._changes[found.document].append(found.replaced(new))
-        self._warn_of_relative_paths(moved, paths)
+        self._find_broken_paths(moved, paths)
         if folders:
             self._follow_modules(paths)
 
@@ -175,7 +175,7 @@ class PackageMoves:
                             ((row, found.start(1)), (row, found.end(1)), text)
                         )
 
-    def _warn_of_relative_paths(self, moved: list[Document], paths: dict[str, str]) -> None:
+    def _find_broken_paths(self, moved: list[Document], paths: dict[str, str]) -> None:
         """A test runs in its package's folder, and so does `go generate`."""
         project = self._resolver.project
         for document in moved:
@@ -188,7 +188,7 @@ class PackageMoves:
                     if os.path.exists(old) and not is_same:
                         message = f"line {row + 1}: {written} no longer leads where it did"
                         name = project.name_of(paths[document.path])
-                        self._resolver.warnings.append(
+                        self._resolver.broken_paths.append(
                             Diagnostic("warning", "still_used", message, name, row + 1)
                         )
 

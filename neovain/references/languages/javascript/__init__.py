@@ -80,7 +80,7 @@ class JavascriptResolver(Resolver):
     def rename_files(self, paths: dict[str, str]) -> Callable[[], None]:
         from neovain.references.languages.javascript.files import rename_files
 
-        return rename_files(self.project, paths, self.warnings)
+        return rename_files(self.project, paths, self.broken_paths)
 
     def imports_used(self, blocks: list[Block]) -> Collection[str]:
         lines = blocks[0].document.lines

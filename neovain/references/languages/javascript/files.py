@@ -51,7 +51,7 @@ class Relocation:
 
 
 def rename_files(
-    project: Project, paths: dict[str, str], warnings: list[Diagnostic]
+    project: Project, paths: dict[str, str], broken_paths: list[Diagnostic]
 ) -> Callable[[], None]:
     """Note what each specifier leads to. The result makes it lead there again."""
     old, relocation = Modules(project), Relocation(project, paths)
@@ -80,7 +80,7 @@ def rename_files(
         doubtful += [place for path in paths for place in built_paths(new, path)]
         if doubtful := [*dict.fromkeys([*doubtful, *_left(new, paths)])]:
             message = f"check the paths at {a_few(doubtful)}, which may mean what was moved"
-            warnings.append(Diagnostic("warning", "still_used", message))
+            broken_paths.append(Diagnostic("warning", "still_used", message))
 
     return repair
 

@@ -16,7 +16,7 @@ _IMPORTERS = ("import_module", "__import__")
 _LISTERS = ("iter_modules", "walk_packages")
 
 
-def loader_warnings(repair: Repair, old: Module, new: Module) -> Iterator[Diagnostic]:
+def broken_loaders(repair: Repair, old: Module, new: Module) -> Iterator[Diagnostic]:
     """Such a name cannot be repointed. A loader that lists a package only minds a departure."""
     package, word = Module(os.path.dirname(old.path)), os.path.basename(old.path)
     is_leaving = os.path.dirname(new.path) != package.path

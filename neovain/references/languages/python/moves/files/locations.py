@@ -16,7 +16,7 @@ from neovain.syntax.document import Document
 _ONE_UP = r"""dirname\(|\.parent\b|\.\.[/"']|pardir|with_name|split\("""
 
 
-def location_warnings(
+def broken_locations(
     project: Project, renaming: Renaming, document: Document
 ) -> Iterator[Diagnostic]:
     path = renaming.paths.get(document.path, document.path)
@@ -42,7 +42,7 @@ def _levels_up(use: Occurrence) -> int:
     return levels
 
 
-def path_warnings(repair: Repair, old: str, new: str) -> Iterator[Diagnostic]:
+def broken_path_strings(repair: Repair, old: str, new: str) -> Iterator[Diagnostic]:
     """Where a string is the end of a file's path. Nothing says from which folder it starts."""
     project, name = repair.project, os.path.basename(old)
     pattern = rf"""["'](?:\./)?((?:[\w.-]+/)*{re.escape(name)})["']"""

@@ -19,10 +19,10 @@ from neovain.references.languages.python.moves.dotted_strings import (
 )
 from neovain.references.languages.python.moves.examples import follow_module
 from neovain.references.languages.python.moves.expected import follow_in_output
-from neovain.references.languages.python.moves.files.loaders import loader_warnings
+from neovain.references.languages.python.moves.files.loaders import broken_loaders
 from neovain.references.languages.python.moves.files.locations import (
-    location_warnings,
-    path_warnings,
+    broken_locations,
+    broken_path_strings,
 )
 from neovain.references.languages.python.moves.files.mentions import (
     Mention,
@@ -64,14 +64,14 @@ class FileRename:
             documents |= dict.fromkeys(
                 [*found, *package, *self._project.spelling("from .", inside)]
             )
-            resolver.warnings += loader_warnings(old, module, renaming.new(module))
+            resolver.broken_paths += broken_loaders(old, module, renaming.new(module))
             settings = self._project.spelling(word, old.settings)
             for document in (*found, *settings):
                 self._mentions[document] += module_mentions(old, renaming, document, module)
         self._find_paths()
         self._references = {each: FileReferences(old, renaming, each) for each in documents}
         for document in self._old_paths:
-            resolver.warnings += location_warnings(self._project, renaming, document)
+            resolver.broken_paths += broken_locations(self._project, renaming, document)
 
     def finish(self) -> None:
         renaming, project = self._renaming, self._project
@@ -120,7 +120,7 @@ class FileRename:
         ]
         for old, new in moves.items():
             if old in renaming.paths:
-                self._resolver.warnings += path_warnings(self._old, old, new)
+                self._resolver.broken_paths += broken_path_strings(self._old, old, new)
             for document in project.spelling(os.path.basename(old), settings):
                 self._changes[document] += path_changes(document, old, new)
 
