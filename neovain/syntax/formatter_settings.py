@@ -17,6 +17,7 @@ RUFF = (
 )
 
 _MOST_CHARACTERS = 200_000
+_OWN_LENGTH = "line[-_]length"
 _DEFAULT_LENGTH = 88
 
 
@@ -41,13 +42,13 @@ def setting(text: str, name: str, value: str) -> str | None:
 
 
 def line_length(text: str) -> int:
-    """The longest that the project allows."""
-    return formatter_line_lengths(text)[-1]
+    """A formatter's own goes before a linter's."""
+    found = setting(text, _OWN_LENGTH, r"\d+") or setting(text, "max[-_]line[-_]length", r"\d+")
+    return int(found or _DEFAULT_LENGTH)
 
 
 def formatter_line_lengths(text: str) -> list[int]:
-    """Those that it may have. It reads no linter's limit, but its command line can repeat one."""
-    if own := setting(text, "line[-_]length", r"\d+"):
-        return [int(own)]
-    linters = int(setting(text, "max[-_]line[-_]length", r"\d+") or _DEFAULT_LENGTH)
-    return [_DEFAULT_LENGTH] if linters == _DEFAULT_LENGTH else [_DEFAULT_LENGTH, linters]
+    """Shortest first. A formatter reads no linter's limit, but its command line can repeat one."""
+    if setting(text, _OWN_LENGTH, r"\d+"):
+        return [line_length(text)]
+    return sorted({_DEFAULT_LENGTH, line_length(text)})

@@ -34,7 +34,7 @@ def reflow(files: list[Changed], workspace: Workspace) -> None:
     models = [file for file in files if file.original][:1]
     for text, own in by_settings.items():
         tries = [_format(own, _options(text, n), models) for n in formatter_line_lengths(text)]
-        # The length that the files already follow best.
+        # The length that the files already follow best. In a tie, the shorter breaks no limit.
         for result in min(tries, key=lambda results: sum(len(r.unformatted) for r in results)):
             if len(result.unformatted) <= _MOST_UNFORMATTED * result.old_size:
                 _take_changed_statements(result)
